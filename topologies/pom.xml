@@ -1,0 +1,20 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.secstream</groupId>
+    <artifactId>secstream-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>secstream-topologies</artifactId>
+  <description>The reference applications.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.secstream</groupId>
+      <artifactId>secstream-api</artifactId>
+    </dependency>
+  </dependencies>
+</project>
