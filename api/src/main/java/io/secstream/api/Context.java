@@ -1,0 +1,43 @@
+package io.secstream.api;
+
+import java.time.Instant;
+
+/**
+ * A vertex's view of the runtime during one call. State and timers belong to the current key: the
+ * reading's values of the {@link Grouping}'s fields. Only SecStream implements this.
+ */
+public interface Context {
+  /**
+   * The event time: for a reading, the start of its {@link SecVertex#timeStep}; for a timer, the
+   * time that it was set for.
+   */
+  Instant time();
+
+  /** The current key's value of one of the grouping's fields. */
+  SecField key(String field);
+
+  /**
+   * The current key's state of this name.
+   *
+   * @param subkeys tell apart several values of one name. Each is an {@link Instant}, a number, a
+   *     {@code String}, a {@code Boolean}, or a {@link SecField} declared for {@link
+   *     Operation#EQUALS}
+   */
+  State state(String name, Object... subkeys);
+
+  /**
+   * Asks for one call of {@link SecVertex#onTimer} for the current key, when all readings before
+   * {@code time} have arrived. Setting the same time twice gives one call.
+   *
+   * <p>When the input ends, as a file does, the timers that are set fire. Those that they set in
+   * turn do not, or a periodic timer would never stop.
+   */
+  void setTimer(Instant time);
+
+  /**
+   * Emits a row with one value for each of {@link SecVertex#outputFields}. A value is a {@link
+   * SecField}, or an {@link Instant}, number, {@code String} or {@code Boolean} that the cloud may
+   * know.
+   */
+  void emit(Object... values);
+}

@@ -1,0 +1,179 @@
+package io.secstream.api;
+
+import static java.util.Objects.requireNonNull;
+
+import io.secstream.schema.StreamSchema;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/**
+ * An app: streams, and the queries and vertices that read them. It names no scheme and no key.
+ *
+ * <pre>{@code
+ * SecTopology.builder("billing")
+ *     .stream(readings)
+ *     .query("hourly", "SELECT window_start, SUM(kw) AS total FROM TABLE(TUMBLE(...")
+ *     .vertex("running", RunningTotal.class, Grouping.fields("readings", "meter"))
+ *     .build();
+ * }</pre>
+ */
+public final class SecTopology {
+  private static final Pattern APP_NAME = Pattern.compile("[A-Za-z0-9_][A-Za-z0-9_-]{0,63}");
+  private static final Pattern NODE_NAME = Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{N}_-]{0,63}");
+
+  private final String name;
+  private final ZoneId timezone;
+  private final List<StreamSchema> streams;
+  private final List<QueryNode> queries;
+  private final List<VertexNode> vertices;
+
+  private SecTopology(Builder builder) {
+    name = builder.name;
+    timezone = builder.timezone;
+    streams = List.copyOf(builder.streams);
+    queries = List.copyOf(builder.queries);
+    vertices = List.copyOf(builder.vertices);
+  }
+
+  public static Builder builder(String name) {
+    return new Builder(name);
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public ZoneId timezone() {
+    return timezone;
+  }
+
+  public List<StreamSchema> streams() {
+    return streams;
+  }
+
+  public List<QueryNode> queries() {
+    return queries;
+  }
+
+  public List<VertexNode> vertices() {
+    return vertices;
+  }
+
+  /** A SQL query of a topology. */
+  public static final class QueryNode {
+    private final String name;
+    private final String sql;
+
+    private QueryNode(String name, String sql) {
+      this.name = name;
+      this.sql = requireNonNull(sql);
+    }
+
+    public String name() {
+      return name;
+    }
+
+    public String sql() {
+      return sql;
+    }
+  }
+
+  /** A vertex of a topology. */
+  public static final class VertexNode {
+    private final String name;
+    private final Class<? extends SecVertex> type;
+    private final Grouping grouping;
+
+    private VertexNode(String name, Class<? extends SecVertex> type, Grouping grouping) {
+      this.name = name;
+      this.type = requireNonNull(type);
+      this.grouping = requireNonNull(grouping);
+    }
+
+    public String name() {
+      return name;
+    }
+
+    public Class<? extends SecVertex> type() {
+      return type;
+    }
+
+    public Grouping grouping() {
+      return grouping;
+    }
+  }
+
+  /** Each method throws {@link IllegalArgumentException} for a name that cannot be used. */
+  public static final class Builder {
+    private final String name;
+    private final Set<String> takenNames = new HashSet<>();
+    private final List<StreamSchema> streams = new ArrayList<>();
+    private final List<QueryNode> queries = new ArrayList<>();
+    private final List<VertexNode> vertices = new ArrayList<>();
+    private ZoneId timezone = ZoneOffset.UTC;
+
+    private Builder(String name) {
+      if (!APP_NAME.matcher(name).matches()) {
+        throw new IllegalArgumentException(
+            "the app's name '" + name + "' must be up to 64 ASCII letters, digits, '_' and '-'");
+      }
+      this.name = name;
+    }
+
+    /** The zone of windows, and of times in files that name none. UTC by default. */
+    public Builder timezone(ZoneId timezone) {
+      this.timezone = requireNonNull(timezone);
+      return this;
+    }
+
+    public Builder stream(StreamSchema stream) {
+      take(stream.name());
+      streams.add(stream);
+      return this;
+    }
+
+    public Builder query(String name, String sql) {
+      queries.add(new QueryNode(takeResultName(name), sql));
+      return this;
+    }
+
+    public Builder vertex(String name, Class<? extends SecVertex> type, Grouping grouping) {
+      vertices.add(new VertexNode(takeResultName(name), type, grouping));
+      return this;
+    }
+
+    public SecTopology build() {
+      if (streams.isEmpty() || (queries.isEmpty() && vertices.isEmpty())) {
+        throw new IllegalArgumentException(
+            "app '" + name + "' needs at least one stream, and a query or vertex");
+      }
+      return new SecTopology(this);
+    }
+
+    /** Results are written to files of this name, beside rejected.csv. */
+    private String takeResultName(String node) {
+      if (!NODE_NAME.matcher(node).matches()) {
+        throw new IllegalArgumentException(
+            "the name '" + node + "' must be up to 64 letters, digits, '_' and '-'");
+      }
+      if (node.equalsIgnoreCase("rejected")) {
+        throw new IllegalArgumentException("the name 'rejected' is kept for rejected rows");
+      }
+      take(node);
+      return node;
+    }
+
+    private void take(String node) {
+      if (!takenNames.add(node.toLowerCase(Locale.ROOT))) {
+        throw new IllegalArgumentException(
+            "two of the streams, queries and vertices are named '" + node + "'");
+      }
+    }
+  }
+}

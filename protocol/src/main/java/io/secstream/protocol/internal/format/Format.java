@@ -1,0 +1,56 @@
+package io.secstream.protocol.internal.format;
+
+import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.Parser;
+import java.util.function.ToIntFunction;
+
+/** Every stored or sent format, with the newest version that this release writes and reads. */
+public enum Format {
+  PLAN("plan", 1),
+  ENVELOPE("envelope", 1),
+  STAGE_RECORD("stage record", 1),
+  SET_ASIDE("side record", 1),
+  RESULT_BATCH("result batch", 1),
+  STATE("stage state", 1),
+  KEY_BUNDLE("key bundle", 1);
+
+  private final String label;
+  private final int version;
+
+  Format(String label, int version) {
+    this.label = label;
+    this.version = version;
+  }
+
+  public int version() {
+    return version;
+  }
+
+  /** Refuses a version that this release cannot read. */
+  public void require(int found) {
+    if (found == 0) {
+      throw malformed("it has no version");
+    }
+    if (Integer.compareUnsigned(found, version) > 0) {
+      throw new FormatException(
+          "the %s has format version %s, but this release reads up to %d; upgrade SecStream"
+              .formatted(label, Integer.toUnsignedString(found), version));
+    }
+  }
+
+  public FormatException malformed(String problem) {
+    return new FormatException("not a valid " + label + ": " + problem);
+  }
+
+  /** Parses a message of this format and checks its version. */
+  public <M> M parse(byte[] bytes, Parser<M> parser, ToIntFunction<M> versionOf) {
+    M message;
+    try {
+      message = parser.parseFrom(bytes);
+    } catch (InvalidProtocolBufferException e) {
+      throw malformed("it is cut off or damaged");
+    }
+    require(versionOf.applyAsInt(message));
+    return message;
+  }
+}

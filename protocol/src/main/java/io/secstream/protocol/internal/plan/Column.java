@@ -1,0 +1,56 @@
+package io.secstream.protocol.internal.plan;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import io.secstream.protocol.internal.value.ValueCodec;
+import io.secstream.protocol.internal.value.ValueType;
+import java.math.BigInteger;
+import java.util.Arrays;
+import java.util.List;
+
+/** One byte string of an envelope: what a device computes from a reading and encrypts. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
+@JsonSubTypes({
+  @JsonSubTypes.Type(value = Column.Single.class, name = "single"),
+  @JsonSubTypes.Type(value = Column.Packed.class, name = "packed")
+})
+public sealed interface Column {
+  /** The column's scheme, and the family of its key if the scheme has one. */
+  KeyFamily key();
+
+  /**
+   * One field under {@code DET}, {@code RANDOM} or {@code PLAIN}.
+   *
+   * @param encoding the field's type, widened so that all of a family give equal bytes for equal
+   *     values
+   */
+  record Single(KeyFamily key, String field, ValueType encoding) implements Column {
+    public ValueCodec codec() {
+      return new ValueCodec(encoding, /* padFully= */ key.scheme() == Scheme.RANDOM);
+    }
+  }
+
+  /**
+   * Numbers side by side in one integer, under {@code PAILLIER} or {@code PLAIN}, so that one
+   * addition sums them all. The first slot is the lowest.
+   *
+   * @param maxTerms how many of these may be added or subtracted before a slot could overflow
+   */
+  record Packed(KeyFamily key, List<Slot> slots, long maxTerms) implements Column {
+    public Packed {
+      slots = List.copyOf(slots);
+    }
+
+    /** The width of each slot: room for {@code maxTerms} extreme values, and a sign. */
+    public int[] slotBits() {
+      BigInteger terms = BigInteger.valueOf(maxTerms);
+      return slots.stream()
+          .mapToInt(slot -> slot.magnitude().multiply(terms).bitLength() + 1)
+          .toArray();
+    }
+
+    public int totalBits() {
+      return Arrays.stream(slotBits()).sum();
+    }
+  }
+}

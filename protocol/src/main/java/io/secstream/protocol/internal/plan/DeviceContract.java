@@ -1,0 +1,84 @@
+package io.secstream.protocol.internal.plan;
+
+import io.secstream.protocol.internal.value.Value;
+import io.secstream.protocol.internal.value.ValueType;
+import io.secstream.schema.InvalidReadingException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that a device must know to send a stream: what it checks, derives, packs and encrypts.
+ *
+ * @param fields every field of the schema, in its order; those in no column are not sent
+ * @param deviceField the field that names the sender, or null if there is one device
+ * @param pane the step to which the time that the cloud sees is rounded down
+ * @param plaintext whether encryption is off, which leaves all else as it is
+ */
+public record DeviceContract(
+    String stream,
+    Topic topic,
+    List<TypedField> fields,
+    @Nullable String deviceField,
+    String timeField,
+    Duration pane,
+    List<Column> columns,
+    boolean plaintext) {
+
+  /** A field's name and the values that it may take. */
+  public record TypedField(String name, ValueType type) {}
+
+  public DeviceContract {
+    fields = List.copyOf(fields);
+    columns = List.copyOf(columns);
+  }
+
+  /** The field's place in {@link #fields}, or -1. */
+  public int indexOf(String field) {
+    for (int i = 0; i < fields.size(); i++) {
+      if (fields.get(i).name().equals(field)) {
+        return i;
+      }
+    }
+    return -1;
+  }
+
+  /**
+   * Checks one reading, given in the order of {@link #fields}, and rounds its numbers.
+   *
+   * @throws InvalidReadingException naming the first field that does not fit
+   */
+  public List<Value> accept(List<Value> reading) {
+    if (reading.size() != fields.size()) {
+      throw new InvalidReadingException(
+          "the reading has " + reading.size() + " values for " + fields.size() + " fields");
+    }
+    List<Value> accepted = new ArrayList<>(fields.size());
+    for (int i = 0; i < fields.size(); i++) {
+      String name = fields.get(i).name();
+      Value value = fields.get(i).type().accept(name, reading.get(i));
+      if (value instanceof Value.Null && (name.equals(timeField) || name.equals(deviceField))) {
+        throw new InvalidReadingException(
+            name + ": the reading has no " + (name.equals(timeField) ? "time" : "device"));
+      }
+      accepted.add(value);
+    }
+    return accepted;
+  }
+
+  public long paneStartMillis(long epochMillis) {
+    return epochMillis - Math.floorMod(epochMillis, pane.toMillis());
+  }
+
+  /** The keys that the columns need; none if encryption is off. */
+  public Set<KeyFamily> keyFamilies() {
+    return columns.stream()
+        .map(Column::key)
+        .filter(key -> !plaintext && key.scheme().hasKey())
+        .collect(Collectors.toCollection(LinkedHashSet::new));
+  }
+}

@@ -1,0 +1,85 @@
+package io.secstream.protocol.internal.plan;
+
+import java.time.ZoneId;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/**
+ * The compiler's output: plain data from which every tier runs its part. Each source has one cloud
+ * stage, whose input is its contract's topic.
+ */
+public record Plan(String app, ZoneId timezone, List<Source> sources, List<Stage> stages) {
+  public Plan {
+    sources = List.copyOf(sources);
+    stages = List.copyOf(stages);
+  }
+
+  /** The copy for the cloud, which leaves out all that the trusted tier does. */
+  public Plan forCloud() {
+    return new Plan(app, timezone, sources, stagesIn(Tier.CLOUD));
+  }
+
+  public List<Stage> stagesIn(Tier tier) {
+    return stages.stream().filter(stage -> stage.tier() == tier).toList();
+  }
+
+  public Stage stage(String name) {
+    return only(stages, stage -> stage.name().equals(name), "stage " + name);
+  }
+
+  public Source source(String stream) {
+    return only(sources, source -> source.contract().stream().equals(stream), "stream " + stream);
+  }
+
+  /** The source whose readings a cloud stage takes. */
+  public Source sourceOf(Stage stage) {
+    return only(
+        sources,
+        source -> source.contract().topic().equals(stage.input()),
+        "stream for stage " + stage.name());
+  }
+
+  /** The column names of each query's and vertex's results, in the plan's order. */
+  public Map<String, List<String>> resultColumns() {
+    Map<String, List<String>> columns = new LinkedHashMap<>();
+    for (Stage stage : stagesIn(Tier.TRUSTED)) {
+      stage.operators().forEach(operator -> columns.put(operator.name(), columnsOf(operator)));
+    }
+    return columns;
+  }
+
+  /** Where records that did not count are kept. */
+  public Topic sideTopic() {
+    return Topic.of(app, "side", 1);
+  }
+
+  /** Where the cloud finds public keys. */
+  public Topic keysTopic() {
+    return Topic.of(app, "keys", 1);
+  }
+
+  /** The changelog of a stage's state. */
+  public Topic stateTopic(Stage stage) {
+    return Topic.of(app, "state." + stage.name(), stage.input().partitions());
+  }
+
+  private static List<String> columnsOf(Operator operator) {
+    if (operator instanceof Operator.MergeSums merge) {
+      return merge.query().outputs().stream().map(Query.Output::name).toList();
+    } else if (operator instanceof Operator.Aggregate aggregate) {
+      return aggregate.query().outputs().stream().map(Query.Output::name).toList();
+    } else if (operator instanceof Operator.OpenRows open) {
+      return open.code().outputFields();
+    }
+    return ((Operator.RunVertex) operator).code().outputFields();
+  }
+
+  private <T> T only(List<T> items, Predicate<T> wanted, String description) {
+    return items.stream()
+        .filter(wanted)
+        .findFirst()
+        .orElseThrow(() -> new IllegalArgumentException("app " + app + " has no " + description));
+  }
+}

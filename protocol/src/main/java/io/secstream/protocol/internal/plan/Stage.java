@@ -1,0 +1,13 @@
+package io.secstream.protocol.internal.plan;
+
+import java.util.List;
+
+/**
+ * Operators that run fused, one instance for each partition of the input. A cloud stage reads one
+ * stream; the trusted stage reads what all of them write.
+ */
+public record Stage(String name, Tier tier, Topic input, Topic output, List<Operator> operators) {
+  public Stage {
+    operators = List.copyOf(operators);
+  }
+}

@@ -1,0 +1,29 @@
+package io.secstream.protocol.internal.plan;
+
+/** A Kafka topic. Its partition count is fixed when it is created. */
+public record Topic(String name, int partitions) {
+  public Topic {
+    if (partitions < 1) {
+      throw new IllegalArgumentException("topic " + name + " needs at least one partition");
+    }
+  }
+
+  /** The topic that devices publish a stream to. */
+  public static Topic stream(String app, String stream, int partitions) {
+    return of(app, "stream." + stream, partitions);
+  }
+
+  /** The topic on which the cloud hands its work to the trusted tier. */
+  public static Topic partials(String app, int partitions) {
+    return of(app, "partials", partitions);
+  }
+
+  /** The topic of finished results, sealed for the trusted tier. */
+  public static Topic results(String app) {
+    return of(app, "results", 1);
+  }
+
+  static Topic of(String app, String purpose, int partitions) {
+    return new Topic("secstream." + app + "." + purpose, partitions);
+  }
+}

@@ -1,0 +1,201 @@
+package io.secstream.schema;
+
+import static java.util.Objects.requireNonNull;
+
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One field of a stream. Fields are immutable: each {@code with} method returns a changed copy, and
+ * throws {@link IllegalArgumentException} for a setting that makes no sense.
+ *
+ * <pre>{@code
+ * Field.decimal("kw", 3).withRange(0, 1000)
+ * Field.string("meter").withSensitivity(Sensitivity.LOW)
+ * }</pre>
+ */
+public final class Field {
+  private static final int MAX_SCALE = 18;
+  private static final int MAX_UNSCALED_DIGITS = 38;
+  private static final int DEFAULT_LENGTH_BYTES = 64;
+  private static final int MAX_LENGTH_BYTES = 65_535;
+  private static final int MAX_ENUM_VALUES = 65_535;
+
+  private final String name;
+  private final FieldType type;
+  private final Settings settings;
+
+  /** Changed only before the field that holds it is made. */
+  private static final class Settings {
+    Sensitivity sensitivity = Sensitivity.HIGH;
+    int scale;
+    @Nullable BigDecimal min;
+    @Nullable BigDecimal max;
+    int maxLengthBytes = DEFAULT_LENGTH_BYTES;
+    List<String> values = List.of();
+    FileColumn column = FileColumn.byFieldName();
+  }
+
+  private Field(String name, FieldType type, Settings settings) {
+    if (name.isBlank() || !name.equals(name.strip())) {
+      throw new IllegalArgumentException(
+          "a field's name must not be empty or have spaces around it: '" + name + "'");
+    }
+    this.name = name;
+    this.type = type;
+    this.settings = settings;
+  }
+
+  /** A whole number. Without a range it may span 64 bits. */
+  public static Field integer(String name) {
+    return new Field(name, FieldType.INT, new Settings());
+  }
+
+  /** A number with {@code scale} decimals. Further decimals are rounded half away from zero. */
+  public static Field decimal(String name, int scale) {
+    Field field = new Field(name, FieldType.DECIMAL, new Settings());
+    field.require(scale >= 0 && scale <= MAX_SCALE, "scale must be from 0 to " + MAX_SCALE);
+    return field.with(changed -> changed.scale = scale);
+  }
+
+  /** Text of at most 64 bytes in UTF-8, unless {@link #withMaxLengthBytes} says otherwise. */
+  public static Field string(String name) {
+    return new Field(name, FieldType.STRING, new Settings());
+  }
+
+  public static Field bool(String name) {
+    return new Field(name, FieldType.BOOLEAN, new Settings());
+  }
+
+  public static Field timestamp(String name) {
+    return new Field(name, FieldType.TIMESTAMP, new Settings());
+  }
+
+  /** One of a fixed list of words. */
+  public static Field enumeration(String name, List<String> values) {
+    Field field = new Field(name, FieldType.ENUM, new Settings());
+    field.require(
+        !values.isEmpty() && values.size() <= MAX_ENUM_VALUES,
+        "an enum needs from 1 to " + MAX_ENUM_VALUES + " values");
+    field.require(Set.copyOf(values).size() == values.size(), "an enum's values must differ");
+    field.require(values.stream().noneMatch(String::isBlank), "an enum value must not be empty");
+    return field.with(changed -> changed.values = List.copyOf(values));
+  }
+
+  public Field withSensitivity(Sensitivity sensitivity) {
+    return with(changed -> changed.sensitivity = requireNonNull(sensitivity));
+  }
+
+  /** Both ends are included. The range is public: the cloud sizes its sums by it. */
+  public Field withRange(long min, long max) {
+    return withMin(BigDecimal.valueOf(min)).withMax(BigDecimal.valueOf(max));
+  }
+
+  public Field withMin(BigDecimal min) {
+    requireBound("min", min);
+    return with(changed -> changed.min = min).requireOrderedRange();
+  }
+
+  public Field withMax(BigDecimal max) {
+    requireBound("max", max);
+    return with(changed -> changed.max = max).requireOrderedRange();
+  }
+
+  /** High text is padded to this length, so keep it near what is needed. */
+  public Field withMaxLengthBytes(int maxLengthBytes) {
+    require(type == FieldType.STRING, "only a string has a max_length");
+    require(
+        maxLengthBytes >= 1 && maxLengthBytes <= MAX_LENGTH_BYTES,
+        "max_length must be from 1 to " + MAX_LENGTH_BYTES);
+    return with(changed -> changed.maxLengthBytes = maxLengthBytes);
+  }
+
+  /** Where and how input files hold this field. */
+  public Field withColumn(FileColumn column) {
+    require(
+        column.format().isEmpty() || type == FieldType.TIMESTAMP, "only a timestamp has a format");
+    return with(changed -> changed.column = column);
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public FieldType type() {
+    return type;
+  }
+
+  public Sensitivity sensitivity() {
+    return settings.sensitivity;
+  }
+
+  public int scale() {
+    return settings.scale;
+  }
+
+  public Optional<BigDecimal> min() {
+    return Optional.ofNullable(settings.min);
+  }
+
+  public Optional<BigDecimal> max() {
+    return Optional.ofNullable(settings.max);
+  }
+
+  public int maxLengthBytes() {
+    return settings.maxLengthBytes;
+  }
+
+  /** An enum's values; empty for any other type. */
+  public List<String> values() {
+    return settings.values;
+  }
+
+  public FileColumn column() {
+    return settings.column;
+  }
+
+  @Override
+  public String toString() {
+    return name + " " + type.name().toLowerCase(Locale.ROOT);
+  }
+
+  private Field with(Consumer<Settings> change) {
+    Settings copy = new Settings();
+    copy.sensitivity = settings.sensitivity;
+    copy.scale = settings.scale;
+    copy.min = settings.min;
+    copy.max = settings.max;
+    copy.maxLengthBytes = settings.maxLengthBytes;
+    copy.values = settings.values;
+    copy.column = settings.column;
+    change.accept(copy);
+    return new Field(name, type, copy);
+  }
+
+  private void requireBound(String key, BigDecimal bound) {
+    require(type == FieldType.INT || type == FieldType.DECIMAL, "only a number has a " + key);
+    BigDecimal digits = bound.stripTrailingZeros();
+    require(digits.scale() <= scale(), key + " has more decimals than the field's " + scale());
+    require(
+        (long) digits.precision() - digits.scale() + scale() <= MAX_UNSCALED_DIGITS,
+        key + " may have at most " + MAX_UNSCALED_DIGITS + " digits, decimals included");
+  }
+
+  private Field requireOrderedRange() {
+    BigDecimal min = settings.min;
+    BigDecimal max = settings.max;
+    require(min == null || max == null || min.compareTo(max) <= 0, "min is above max");
+    return this;
+  }
+
+  private void require(boolean condition, String problem) {
+    if (!condition) {
+      throw new IllegalArgumentException("field '" + name + "': " + problem);
+    }
+  }
+}

@@ -1,0 +1,76 @@
+package io.secstream.schema;
+
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Where an input file holds a field, and how it spells the values. Immutable. */
+public final class FileColumn {
+  private final List<String> names;
+  private final List<Integer> numbers;
+  private final @Nullable String format;
+  private final List<String> missing;
+
+  private FileColumn(
+      List<String> names, List<Integer> numbers, @Nullable String format, List<String> missing) {
+    this.names = List.copyOf(names);
+    this.numbers = List.copyOf(numbers);
+    this.format = format;
+    this.missing = List.copyOf(missing);
+  }
+
+  /** The column whose header is the field's name. This is the default. */
+  public static FileColumn byFieldName() {
+    return new FileColumn(List.of(), List.of(), null, List.of());
+  }
+
+  /** The columns with these headers, joined with a space. */
+  public static FileColumn named(List<String> names) {
+    if (names.isEmpty() || names.stream().anyMatch(String::isBlank)) {
+      throw new IllegalArgumentException("a column's name must not be empty");
+    }
+    return new FileColumn(names, List.of(), null, List.of());
+  }
+
+  /** The columns at these places, counted from 1, joined with a space. */
+  public static FileColumn numbered(List<Integer> numbers) {
+    if (numbers.isEmpty() || numbers.stream().anyMatch(number -> number < 1)) {
+      throw new IllegalArgumentException("columns are numbered from 1");
+    }
+    return new FileColumn(List.of(), numbers, null, List.of());
+  }
+
+  /** The {@link DateTimeFormatter} pattern of a timestamp. */
+  public FileColumn withFormat(String pattern) {
+    try {
+      var unused = DateTimeFormatter.ofPattern(pattern, Locale.ROOT);
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(
+          "'" + pattern + "' is not a date and time pattern: " + e.getMessage(), e);
+    }
+    return new FileColumn(names, numbers, pattern, missing);
+  }
+
+  /** Marks that stand for NULL. They are compared as numbers where they are numbers. */
+  public FileColumn withMissing(List<String> marks) {
+    return new FileColumn(names, numbers, format, marks);
+  }
+
+  public List<String> names() {
+    return names;
+  }
+
+  public List<Integer> numbers() {
+    return numbers;
+  }
+
+  public Optional<String> format() {
+    return Optional.ofNullable(format);
+  }
+
+  public List<String> missing() {
+    return missing;
+  }
+}
