@@ -1,0 +1,22 @@
+package io.secstream.crypto.internal.key.paillier;
+
+import io.secstream.crypto.Backend;
+import io.secstream.crypto.evaluate.PaillierPublicKey;
+import java.math.BigInteger;
+import java.util.List;
+
+/** The arithmetic of encryption. A mask is a power of the key's base modulo N². Thread-safe. */
+public interface Masking {
+  static Masking of(PaillierPublicKey key, Backend backend) {
+    return new BigIntegerMasking(key);
+  }
+
+  /** How many masks cost the same as one. */
+  int lanes();
+
+  /** The base raised to each exponent. An exponent is half as wide as N. */
+  List<byte[]> masks(List<byte[]> exponents);
+
+  /** (1 + mN)·mask for each plaintext m, which lies in [0, N), and its mask. */
+  List<byte[]> encrypt(List<BigInteger> plaintexts, List<byte[]> masks);
+}
