@@ -40,6 +40,8 @@
     <calcite.version>1.42.0</calcite.version>
     <protobuf.version>4.36.2</protobuf.version>
     <jmh.version>1.37</jmh.version>
+    <!-- scripts/test with its option for long tests empties this. -->
+    <excluded.test.tags>long</excluded.test.tags>
     <errorprone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.*</errorprone.flags>
   </properties>
 
@@ -266,6 +268,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
+          <excludedGroups>${excluded.test.tags}</excludedGroups>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
           <properties>
             <configurationParameters>
