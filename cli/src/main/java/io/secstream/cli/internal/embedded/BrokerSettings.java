@@ -1,23 +1,24 @@
 package io.secstream.cli.internal.embedded;
 
+import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import org.apache.kafka.common.utils.Utils;
 
 /** The configuration of a lone broker that shares a small heap and a few cores with Storm. */
-record BrokerSettings(Path logs, int brokerPort, int controllerPort) {
-  static final String HOST = "127.0.0.1";
+record BrokerSettings(Path logs, InetSocketAddress broker, InetSocketAddress controller) {
   static final int NODE_ID = 1;
   static final String CONTROLLER_LISTENER = "CONTROLLER";
 
   private static final int MIB = 1 << 20;
 
   String brokerAddress() {
-    return HOST + ":" + brokerPort;
+    return hostAndPort(broker);
   }
 
   Map<String, Object> toMap() {
-    String controllerAddress = HOST + ":" + controllerPort;
+    String controllerAddress = hostAndPort(controller);
     Map<String, Object> settings = new HashMap<>();
     settings.put("process.roles", "broker,controller");
     settings.put("node.id", NODE_ID);
@@ -62,5 +63,9 @@ record BrokerSettings(Path logs, int brokerPort, int controllerPort) {
     settings.put("socket.send.buffer.bytes", -1);
     settings.put("socket.receive.buffer.bytes", -1);
     return settings;
+  }
+
+  private static String hostAndPort(InetSocketAddress address) {
+    return Utils.formatAddress(address.getAddress().getHostAddress(), address.getPort());
   }
 }

@@ -5,26 +5,30 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
-import java.net.BindException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
+import kafka.server.BrokerServer;
+import kafka.server.ControllerServer;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
+import kafka.server.SharedServer;
+import kafka.server.StandardFaultHandlerFactory;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.metrics.Metrics;
 import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.metadata.storage.Formatter;
 import org.apache.kafka.server.common.Feature;
 import org.apache.kafka.server.common.MetadataVersion;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * A real Kafka broker and its KRaft controller in this JVM, on loopback.
@@ -33,15 +37,30 @@ import org.apache.kafka.server.common.MetadataVersion;
  * unasked. Started on the directory of an earlier broker, it serves that broker's log.
  */
 public final class EmbeddedKafka implements AutoCloseable {
-  private static final int PORT_ATTEMPTS = 10;
+  private static final Logger LOG = LoggerFactory.getLogger(EmbeddedKafka.class);
 
-  private final KafkaRaftServer server;
-  private final String bootstrapServers;
+  private final BrokerSettings settings;
+  private final ControllerServer controller;
+  private final BrokerServer broker;
   private final AtomicBoolean closed = new AtomicBoolean();
 
-  private EmbeddedKafka(KafkaRaftServer server, String bootstrapServers) {
-    this.server = server;
-    this.bootstrapServers = bootstrapServers;
+  /** Assembles what KafkaRaftServer would, which cannot be given sockets that are already bound. */
+  private EmbeddedKafka(Path logs, BrokerSockets sockets) {
+    settings = new BrokerSettings(logs, sockets.broker(), sockets.controller());
+    var config = new KafkaConfig(settings.toMap(), false);
+    var stored = KafkaRaftServer.initializeLogDirs(config, LOG, "");
+    var shared =
+        new SharedServer(
+            config,
+            stored._1(),
+            Time.SYSTEM,
+            new Metrics(),
+            CompletableFuture.completedFuture(Map.of(BrokerSettings.NODE_ID, sockets.controller())),
+            List.of(),
+            new StandardFaultHandlerFactory(),
+            sockets);
+    controller = new ControllerServer(shared, KafkaRaftServer.configSchema(), stored._2());
+    broker = new BrokerServer(shared);
   }
 
   /**
@@ -50,10 +69,6 @@ public final class EmbeddedKafka implements AutoCloseable {
    * @throws ClusterException if the broker cannot start
    */
   public static EmbeddedKafka start(Path directory) {
-    return start(directory, EmbeddedKafka::freePort);
-  }
-
-  static EmbeddedKafka start(Path directory, Callable<Integer> ports) {
     Path logs = directory.toAbsolutePath();
     if (logs.toString().contains(",")) {
       throw new ClusterException(
@@ -61,15 +76,12 @@ public final class EmbeddedKafka implements AutoCloseable {
     }
     try {
       format(logs);
-      for (int attempt = 1; ; attempt++) {
-        try {
-          return launch(new BrokerSettings(logs, ports.call(), ports.call()));
-        } catch (RuntimeException e) {
-          // A port that was free a moment ago may have gone to another process.
-          if (attempt == PORT_ATTEMPTS || !isPortTaken(e)) {
-            throw e;
-          }
-        }
+      var sockets = new BrokerSockets();
+      try {
+        return new EmbeddedKafka(logs, sockets).launch();
+      } catch (Exception e) {
+        sockets.close();
+        throw e;
       }
     } catch (Exception e) {
       throw new ClusterException("cannot start Kafka in " + logs, e);
@@ -78,15 +90,28 @@ public final class EmbeddedKafka implements AutoCloseable {
 
   /** Returns the broker's address, as {@code host:port}. */
   public String bootstrapServers() {
-    return bootstrapServers;
+    return settings.brokerAddress();
   }
 
   /** Stops the broker, leaving its log complete on disk. */
   @Override
   public void close() {
     if (closed.compareAndSet(false, true)) {
-      server.shutdown();
-      server.awaitShutdown();
+      broker.shutdown();
+      controller.shutdown();
+      deleteMetadataIndexes();
+    }
+  }
+
+  /** Kafka trims the other indexes, but leaves these at 10 MiB each. A start rebuilds them. */
+  private void deleteMetadataIndexes() {
+    Path metadata = settings.logs().resolve("__cluster_metadata-0");
+    try (var indexes = Files.newDirectoryStream(metadata, "*.{index,timeindex}")) {
+      for (Path index : indexes) {
+        Files.delete(index);
+      }
+    } catch (IOException e) {
+      LOG.warn("Left the indexes in {}", metadata, e);
     }
   }
 
@@ -106,49 +131,30 @@ public final class EmbeddedKafka implements AutoCloseable {
         .run();
   }
 
-  private static EmbeddedKafka launch(BrokerSettings settings)
-      throws ExecutionException, InterruptedException {
-    var server = new KafkaRaftServer(new KafkaConfig(settings.toMap(), false), Time.SYSTEM);
-    var kafka = new EmbeddedKafka(server, settings.brokerAddress());
+  private EmbeddedKafka launch() throws ExecutionException, InterruptedException {
     try {
-      server.startup();
-      kafka.awaitCoordinators();
-      return kafka;
+      controller.startup();
+      broker.startup();
+      awaitCoordinators();
+      return this;
     } catch (Exception e) {
-      kafka.close();
+      close();
       throw e;
     }
   }
 
   /** Kafka makes a coordinator's topic on first use, while the client backs off and retries. */
   private void awaitCoordinators() throws ExecutionException, InterruptedException {
-    try (Admin admin =
-        Admin.create(
-            Map.of(
-                AdminClientConfig.BOOTSTRAP_SERVERS_CONFIG,
-                bootstrapServers,
-                AdminClientConfig.RETRY_BACKOFF_MS_CONFIG,
-                20,
-                AdminClientConfig.RETRY_BACKOFF_MAX_MS_CONFIG,
-                20,
-                AdminClientConfig.METRIC_REPORTER_CLASSES_CONFIG,
-                ""))) {
+    Map<String, Object> client = new HashMap<>();
+    client.put(AdminClientConfig.BOOTSTRAP_SERVERS_CONFIG, bootstrapServers());
+    client.put(AdminClientConfig.RETRY_BACKOFF_MS_CONFIG, 20);
+    client.put(AdminClientConfig.RETRY_BACKOFF_MAX_MS_CONFIG, 20);
+    client.put(AdminClientConfig.METRIC_REPORTER_CLASSES_CONFIG, "");
+    try (Admin admin = Admin.create(client)) {
       var transactions = admin.fenceProducers(List.of("secstream-startup")).all();
       var groups = admin.listConsumerGroupOffsets("secstream-startup").all();
       transactions.get();
       groups.get();
     }
-  }
-
-  static int freePort() throws IOException {
-    try (var socket = new ServerSocket()) {
-      socket.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
-      return socket.getLocalPort();
-    }
-  }
-
-  private static boolean isPortTaken(Throwable failure) {
-    Throwable cause = failure.getCause();
-    return failure instanceof BindException || (cause != null && isPortTaken(cause));
   }
 }

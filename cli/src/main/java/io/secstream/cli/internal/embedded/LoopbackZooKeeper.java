@@ -16,7 +16,7 @@ final class LoopbackZooKeeper implements AutoCloseable {
    */
   static final Duration SESSION_TIMEOUT = Duration.ofHours(5);
 
-  private static final int TICK_MILLIS = 2000;
+  private static final int TICK_MILLIS = 250;
   private static final int UNLIMITED_CONNECTIONS = 0;
 
   private final ZooKeeperServer server;

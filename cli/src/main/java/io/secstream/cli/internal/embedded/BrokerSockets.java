@@ -1,0 +1,46 @@
+package io.secstream.cli.internal.embedded;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.channels.ServerSocketChannel;
+import org.apache.kafka.server.ServerSocketFactory;
+
+/**
+ * Two loopback sockets that the system numbers and Kafka takes over. Picking free numbers for Kafka
+ * to bind would race with other runs, and a controller that loses that race halts the JVM.
+ */
+final class BrokerSockets implements ServerSocketFactory, AutoCloseable {
+  private final ServerSocketChannel broker = bind();
+  private final ServerSocketChannel controller = bind();
+
+  BrokerSockets() throws IOException {}
+
+  InetSocketAddress broker() {
+    return (InetSocketAddress) broker.socket().getLocalSocketAddress();
+  }
+
+  InetSocketAddress controller() {
+    return (InetSocketAddress) controller.socket().getLocalSocketAddress();
+  }
+
+  @Override
+  public ServerSocketChannel openServerSocket(
+      String listener, InetSocketAddress address, int backlog, int receiveBufferBytes) {
+    return listener.equals(BrokerSettings.CONTROLLER_LISTENER) ? controller : broker;
+  }
+
+  /** Needed only if Kafka fails before it has taken them over. */
+  @Override
+  public void close() throws IOException {
+    try (broker) {
+      controller.close();
+    }
+  }
+
+  private static ServerSocketChannel bind() throws IOException {
+    ServerSocketChannel channel = ServerSocketChannel.open();
+    channel.configureBlocking(false);
+    return channel.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+  }
+}
