@@ -1,0 +1,145 @@
+package io.secstream.cli.internal.intake;
+
+import de.siegmar.fastcsv.reader.AbstractBaseCsvCallbackHandler;
+import de.siegmar.fastcsv.reader.CsvParseException;
+import de.siegmar.fastcsv.reader.CsvReader;
+import io.secstream.cli.internal.intake.Lines.Line;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Splits lines into rows and cells. The parser gets one row at a time, so that the row's text is
+ * known, and so that a stray quote costs its own line and not those after it.
+ */
+final class CsvRows {
+  static final int MAX_LINES = 100;
+  static final int MAX_CELLS = 20_000;
+
+  private static final int KEPT_OF_OVERLONG_CHARS = 1000;
+  private static final char REPLACEMENT = 0xFFFD;
+  private static final String QUOTE_MEND =
+      "; put the whole cell in quotes, and double each quote in it";
+  private static final String UNCLOSED = "a quote is opened and not closed" + QUOTE_MEND;
+
+  private final Lines lines;
+  private final char separator;
+  private final CsvReader.CsvReaderBuilder parser;
+
+  CsvRows(Lines lines, char separator) {
+    this.lines = lines;
+    this.separator = separator;
+    this.parser = CsvReader.builder().fieldSeparator(separator).trimWhitespacesAroundQuotes(true);
+  }
+
+  /** The next row that is not empty, or null at the end. */
+  @Nullable Row next() {
+    for (Line line = lines.next(); line != null; line = lines.next()) {
+      Row row = startingAt(line);
+      if (row.fault() != null || row.filledWidth() > 0) {
+        return row;
+      }
+    }
+    return null;
+  }
+
+  /** Whether the row has bytes that are no characters in the file's encoding. */
+  static boolean isUndecodable(Row row) {
+    return row.text().indexOf(Encodings.UNDECODABLE) >= 0;
+  }
+
+  static String legible(String text) {
+    return text.replace(Encodings.UNDECODABLE, REPLACEMENT);
+  }
+
+  private Row startingAt(Line first) {
+    if (first.isOverlong()) {
+      return new Row(
+          first.number(),
+          first.text().substring(0, KEPT_OF_OVERLONG_CHARS) + "...",
+          List.of(),
+          "the row has more than " + Lines.MAX_CHARS + " characters; only its start is kept here");
+    }
+    Row row = new Row(first.number(), first.text(), List.of(), null);
+    try {
+      List<String> cells = split(first.text());
+      return cells == null ? continued(row, first) : checked(row, cells);
+    } catch (CsvParseException e) {
+      return row.withFault("text follows a closing quote" + QUOTE_MEND);
+    }
+  }
+
+  /** Looks for the line that closes a quoted cell. Failing that, only the first line is lost. */
+  private Row continued(Row firstAlone, Line first) {
+    List<Line> taken = new ArrayList<>(List.of(first));
+    List<String> cells = null;
+    StringBuilder text = new StringBuilder(first.text());
+    try {
+      for (Line line; taken.size() < MAX_LINES && (line = lines.next()) != null; ) {
+        text.append(taken.get(taken.size() - 1).ending()).append(line.text());
+        taken.add(line);
+        if (text.length() > Lines.MAX_CHARS) {
+          break;
+        }
+        if (split('"' + line.text()) != null) {
+          cells = split(text.toString());
+          break;
+        }
+      }
+    } catch (CsvParseException e) {
+      // The next quote opens a cell of another row.
+      cells = null;
+    }
+    if (cells == null || areRowsThemselves(taken)) {
+      lines.giveBack(taken.subList(1, taken.size()));
+      return firstAlone.withFault(UNCLOSED);
+    }
+    return checked(new Row(first.number(), text.toString(), List.of(), null), cells);
+  }
+
+  /** Two stray quotes would make one valid cell of all rows between them. */
+  private boolean areRowsThemselves(List<Line> taken) {
+    long first = separatorsIn(taken.get(0).text());
+    return first > 1
+        && taken.stream()
+            .allMatch(line -> line.text().isBlank() || separatorsIn(line.text()) == first);
+  }
+
+  private long separatorsIn(String text) {
+    return text.chars().filter(c -> c == separator).count();
+  }
+
+  private static Row checked(Row row, List<String> cells) {
+    return cells.size() > MAX_CELLS
+        ? row.withFault("the row has more than " + MAX_CELLS + " cells")
+        : row.withCells(cells);
+  }
+
+  /** The cells, or null if the text ends within quotes: then an added separator starts no cell. */
+  private @Nullable List<String> split(String text) {
+    CellCollector collector = new CellCollector();
+    List<String> cells = parser.ofSingleCsvRecord(collector, text + separator);
+    cells.remove(cells.size() - 1);
+    return collector.lastWasQuoted ? null : cells;
+  }
+
+  private static final class CellCollector extends AbstractBaseCsvCallbackHandler<List<String>> {
+    private final List<String> cells = new ArrayList<>();
+    private boolean lastWasQuoted;
+
+    @Override
+    protected void handleField(int index, char[] buffer, int offset, int length, boolean quoted) {
+      lastWasQuoted = quoted;
+      if (index <= MAX_CELLS + 1) {
+        String cell = new String(buffer, offset, length);
+        String unpadded = Cells.unpadded(cell);
+        cells.add(quoted && !unpadded.isEmpty() ? cell : unpadded);
+      }
+    }
+
+    @Override
+    protected List<String> buildRecord() {
+      return cells;
+    }
+  }
+}

@@ -1,0 +1,175 @@
+package io.secstream.cli.internal.intake;
+
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.YearMonth;
+import java.util.EnumMap;
+import java.util.Map;
+
+/** Reads the numbers in a column of times, all in one unit, which their sizes vote on. */
+final class EpochTimes {
+  private static final String DATE_MEND = "set the field's `format`, such as '%s'";
+  private static final String FULL_PATTERN = "yyyyMMddHHmmss";
+  private static final int DATE_DIGITS = 8;
+
+  /** What a number is, going by how many digits it has before the point. */
+  private enum Size {
+    /** Up to 8: within three years of 1970 in either unit. */
+    SMALL,
+    /** 9 or 10: as seconds, up to the year 2286. */
+    SECONDS,
+    /** 11: after 2286 as seconds, and before March 1973 as milliseconds. */
+    BETWEEN,
+    /** 12 to 14. */
+    MILLISECONDS,
+    HUGE;
+
+    static Size of(BigDecimal number) {
+      int digits = number.signum() == 0 ? 0 : number.precision() - number.scale();
+      return switch (Math.max(digits, 8)) {
+        case 8 -> SMALL;
+        case 9, 10 -> SECONDS;
+        case 11 -> BETWEEN;
+        case 12, 13, 14 -> MILLISECONDS;
+        default -> HUGE;
+      };
+    }
+  }
+
+  /** How many cells of a kind there are, and the first of them. */
+  private static final class Tally {
+    long count;
+    String cell = "";
+    long line;
+
+    void add(String nextCell, long nextLine) {
+      if (count++ == 0) {
+        cell = nextCell;
+        line = nextLine;
+      }
+    }
+
+    UnreadableInputException refusal(String file, String field, String problem) {
+      return new UnreadableInputException(
+          file, line, field + ": " + Cells.quoted(cell) + " " + problem);
+    }
+  }
+
+  private final Map<Size, Tally> sizes = new EnumMap<>(Size.class);
+  private final Tally dates = new Tally();
+  private final Tally serials = new Tally();
+  private long count;
+  private boolean inMilliseconds;
+  private boolean amongDates;
+
+  long count() {
+    return count;
+  }
+
+  void observe(String cell, BigDecimal number, long line) {
+    count++;
+    Size size = Size.of(number);
+    tally(size).add(cell, line);
+    if (!datePattern(cell).isEmpty()) {
+      dates.add(cell, line);
+    } else if (size == Size.SMALL && number.intValue() >= 20_000 && number.intValue() < 80_000) {
+      serials.add(cell, line);
+    }
+  }
+
+  /** {@code isoCount} is how many other cells of the column are ISO times. */
+  void settle(String file, String field, long isoCount) {
+    long seconds = tally(Size.SECONDS).count;
+    long milliseconds = tally(Size.MILLISECONDS).count;
+    inMilliseconds = milliseconds > seconds;
+    amongDates = isoCount > 0 && isoCount >= seconds + milliseconds;
+    if (count <= isoCount) {
+      return;
+    }
+    if (isNearlyAll(dates)) {
+      throw dates.refusal(file, field, whyNoEpoch(dates.cell) + "; or else write ISO 8601");
+    }
+    if (isNearlyAll(serials)) {
+      throw serials.refusal(
+          file,
+          field,
+          "may be a spreadsheet's count of days, or seconds since 1970; export the times as text"
+              + " like 2024-05-01 10:00:00");
+    }
+    if (seconds == milliseconds && seconds + tally(Size.BETWEEN).count > 0) {
+      throw tally(seconds > 0 ? Size.MILLISECONDS : Size.BETWEEN)
+          .refusal(
+              file,
+              field,
+              "may be seconds or milliseconds since 1970, and the column does not tell which; use"
+                  + " one unit throughout, or write ISO 8601");
+    }
+  }
+
+  long epochMillis(String cell, BigDecimal number) {
+    Size size = Size.of(number);
+    if ((cell.length() == DATE_DIGITS || cell.length() == FULL_PATTERN.length())
+        && !datePattern(cell).isEmpty()) {
+      throw Cells.invalid(cell, whyNoEpoch(cell));
+    }
+    if (size == Size.HUGE) {
+      throw Cells.invalid(
+          cell, "is too large for seconds or milliseconds since 1970; use one of those units");
+    }
+    if (size == Size.SMALL && amongDates) {
+      throw Cells.invalid(cell, "is not a time like the others in its column");
+    }
+    if (inMilliseconds ? size == Size.SECONDS : size != Size.SECONDS && size != Size.SMALL) {
+      throw Cells.invalid(
+          cell,
+          "does not fit a column of %s since 1970; use one unit throughout, or write ISO 8601"
+              .formatted(inMilliseconds ? "milliseconds" : "seconds"));
+    }
+    return number
+        .scaleByPowerOfTen(inMilliseconds ? 0 : 3)
+        .setScale(0, RoundingMode.FLOOR)
+        .longValue();
+  }
+
+  private Tally tally(Size size) {
+    return sizes.computeIfAbsent(size, unused -> new Tally());
+  }
+
+  /** Leaves room for a few bad rows. */
+  private boolean isNearlyAll(Tally kind) {
+    return kind.count * 4 >= count * 3;
+  }
+
+  private static String whyNoEpoch(String cell) {
+    return "reads as a date, so it is not taken as time since 1970; "
+        + DATE_MEND.formatted(datePattern(cell));
+  }
+
+  /** The pattern by which digits are a date from 1900 to 2099; empty if there is none. */
+  private static String datePattern(String cell) {
+    int length = cell.length();
+    if (length == 6) {
+      return datePattern("20" + cell).isEmpty() ? "" : "yyMMdd";
+    }
+    if (length < DATE_DIGITS
+        || length > FULL_PATTERN.length()
+        || length % 2 != 0
+        || !(cell.startsWith("19") || cell.startsWith("20"))
+        || !cell.chars().allMatch(Character::isDigit)) {
+      return "";
+    }
+    int month = pair(cell, 4);
+    boolean real =
+        month >= 1
+            && month <= 12
+            && YearMonth.of(Integer.parseInt(cell, 0, 4, 10), month).isValidDay(pair(cell, 6))
+            && pair(cell, 8) <= 24
+            && pair(cell, 10) < 60
+            && pair(cell, 12) < 60;
+    return real ? FULL_PATTERN.substring(0, length) : "";
+  }
+
+  private static int pair(String digits, int index) {
+    return index < digits.length() ? Integer.parseInt(digits, index, index + 2, 10) : 0;
+  }
+}

@@ -1,0 +1,16 @@
+package io.secstream.cli.internal.intake;
+
+/** A file cannot be read as a whole. The message gives the user the place, cause and mend. */
+public final class UnreadableInputException extends RuntimeException {
+  UnreadableInputException(String file, String problem) {
+    super(file + ": " + problem);
+  }
+
+  UnreadableInputException(String file, long line, String problem) {
+    this(file + ", line " + line, problem);
+  }
+
+  UnreadableInputException(String file, String problem, Throwable cause) {
+    super(file + ": " + problem, cause);
+  }
+}
