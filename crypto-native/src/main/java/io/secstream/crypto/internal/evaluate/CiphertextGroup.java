@@ -18,7 +18,10 @@ public final class CiphertextGroup {
   public CiphertextGroup(BigInteger modulus, Backend backend) {
     this.modulus = modulus;
     this.modulusSquared = modulus.pow(2);
-    this.multiplier = new BigIntegerMultiplier(modulusSquared);
+    this.multiplier =
+        backend == Backend.BIG_INTEGER
+            ? new BigIntegerMultiplier(modulusSquared)
+            : new KernelMultiplier(modulus, backend);
     this.one = FixedWidth.encode(BigInteger.ONE, 2 * modulus.bitLength() / Byte.SIZE);
   }
 

@@ -8,7 +8,9 @@ import java.util.List;
 /** The arithmetic of encryption. A mask is a power of the key's base modulo N². Thread-safe. */
 public interface Masking {
   static Masking of(PaillierPublicKey key, Backend backend) {
-    return new BigIntegerMasking(key);
+    return backend == Backend.BIG_INTEGER
+        ? new BigIntegerMasking(key)
+        : new KernelMasking(key, backend);
   }
 
   /** How many masks cost the same as one. */

@@ -13,7 +13,9 @@ import java.util.List;
  */
 public interface Unmasking {
   static Unmasking of(PrivateNumbers key, Backend backend) {
-    return new BigIntegerUnmasking(key);
+    return backend == Backend.BIG_INTEGER
+        ? new BigIntegerUnmasking(key)
+        : new KernelUnmasking(key, backend);
   }
 
   /** The plaintexts, in [0, N), of ciphertexts that the public key accepts. */

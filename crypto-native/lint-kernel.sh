@@ -1,0 +1,16 @@
+#!/bin/sh
+# Runs clang-tidy on the C kernel. Any finding fails.
+set -eu
+
+cd "$(dirname "$0")"
+if ! command -v clang-tidy > /dev/null; then
+  echo "The checks need clang-tidy: install it, or build with -Dquick." >&2
+  exit 1
+fi
+
+set -- src/main/c/*.c src/main/c/gmp/*.c
+case $(uname -m) in
+  x86_64 | amd64) set -- "$@" src/main/c/ifma/*.c ;;
+esac
+# shellcheck disable=SC2086 # CFLAGS is a list of flags.
+clang-tidy --quiet "$@" -- -std=c11 -Wall -Wextra -fno-caret-diagnostics ${CFLAGS:-}

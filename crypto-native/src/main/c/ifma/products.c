@@ -1,0 +1,113 @@
+/*
+ * Products of uneven lengths on eight lanes. A round takes 1, 2, 4 or 8 products and gives each an
+ * equal team of lanes. A team takes its product's factors in turn, and then folds into one lane.
+ */
+#include "ifma.h"
+
+/* In n-by-n multiplications. */
+enum { LOAD_COST = 1, MULTIPLY_COST = 5, STORE_COST = 2 };
+
+typedef struct {
+  size_t team;     /* lanes for each product */
+  size_t products; /* how many products it takes */
+  size_t factors;  /* of all of them together */
+  size_t steps;    /* factors in the busiest lane */
+  size_t cost;
+} round_plan;
+
+static round_plan plan_with_team(const uint32_t *lengths, size_t count, size_t team) {
+  round_plan plan = {.team = team, .cost = STORE_COST};
+  for (; plan.products < count && plan.products < LANES / team; plan.products++) {
+    size_t steps = (lengths[plan.products] + team - 1) / team;
+    plan.factors += lengths[plan.products];
+    plan.steps = steps > plan.steps ? steps : plan.steps;
+  }
+  plan.cost += plan.steps * (LOAD_COST + MULTIPLY_COST) - MULTIPLY_COST;
+  for (size_t lanes = team; lanes > 1; lanes /= 2) {
+    plan.cost += MULTIPLY_COST;
+  }
+  return plan;
+}
+
+/* The round that gets through the most factors for its cost. */
+static round_plan plan_round(const uint32_t *lengths, size_t count) {
+  round_plan best = plan_with_team(lengths, count, 1);
+  for (size_t team = 2; team <= LANES; team *= 2) {
+    round_plan plan = plan_with_team(lengths, count, team);
+    if (plan.factors * best.cost > best.factors * plan.cost) {
+      best = plan;
+    }
+  }
+  return best;
+}
+
+/* Points each lane at its factor for a step, and returns the lanes that have one. */
+static __mmask8 deal(const round_plan *plan, size_t step, const uint8_t *factors,
+                     const uint32_t *lengths, size_t width, sources *from) {
+  unsigned dealt = 0;
+  *from = (sources){{NULL}};
+  for (size_t product = 0; product < plan->products; product++) {
+    for (size_t member = 0; member < plan->team; member++) {
+      size_t lane = product * plan->team + member;
+      size_t index = step * plan->team + member;
+      if (index < lengths[product]) {
+        from->lane[lane] = factors + index * width;
+        dealt |= 1U << lane;
+      }
+    }
+    factors += lengths[product] * width;
+  }
+  return (__mmask8)dealt;
+}
+
+/* Multiplies into the active lanes and leaves the other started ones alone. Spoils the factor. */
+IFMA static void multiply_lanes(const modulus *mod, element *product, element *factor,
+                                __mmask8 active, __mmask8 started) {
+  if (active == started) {
+    ifma_multiply(mod, product, product, factor);
+  } else if (active != 0) {
+    ifma_multiply(mod, factor, product, factor);
+    ifma_copy_lanes(product->limb, factor->limb, 2 * mod->limbs, active);
+  }
+}
+
+IFMA static void run_round(const modulus *mod, const round_plan *plan, const uint8_t *factors,
+                           const uint32_t *lengths, uint8_t *products) {
+  size_t width = 2 * mod->root_bytes;
+  element product, factor;
+  sources from;
+  __mmask8 started = deal(plan, 0, factors, lengths, width, &from);
+  ifma_load(mod, &product, &from);
+  for (size_t step = 1; step < plan->steps; step++) {
+    __mmask8 active = deal(plan, step, factors, lengths, width, &from);
+    ifma_load(mod, &factor, &from);
+    multiply_lanes(mod, &product, &factor, active, started);
+  }
+
+  for (size_t distance = plan->team / 2; distance > 0; distance /= 2) {
+    vector partners = _mm512_add_epi64(_mm512_setr_epi64(0, 1, 2, 3, 4, 5, 6, 7),
+                                       _mm512_set1_epi64((long long)distance));
+    for (size_t i = 0; i < 2 * mod->limbs; i++) {
+      factor.limb[i] = _mm512_permutexvar_epi64(partners, product.limb[i]);
+    }
+    /* Lanes in the upper part of a team take in garbage, but are not read again. */
+    multiply_lanes(mod, &product, &factor, (__mmask8)(started >> distance), started);
+  }
+
+  targets to = {{NULL}};
+  for (size_t i = 0; i < plan->products; i++) {
+    to.lane[i * plan->team] = products + i * width;
+  }
+  ifma_store(mod, &product, &to);
+}
+
+IFMA void ifma_products(const ss_ring *ring, const uint8_t *factors, const uint32_t *lengths,
+                        size_t count, uint8_t *products) {
+  size_t width = 2 * ring->root_bytes;
+  for (size_t done = 0; done < count;) {
+    round_plan plan = plan_round(lengths + done, count - done);
+    run_round(&ifma_ring_of(ring)->mod, &plan, factors, lengths + done, products + done * width);
+    factors += plan.factors * width;
+    done += plan.products;
+  }
+}

@@ -1,0 +1,104 @@
+package io.secstream.crypto.internal.loader;
+
+import com.sun.jna.Native;
+import com.sun.jna.NativeLibrary;
+import com.sun.jna.Platform;
+import com.sun.jna.Pointer;
+import java.io.File;
+import java.io.IOException;
+import java.net.URL;
+import java.nio.file.Files;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A back end of the C kernel, loaded from the class path, or the reason why it is not. */
+public final class NativeBackend {
+  private static final String KERNEL = "secstream";
+  private static final String DIRECTORY = "/io/secstream/crypto/native/";
+
+  /** GMP has a library of its own, so that a machine without it still loads the kernel. */
+  private static final Map<String, String> LIBRARY_OF_BACKEND =
+      Map.of("ifma", KERNEL, "gmp", "secstream-gmp");
+
+  /** Also keeps the libraries reachable: JNA unloads those that are not. */
+  private static final Map<String, NativeLibrary> LIBRARIES = new ConcurrentHashMap<>();
+
+  private static final Map<String, NativeBackend> BACKENDS = new ConcurrentHashMap<>();
+
+  private final @Nullable Pointer handle;
+  private final @Nullable String obstacle;
+
+  private NativeBackend(@Nullable Pointer handle, @Nullable String obstacle) {
+    this.handle = handle;
+    this.obstacle = obstacle;
+  }
+
+  /** Tries to load the back end once, and remembers the outcome. */
+  public static NativeBackend named(String id) {
+    return BACKENDS.computeIfAbsent(id, NativeBackend::open);
+  }
+
+  /** Binds a class's native methods to the kernel. Some back end must have loaded. */
+  public static void bind(Class<?> nativeMethods) {
+    Native.register(nativeMethods, library(KERNEL));
+  }
+
+  /** Why the back end cannot run, if it cannot. */
+  public Optional<String> obstacle() {
+    return Optional.ofNullable(obstacle);
+  }
+
+  /** The kernel's {@code ss_backend}, for a back end without an obstacle. */
+  public Pointer handle() {
+    return Objects.requireNonNull(handle, obstacle);
+  }
+
+  private static NativeBackend open(String id) {
+    try {
+      library(KERNEL);
+      Pointer handle = find(library(Objects.requireNonNull(LIBRARY_OF_BACKEND.get(id))), id);
+      return new NativeBackend(handle, handle == null ? "this processor lacks it" : null);
+    } catch (LinkageError e) {
+      // The dynamic linker's own words come in the first lines; JNA then lists where it looked.
+      return new NativeBackend(
+          null, String.valueOf(e.getMessage()).lines().limit(2).collect(Collectors.joining(" ")));
+    }
+  }
+
+  private static @Nullable Pointer find(NativeLibrary library, String id) {
+    try {
+      return library.getFunction("ss_backend_" + id).invokePointer(new Object[0]);
+    } catch (UnsatisfiedLinkError e) {
+      throw new LinkageError("it was not built for " + Platform.RESOURCE_PREFIX, e);
+    }
+  }
+
+  private static NativeLibrary library(String name) {
+    return LIBRARIES.computeIfAbsent(name, NativeBackend::load);
+  }
+
+  private static NativeLibrary load(String name) {
+    String fileName = System.mapLibraryName(name);
+    String resource = DIRECTORY + Platform.RESOURCE_PREFIX + "/" + fileName;
+    URL url = NativeBackend.class.getResource(resource);
+    if (url == null) {
+      throw new UnsatisfiedLinkError(fileName + " was not built for " + Platform.RESOURCE_PREFIX);
+    }
+    try {
+      File file = Native.extractFromResourcePath(resource, NativeBackend.class.getClassLoader());
+      try {
+        return NativeLibrary.getInstance(file.getAbsolutePath());
+      } finally {
+        if (!url.getProtocol().equals("file")) {
+          Files.deleteIfExists(file.toPath());
+        }
+      }
+    } catch (IOException e) {
+      throw new LinkageError("cannot unpack " + fileName + ": " + e.getMessage(), e);
+    }
+  }
+}
