@@ -1,0 +1,135 @@
+package io.secstream.compiler.internal.appfile;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.secstream.compiler.internal.diagnostic.InvalidAppException;
+import io.secstream.compiler.internal.diagnostic.TextPlace;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.api.lowlevel.Compose;
+import org.snakeyaml.engine.v2.api.lowlevel.Parse;
+import org.snakeyaml.engine.v2.events.CollectionStartEvent;
+import org.snakeyaml.engine.v2.events.Event;
+import org.snakeyaml.engine.v2.events.ScalarEvent;
+import org.snakeyaml.engine.v2.exceptions.Mark;
+import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
+import org.snakeyaml.engine.v2.exceptions.ReaderException;
+import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+import org.snakeyaml.engine.v2.nodes.Node;
+
+/** A YAML file's text, parsed into nodes that keep their places and their spelling. */
+record YamlFile(Path path, String text) {
+  private static final int MAX_BYTES = 1 << 20;
+  private static final int MAX_DEPTH = 16;
+  private static final int MAX_ALIASES = 200;
+
+  static YamlValue read(Path path) {
+    YamlFile file = new YamlFile(path, textOf(path));
+    return new YamlValue(file, file.compose(), "the app", Optional.empty());
+  }
+
+  /** Marks count code points, and strings count UTF-16 units. */
+  int offsetOf(Optional<Mark> mark) {
+    return text.offsetByCodePoints(0, mark.map(Mark::getIndex).orElse(0));
+  }
+
+  String placeOf(int offset) {
+    return path + ":" + TextPlace.of(text, offset);
+  }
+
+  InvalidAppException problem(Optional<Mark> mark, String problem) {
+    return new InvalidAppException(placeOf(offsetOf(mark)), problem);
+  }
+
+  private static String textOf(Path path) {
+    String place = path.toString();
+    if (Files.isDirectory(path)) {
+      throw new InvalidAppException(place, "this is a directory; name the app file in it");
+    }
+    try (InputStream input = Files.newInputStream(path)) {
+      byte[] bytes = input.readNBytes(MAX_BYTES + 1);
+      if (bytes.length > MAX_BYTES) {
+        throw new InvalidAppException(place, "an app file may have at most 1 MiB; is this one?");
+      }
+      String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+      return text.replaceFirst("^\uFEFF", "").replaceAll("\r\n?", "\n");
+    } catch (CharacterCodingException e) {
+      throw new InvalidAppException(place, "the file is not UTF-8 text; save it as UTF-8", e);
+    } catch (NoSuchFileException e) {
+      throw new InvalidAppException(place, "there is no such file; check the path", e);
+    } catch (AccessDeniedException e) {
+      throw new InvalidAppException(place, "the file may not be read; check its permissions", e);
+    } catch (IOException e) {
+      throw new InvalidAppException(place, "the file cannot be read: " + e.getMessage(), e);
+    }
+  }
+
+  private Node compose() {
+    // One buffer for the whole text, so that no refill splits a surrogate pair.
+    LoadSettings settings =
+        LoadSettings.builder()
+            .setBufferSize(text.length() + 1)
+            .setMaxAliasesForCollections(MAX_ALIASES)
+            .build();
+    try {
+      checkLimits(new Parse(settings).parseString(text));
+      return new Compose(settings)
+          .composeString(text)
+          .orElseThrow(
+              () -> problem(Optional.empty(), "the file is empty; give name, streams and queries"));
+    } catch (MarkedYamlEngineException e) {
+      throw problem(
+          e.getProblemMark(),
+          "this is not valid YAML: "
+              + e.getProblem().strip()
+              + "; check the indentation, brackets and quotes");
+    } catch (ReaderException e) {
+      throw new InvalidAppException(
+          placeOf(Math.max(0, text.indexOf(e.getCodePoint()))),
+          "YAML does not allow the character U+%04X; remove it".formatted(e.getCodePoint()),
+          e);
+    } catch (YamlEngineException e) {
+      throw new InvalidAppException(
+          path.toString(), "this is not valid YAML: " + e.getMessage(), e);
+    }
+  }
+
+  /** Goes through the events first, because composing recurses as deep as the file nests. */
+  private void checkLimits(Iterable<Event> events) {
+    int depth = 0;
+    int aliases = 0;
+    int documents = 0;
+    for (Event event : events) {
+      switch (event.getEventId()) {
+        case MappingStart, SequenceStart -> depth++;
+        case MappingEnd, SequenceEnd -> depth--;
+        case Alias -> aliases++;
+        case DocumentStart -> documents++;
+        default -> {}
+      }
+      require(depth <= MAX_DEPTH, event, "this nests more than " + MAX_DEPTH + " levels deep");
+      require(aliases <= MAX_ALIASES, event, "a file may use at most " + MAX_ALIASES + " aliases");
+      require(documents <= 1, event, "a second document starts here; give each app its own file");
+      require(!isTagged(event), event, "YAML tags are not read; quote text that starts with '!'");
+    }
+  }
+
+  private static boolean isTagged(Event event) {
+    return (event instanceof ScalarEvent scalar && scalar.getTag().isPresent())
+        || (event instanceof CollectionStartEvent start && start.getTag().isPresent());
+  }
+
+  private void require(boolean condition, Event event, String problem) {
+    if (!condition) {
+      throw problem(event.getStartMark(), problem);
+    }
+  }
+}

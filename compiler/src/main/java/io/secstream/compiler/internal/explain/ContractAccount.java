@@ -1,0 +1,111 @@
+package io.secstream.compiler.internal.explain;
+
+import io.secstream.protocol.internal.plan.Column;
+import io.secstream.protocol.internal.plan.DeviceContract;
+import io.secstream.protocol.internal.plan.Scheme;
+import io.secstream.protocol.internal.plan.Slot;
+import io.secstream.protocol.internal.value.ValueCodec;
+import io.secstream.schema.Field;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Says what a device contract sends and reveals of each field. */
+final class ContractAccount {
+  private static final int PAILLIER_BYTES = 512;
+  private static final int TAG_BYTES = 16;
+
+  private final DeviceContract contract;
+
+  ContractAccount(DeviceContract contract) {
+    this.contract = contract;
+  }
+
+  Explanation.StreamEntry stream() {
+    return new Explanation.StreamEntry(
+        contract.stream(), contract.pane().toMillis(), bytesOf(contract.columns()));
+  }
+
+  Explanation.FieldEntry field(Field field) {
+    String name = field.name();
+    List<Column> columns =
+        contract.columns().stream().filter(column -> fieldsOf(column).contains(name)).toList();
+    Set<Scheme> schemes = new LinkedHashSet<>();
+    Set<String> leakage = new LinkedHashSet<>();
+    if (name.equals(contract.timeField())) {
+      schemes.add(Scheme.PANE);
+      leakage.add("the time, rounded down to " + Phrases.duration(contract.pane()));
+    }
+    for (Column column : columns) {
+      schemes.add(schemeOf(column));
+      leakage.addAll(leakageOf(column, name));
+    }
+    if (name.equals(contract.deviceField())) {
+      leakage.add("which readings share a sender, by its pseudonym");
+    }
+    return new Explanation.FieldEntry(
+        contract.stream(),
+        name,
+        field.sensitivity().name().toLowerCase(Locale.ROOT),
+        List.copyOf(schemes),
+        columns.stream().filter(column -> schemeOf(column).hasKey()).map(Column::key).toList(),
+        bytesOf(columns),
+        othersIn(columns.stream(), name),
+        List.copyOf(leakage));
+  }
+
+  /** The scheme in force, which is none if encryption is off. */
+  Scheme schemeOf(Column column) {
+    return contract.plaintext() ? Scheme.PLAIN : column.key().scheme();
+  }
+
+  static List<String> fieldsOf(Column column) {
+    return column instanceof Column.Packed packed
+        ? packed.slots().stream().map(Slot::field).distinct().toList()
+        : List.of(((Column.Single) column).field());
+  }
+
+  private List<String> leakageOf(Column column, String field) {
+    Scheme scheme = schemeOf(column);
+    return switch (scheme) {
+      case PAILLIER, RANDOM -> List.of();
+      case PANE, PLAIN -> List.of(scheme.leakage());
+      case DET -> {
+        Stream<Column> family =
+            contract.columns().stream().filter(other -> other.key().equals(column.key()));
+        List<String> others = othersIn(family, field);
+        yield others.isEmpty()
+            ? List.of(scheme.leakage())
+            : List.of(scheme.leakage(), "which equal a value of " + String.join(" or ", others));
+      }
+    };
+  }
+
+  private static List<String> othersIn(Stream<Column> columns, String field) {
+    return columns
+        .flatMap(column -> fieldsOf(column).stream())
+        .filter(other -> !other.equals(field))
+        .distinct()
+        .toList();
+  }
+
+  private Explanation.Bytes bytesOf(List<Column> columns) {
+    return columns.stream()
+        .map(this::bytesOf)
+        .reduce(Explanation.Bytes.NONE, Explanation.Bytes::plus);
+  }
+
+  private Explanation.Bytes bytesOf(Column column) {
+    boolean encrypted = schemeOf(column).hasKey();
+    if (column instanceof Column.Packed packed) {
+      int plainWords = packed.totalBits() / Integer.SIZE + 1;
+      int bytes = encrypted ? PAILLIER_BYTES : plainWords * Integer.BYTES;
+      return new Explanation.Bytes(bytes, bytes);
+    }
+    ValueCodec codec = ((Column.Single) column).codec();
+    int tag = encrypted ? TAG_BYTES : 0;
+    return new Explanation.Bytes(codec.minBytes() + tag, codec.maxBytes() + tag);
+  }
+}

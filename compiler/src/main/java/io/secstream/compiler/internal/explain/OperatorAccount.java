@@ -1,0 +1,140 @@
+package io.secstream.compiler.internal.explain;
+
+import static java.util.stream.Collectors.joining;
+
+import io.secstream.protocol.internal.plan.Column;
+import io.secstream.protocol.internal.plan.DeviceContract;
+import io.secstream.protocol.internal.plan.Operator;
+import io.secstream.protocol.internal.plan.Plan;
+import io.secstream.protocol.internal.plan.Scheme;
+import io.secstream.protocol.internal.plan.Stage;
+import io.secstream.protocol.internal.plan.Tier;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Says what each operator of a plan does, and what that costs the trusted tier. */
+final class OperatorAccount {
+  private static final String NOTHING = "nothing";
+  private static final String HOLDS_KEYS = "only this tier holds the keys";
+
+  private final Plan plan;
+  private final Map<String, String> trustedReasons;
+
+  OperatorAccount(Plan plan, Map<String, String> trustedReasons) {
+    this.plan = plan;
+    this.trustedReasons = trustedReasons;
+  }
+
+  List<Explanation.OperatorEntry> entries() {
+    List<Explanation.OperatorEntry> entries = new ArrayList<>();
+    plan.sources().forEach(source -> entries.add(deviceEntry(source.contract())));
+    for (Stage stage : plan.stages()) {
+      stage.operators().forEach(operator -> entries.add(entry(operator, stage.tier())));
+    }
+    return List.copyOf(entries);
+  }
+
+  List<Explanation.TrustedWork> trustedWork() {
+    return plan.stagesIn(Tier.CLOUD).stream()
+        .flatMap(stage -> stage.operators().stream())
+        .map(this::workAfter)
+        .toList();
+  }
+
+  private static Explanation.OperatorEntry deviceEntry(DeviceContract contract) {
+    String does =
+        "checks each reading and sends " + Phrases.count(contract.columns().size(), "column");
+    String kind = contract.plaintext() ? "encode" : "encrypt";
+    return new Explanation.OperatorEntry(
+        contract.stream(), kind, "device", contract.stream(), does, null);
+  }
+
+  private Explanation.OperatorEntry entry(Operator operator, Tier tier) {
+    String kind;
+    String does;
+    if (operator instanceof Operator.PartialSums sums) {
+      kind = "partial-sums";
+      does =
+          "counts readings"
+              + (sums.sumColumns().isEmpty()
+                  ? ""
+                  : " and sums " + fieldsIn(sums, sums.sumColumns()))
+              + " in windows of "
+              + Phrases.duration(sums.windows().size())
+              + (sums.keyColumns().isEmpty() ? "" : ", by " + fieldsIn(sums, sums.keyColumns()));
+    } else if (operator instanceof Operator.Forward forward) {
+      kind = "forward";
+      does =
+          "passes on each reading"
+              + (forward.columns().isEmpty() ? "" : "'s " + fieldsIn(forward, forward.columns()));
+    } else if (operator instanceof Operator.RunVertex vertex) {
+      kind = "vertex";
+      does = "runs " + vertex.code().className().replaceFirst(".*[.$]", "");
+    } else if (operator instanceof Operator.MergeSums) {
+      kind = "merge-sums";
+      does = "merges the sums of all partitions and key sets";
+    } else if (operator instanceof Operator.OpenRows open) {
+      kind = "open-rows";
+      does = "opens the vertex's rows" + (open.combine() ? " and merges them by its combiner" : "");
+    } else {
+      kind = "aggregate";
+      does = "runs the whole query";
+    }
+    String reason =
+        tier == Tier.TRUSTED ? trustedReasons.getOrDefault(operator.name(), HOLDS_KEYS) : null;
+    return new Explanation.OperatorEntry(
+        operator.name(), kind, tier.label(), operator.stream(), does, reason);
+  }
+
+  /** The trusted tier's work follows from what the cloud's operator hands it. */
+  private Explanation.TrustedWork workAfter(Operator cloud) {
+    if (cloud instanceof Operator.PartialSums sums) {
+      List<Integer> places = new ArrayList<>(sums.keyColumns());
+      places.addAll(sums.sumColumns());
+      return new Explanation.TrustedWork(
+          cloud.name(),
+          NOTHING,
+          opening(cloud, places)
+              + " for each "
+              + (sums.keyColumns().isEmpty() ? "" : "group, ")
+              + "partition and key set, and merges the sums");
+    }
+    if (cloud instanceof Operator.Forward forward) {
+      String opens = opening(cloud, forward.columns());
+      return forward.correctable()
+          ? new Explanation.TrustedWork(cloud.name(), opens + ", and sums", "finishes each group")
+          : new Explanation.TrustedWork(
+              cloud.name(), opens + ", and runs the vertex", "fires its timers");
+    }
+    return new Explanation.TrustedWork(
+        cloud.name(), "opens any row that execute emits", "opens any row that a timer emits");
+  }
+
+  private String opening(Operator operator, List<Integer> places) {
+    ContractAccount contract = new ContractAccount(plan.source(operator.stream()).contract());
+    Map<Scheme, Integer> counts = new EnumMap<>(Scheme.class);
+    columnsAt(operator, places)
+        .map(contract::schemeOf)
+        .filter(Scheme::hasKey)
+        .forEach(scheme -> counts.merge(scheme, 1, Integer::sum));
+    if (counts.isEmpty()) {
+      return "reads 1 record";
+    }
+    return counts.entrySet().stream()
+        .map(count -> Phrases.count(count.getValue(), count.getKey().label() + " value"))
+        .collect(joining(" and ", "decrypts ", ""));
+  }
+
+  private String fieldsIn(Operator operator, List<Integer> places) {
+    return columnsAt(operator, places)
+        .flatMap(column -> ContractAccount.fieldsOf(column).stream())
+        .collect(joining(", "));
+  }
+
+  private Stream<Column> columnsAt(Operator operator, List<Integer> places) {
+    return places.stream().map(plan.source(operator.stream()).contract().columns()::get);
+  }
+}

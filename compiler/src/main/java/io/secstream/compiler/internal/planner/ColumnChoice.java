@@ -1,0 +1,146 @@
+package io.secstream.compiler.internal.planner;
+
+import static java.util.Objects.requireNonNull;
+
+import io.secstream.api.Operation;
+import io.secstream.compiler.internal.logical.LogicalStream;
+import io.secstream.compiler.internal.logical.LogicalVertex;
+import io.secstream.protocol.internal.plan.Column;
+import io.secstream.protocol.internal.plan.KeyFamily;
+import io.secstream.protocol.internal.plan.Scheme;
+import io.secstream.protocol.internal.plan.Slot;
+import io.secstream.protocol.internal.value.ValueType;
+import io.secstream.schema.Field;
+import io.secstream.schema.Sensitivity;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Picks the column for each use of a field, and gives its place in the contract. A column exists
+ * only once something has asked for it, and equal columns are one.
+ */
+final class ColumnChoice {
+  /** A vertex's total is never restarted, so it gets room that no stream can use up. */
+  private static final long VERTEX_MAX_TERMS = 1L << 62;
+
+  private static final KeyFamily NO_KEY = new KeyFamily(Scheme.PLAIN, "");
+
+  private final LogicalStream stream;
+  private final FieldTypes types;
+  private final Families addFamilies;
+  private final Families equalsFamilies;
+  private final Map<String, Column.Packed> packedForVertices = new HashMap<>();
+  private final Map<String, Column.Packed> packedForQueries = new HashMap<>();
+  private final List<Column> columns = new ArrayList<>();
+
+  /** Takes only what runs in the cloud: the trusted tier's work has no say in keys or packing. */
+  ColumnChoice(LogicalStream inCloud, FieldTypes types, long maxTermsPerSum) {
+    this.stream = inCloud;
+    this.types = types;
+    addFamilies = new Families(types, Operation.ADD, inCloud.vertices());
+    equalsFamilies = new Families(types, Operation.EQUALS, inCloud.vertices());
+    List<List<Slot>> secret = new ArrayList<>();
+    List<List<Slot>> open = new ArrayList<>();
+    for (Field field : inCloud.schema().fields()) {
+      String name = field.name();
+      if (!isPublic(name)
+          && inCloud.vertices().stream().anyMatch(vertex -> vertex.declares(Operation.ADD, name))) {
+        packedForVertices.put(name, vertexColumn(name));
+      } else if (inCloud.queries().stream().anyMatch(q -> q.aggregatedFields().contains(name))) {
+        (isPublic(name) ? open : secret).add(querySlots(name));
+      }
+    }
+    offer(SumPacking.pack(secret, maxTermsPerSum, this::paillierKey));
+    offer(SumPacking.pack(open, maxTermsPerSum, fields -> NO_KEY));
+  }
+
+  List<Column> columns() {
+    return List.copyOf(columns);
+  }
+
+  Families addFamilies() {
+    return addFamilies;
+  }
+
+  Families equalsFamilies() {
+    return equalsFamilies;
+  }
+
+  /** For a value that the cloud only passes on. */
+  int carried(String field) {
+    if (isPublic(field)) {
+      return placeOf(new Column.Single(NO_KEY, field, equalsFamilies.of(field).encoding()));
+    }
+    KeyFamily key = new KeyFamily(Scheme.RANDOM, Family.nameOfAll(stream.name()));
+    return placeOf(new Column.Single(key, field, types.of(field)));
+  }
+
+  /** For a value that the cloud groups by. A high one is the device, whose pseudonym serves. */
+  int compared(String field) {
+    if (stream.sensitivityOf(field) != Sensitivity.LOW) {
+      return carried(field);
+    }
+    Family family = equalsFamilies.of(field);
+    KeyFamily key = new KeyFamily(Scheme.DET, family.name());
+    return placeOf(new Column.Single(key, field, family.encoding()));
+  }
+
+  /** For a field that a query counts or sums in the cloud. */
+  int aggregated(String field) {
+    return placeOf(
+        requireNonNull(packedForVertices.getOrDefault(field, packedForQueries.get(field))));
+  }
+
+  /** For all that a vertex in the cloud does with a field. */
+  List<Integer> inputOf(LogicalVertex vertex, String field) {
+    List<Integer> places = new ArrayList<>();
+    if (vertex.declares(Operation.EQUALS, field)) {
+      places.add(compared(field));
+    }
+    if (vertex.declares(Operation.ADD, field) && !isPublic(field)) {
+      places.add(placeOf(requireNonNull(packedForVertices.get(field))));
+    }
+    return places.isEmpty() ? List.of(carried(field)) : places;
+  }
+
+  private Column.Packed vertexColumn(String field) {
+    Family family = addFamilies.of(field);
+    return new Column.Packed(
+        paillierKey(family.members()),
+        presenceAndValue(field, family.encoding()),
+        VERTEX_MAX_TERMS);
+  }
+
+  private List<Slot> querySlots(String field) {
+    return stream.queries().stream().anyMatch(query -> query.summedFields().contains(field))
+        ? presenceAndValue(field, types.of(field))
+        : List.of(Slot.presence(field));
+  }
+
+  private static List<Slot> presenceAndValue(String field, ValueType range) {
+    return List.of(Slot.presence(field), Slot.value(field, (ValueType.Numeric) range));
+  }
+
+  private KeyFamily paillierKey(List<String> fields) {
+    return new KeyFamily(Scheme.PAILLIER, Family.nameOf(stream.name(), fields));
+  }
+
+  private void offer(List<Column.Packed> packed) {
+    for (Column.Packed column : packed) {
+      column.slots().forEach(slot -> packedForQueries.put(slot.field(), column));
+    }
+  }
+
+  private boolean isPublic(String field) {
+    return stream.sensitivityOf(field) == Sensitivity.NONE;
+  }
+
+  private int placeOf(Column column) {
+    if (!columns.contains(column)) {
+      columns.add(column);
+    }
+    return columns.indexOf(column);
+  }
+}

@@ -1,0 +1,96 @@
+package io.secstream.compiler.internal.planner;
+
+import io.secstream.compiler.internal.diagnostic.InvalidAppException;
+import io.secstream.protocol.internal.plan.Column;
+import io.secstream.protocol.internal.plan.Plan;
+import io.secstream.protocol.internal.plan.Scheme;
+import io.secstream.protocol.internal.plan.Slot;
+import io.secstream.protocol.internal.value.ValueType;
+import io.secstream.schema.Field;
+import io.secstream.schema.Sensitivity;
+import io.secstream.schema.StreamSchema;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * The last guard, which shares no reasoning with the planner: it reads only the schemas and the
+ * finished plan, and refuses a column that reveals too much or could overflow.
+ */
+public final class PlanCheck {
+  private final StreamSchema schema;
+
+  private PlanCheck(StreamSchema schema) {
+    this.schema = schema;
+  }
+
+  public static void verify(Plan plan, List<StreamSchema> streams) {
+    for (StreamSchema schema : streams) {
+      PlanCheck check = new PlanCheck(schema);
+      plan.source(schema.name()).contract().columns().forEach(check::verify);
+    }
+  }
+
+  private void verify(Column column) {
+    Scheme scheme = column.key().scheme();
+    if (column instanceof Column.Single single) {
+      requireAllowed(scheme, single.field());
+      return;
+    }
+    Column.Packed packed = (Column.Packed) column;
+    for (Slot slot : packed.slots()) {
+      requireAllowed(scheme, slot.field());
+      if (slot.content() == Slot.Content.VALUE && !holdsField(slot)) {
+        throw refusal("the slot of '" + slot.field() + "' cannot hold all of its values");
+      }
+    }
+    if (scheme == Scheme.PAILLIER && packed.totalBits() > SumPacking.CAPACITY_BITS) {
+      throw refusal(
+          "sums under the %s need %d bits, but a ciphertext holds %d"
+              .formatted(column.key(), packed.totalBits(), SumPacking.CAPACITY_BITS));
+    }
+  }
+
+  private void requireAllowed(Scheme scheme, String name) {
+    Sensitivity sensitivity = field(name).sensitivity();
+    boolean allowed =
+        switch (scheme) {
+          case PAILLIER, RANDOM -> true;
+          case DET -> sensitivity != Sensitivity.HIGH;
+          case PLAIN, PANE -> sensitivity == Sensitivity.NONE;
+        };
+    if (!allowed) {
+      throw refusal(
+          "'%s' is %s, but %s would reveal %s"
+              .formatted(
+                  name,
+                  sensitivity.name().toLowerCase(Locale.ROOT),
+                  scheme.label(),
+                  scheme.leakage()));
+    }
+  }
+
+  private boolean holdsField(Slot slot) {
+    ValueType.Numeric room = slot.range();
+    if (!(ValueType.of(field(slot.field())) instanceof ValueType.Numeric own)
+        || own.scale() > room.scale()) {
+      return false;
+    }
+    BigInteger factor = BigInteger.TEN.pow(room.scale() - own.scale());
+    return own.minUnscaled().multiply(factor).compareTo(room.minUnscaled()) >= 0
+        && own.maxUnscaled().multiply(factor).compareTo(room.maxUnscaled()) <= 0;
+  }
+
+  private Field field(String name) {
+    return schema.fields().stream()
+        .filter(field -> field.name().equals(name))
+        .findFirst()
+        .orElseThrow(() -> refusal("a column holds the unknown field '" + name + "'"));
+  }
+
+  private InvalidAppException refusal(String problem) {
+    return new InvalidAppException(
+        "stream '" + schema.name() + "'",
+        "the plan is unsafe: " + problem + "; this is a fault of SecStream, please report it");
+  }
+}

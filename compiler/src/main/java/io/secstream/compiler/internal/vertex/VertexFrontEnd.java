@@ -1,0 +1,172 @@
+package io.secstream.compiler.internal.vertex;
+
+import io.secstream.api.EncOperations;
+import io.secstream.api.Operation;
+import io.secstream.api.SecCombiner;
+import io.secstream.api.SecTopology;
+import io.secstream.api.SecVertex;
+import io.secstream.api.internal.Reflection;
+import io.secstream.compiler.internal.diagnostic.InvalidAppException;
+import io.secstream.compiler.internal.diagnostic.Mends;
+import io.secstream.compiler.internal.logical.LogicalVertex;
+import io.secstream.compiler.internal.logical.WindowSizes;
+import io.secstream.protocol.internal.plan.Windows;
+import io.secstream.protocol.internal.value.ValueType;
+import io.secstream.schema.Field;
+import io.secstream.schema.StreamSchema;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and checks what a vertex's class declares. */
+public final class VertexFrontEnd {
+  private final SecTopology.VertexNode node;
+  private final SecTopology topology;
+
+  private VertexFrontEnd(SecTopology.VertexNode node, SecTopology topology) {
+    this.node = node;
+    this.topology = topology;
+  }
+
+  public static LogicalVertex read(SecTopology.VertexNode node, SecTopology topology) {
+    return new VertexFrontEnd(node, topology).declarations();
+  }
+
+  private LogicalVertex declarations() {
+    StreamSchema stream = stream();
+    SecVertex vertex = instance();
+    List<String> outputs = outputFields(vertex);
+    Optional<SecCombiner> combiner = ask("combiner()", vertex::combiner);
+    combiner.ifPresent(merging -> checkCombiner(merging, outputs));
+    return new LogicalVertex(
+        node.name(),
+        stream.name(),
+        node.type().getName(),
+        steps(vertex),
+        node.grouping().allowsState(),
+        node.grouping().keyFields(),
+        uses(stream),
+        outputs,
+        combiner.isPresent());
+  }
+
+  private StreamSchema stream() {
+    List<String> names = topology.streams().stream().map(StreamSchema::name).toList();
+    return topology
+        .streams()
+        .get(placeAmong(names, node.grouping().stream(), "its grouping names the unknown stream"));
+  }
+
+  private SecVertex instance() {
+    try {
+      return Reflection.instantiate(node.type());
+    } catch (IllegalArgumentException e) {
+      throw new InvalidAppException(place(), String.valueOf(e.getMessage()), e);
+    } catch (LinkageError e) {
+      throw new InvalidAppException(
+          place(), "its class cannot be loaded: " + Objects.requireNonNullElse(e.getCause(), e), e);
+    }
+  }
+
+  private List<String> outputFields(SecVertex vertex) {
+    List<String> names = ask("outputFields()", vertex::outputFields);
+    if (names.isEmpty()) {
+      throw problem("outputFields() is empty; name each value that it emits");
+    }
+    requireDistinctNames("outputFields()", names);
+    return List.copyOf(names);
+  }
+
+  private void checkCombiner(SecCombiner combiner, List<String> outputs) {
+    List<String> keys = ask("its combiner's keyFields()", combiner::keyFields);
+    requireDistinctNames("its combiner's keyFields()", keys);
+    keys.forEach(key -> placeAmong(outputs, key, "its combiner names the unknown output field"));
+  }
+
+  private Windows steps(SecVertex vertex) {
+    Duration step = ask("timeStep()", vertex::timeStep);
+    if (!WindowSizes.allows(step)) {
+      throw problem("timeStep() is " + step + "; it must be " + WindowSizes.RULE);
+    }
+    return new Windows(step, topology.timezone());
+  }
+
+  private List<LogicalVertex.Use> uses(StreamSchema stream) {
+    List<String> names = stream.fields().stream().map(Field::name).toList();
+    List<LogicalVertex.Use> uses = new ArrayList<>();
+    requireDistinctNames("its grouping", node.grouping().keyFields());
+    for (String key : node.grouping().keyFields()) {
+      placeAmong(names, key, "its grouping names the unknown field");
+      uses.add(new LogicalVertex.Use(Operation.EQUALS, List.of(key)));
+    }
+    for (EncOperations declared : node.type().getAnnotationsByType(EncOperations.class)) {
+      if (declared.field().length == 0 || declared.value().length == 0) {
+        throw problem("each @EncOperations needs at least one field and one operation");
+      }
+      for (Operation operation : declared.value()) {
+        for (String name : declared.field()) {
+          int place = placeAmong(names, name, "@EncOperations names the unknown field");
+          requireFit(operation, stream.fields().get(place));
+        }
+        uses.add(new LogicalVertex.Use(operation, List.of(declared.field())));
+      }
+    }
+    return List.copyOf(uses);
+  }
+
+  private void requireFit(Operation operation, Field field) {
+    if (operation == Operation.ADD && !(ValueType.of(field) instanceof ValueType.Numeric)) {
+      throw problem(
+          "ADD needs a number, but '%s' has the type %s; declare EQUALS or CARRY for it"
+              .formatted(field.name(), field.type().name().toLowerCase(Locale.ROOT)));
+    }
+  }
+
+  private void requireDistinctNames(String owner, List<String> names) {
+    Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    for (String name : names) {
+      if (name == null || name.isBlank()) {
+        throw problem(owner + " has an empty name; name each field");
+      }
+      if (!seen.add(name)) {
+        throw problem(owner + " has '" + name + "' twice; each name must differ");
+      }
+    }
+  }
+
+  private int placeAmong(List<String> names, String name, String complaint) {
+    if (!names.contains(name)) {
+      throw problem(complaint + " '" + name + "'; " + Mends.choose(name, names));
+    }
+    return names.indexOf(name);
+  }
+
+  /** Calls the user's code, which may throw or return null. */
+  private <T> T ask(String method, Supplier<@Nullable T> call) {
+    T answer;
+    try {
+      answer = call.get();
+    } catch (RuntimeException | LinkageError e) {
+      throw new InvalidAppException(place(), method + " threw " + e, e);
+    }
+    if (answer == null) {
+      throw problem(method + " returned null; it must return a value");
+    }
+    return answer;
+  }
+
+  private InvalidAppException problem(String problem) {
+    return new InvalidAppException(place(), problem);
+  }
+
+  private String place() {
+    return "vertex '" + node.name() + "' (" + node.type().getName() + ")";
+  }
+}
