@@ -74,6 +74,11 @@ public record DeviceContract(
     return epochMillis - Math.floorMod(epochMillis, pane.toMillis());
   }
 
+  /** The scheme that the column really travels under. */
+  public Scheme schemeInForce(Column column) {
+    return plaintext ? Scheme.PLAIN : column.key().scheme();
+  }
+
   /** The keys that the columns need; none if encryption is off. */
   public Set<KeyFamily> keyFamilies() {
     return columns.stream()

@@ -1,0 +1,124 @@
+package io.secstream.device;
+
+import io.secstream.crypto.CryptoException;
+import io.secstream.crypto.key.SecretBytes;
+import io.secstream.device.internal.Draft;
+import io.secstream.device.internal.IdlePrecomputation;
+import io.secstream.device.internal.KafkaTransport;
+import io.secstream.device.internal.SharedCiphers;
+import io.secstream.device.internal.StreamEncryptor;
+import io.secstream.protocol.internal.format.FormatException;
+import io.secstream.protocol.internal.keys.secret.DeviceBundle;
+import io.secstream.protocol.internal.plan.DeviceContract;
+import io.secstream.protocol.internal.value.Value;
+import io.secstream.schema.InvalidReadingException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * Encrypts a device's readings by the contract in its key bundle, and publishes them to Kafka.
+ *
+ * <pre>{@code
+ * try (DeviceClient device = DeviceClient.open(bundle, Map.of("bootstrap.servers", servers))) {
+ *   device.publish("readings", Map.of("meter", "home-7", "ts", Instant.now(), "kw", 1.25));
+ * }
+ * }</pre>
+ *
+ * <p>While the device is quiet, a background thread precomputes the costly half of the next
+ * encryptions. Each client is a new boot of the device, with fresh randomness. Thread-safe.
+ */
+public final class DeviceClient implements AutoCloseable {
+  private final Map<String, StreamEncryptor> streams = new TreeMap<>();
+  private final IdlePrecomputation idle;
+  private final KafkaTransport transport;
+
+  private DeviceClient(DeviceBundle bundle, Map<String, ?> kafkaSettings) {
+    SharedCiphers ciphers = new SharedCiphers();
+    for (DeviceContract contract : bundle.contracts()) {
+      streams.put(contract.stream(), new StreamEncryptor(bundle, contract, ciphers));
+    }
+    transport = new KafkaTransport(kafkaSettings);
+    idle = new IdlePrecomputation(ciphers);
+    idle.noteUse();
+  }
+
+  /**
+   * Starts a device.
+   *
+   * @param bundle the device's key bundle, from the key manager
+   * @param kafkaSettings a Kafka producer's settings, at least {@code bootstrap.servers}
+   * @throws IllegalArgumentException if the bundle is damaged, too new, or not a device's
+   */
+  public static DeviceClient open(SecretBytes bundle, Map<String, ?> kafkaSettings) {
+    try {
+      return new DeviceClient(DeviceBundle.parse(bundle), kafkaSettings);
+    } catch (FormatException | CryptoException e) {
+      throw new IllegalArgumentException(e.getMessage(), e);
+    }
+  }
+
+  /**
+   * Encrypts one reading and queues it for Kafka.
+   *
+   * @param reading values by field name: numbers, {@code String}s, {@code Boolean}s and {@link
+   *     Instant}s. A field that is left out is NULL
+   * @throws InvalidReadingException if the reading does not fit the stream; nothing is sent
+   * @throws IOException if Kafka has failed to take earlier readings, which {@link #flush} sends
+   *     again; this reading was not taken
+   */
+  public synchronized void publish(String stream, Map<String, ?> reading) throws IOException {
+    StreamEncryptor encryptor = streams.get(stream);
+    if (encryptor == null) {
+      throw new InvalidReadingException(
+          "this device has no stream '" + stream + "'; it has " + streams.keySet());
+    }
+    transport.requireHealthy();
+    Draft draft = encryptor.draft(inFieldOrder(encryptor.contract(), reading));
+    idle.noteUse();
+    Draft.encrypt(List.of(draft)).forEach(transport::send);
+  }
+
+  /**
+   * Waits until Kafka has every reading published so far.
+   *
+   * @throws IOException if it has not; the readings are kept, and the next call sends them again
+   */
+  public void flush() throws IOException {
+    transport.flush();
+  }
+
+  /** Flushes and stops. If the flush fails, the readings that it names are lost. */
+  @Override
+  public void close() throws IOException {
+    try (transport;
+        idle) {
+      flush();
+    }
+  }
+
+  private static List<Value> inFieldOrder(DeviceContract contract, Map<String, ?> reading) {
+    List<Value> values =
+        new ArrayList<>(Collections.nCopies(contract.fields().size(), Value.ofNull()));
+    for (Map.Entry<String, ?> entry : reading.entrySet()) {
+      int index = contract.indexOf(entry.getKey());
+      if (index < 0) {
+        throw new InvalidReadingException(
+            "stream '%s' has no field '%s'; it has %s"
+                .formatted(
+                    contract.stream(),
+                    entry.getKey(),
+                    contract.fields().stream().map(DeviceContract.TypedField::name).toList()));
+      }
+      try {
+        values.set(index, Value.from(entry.getValue()));
+      } catch (IllegalArgumentException e) {
+        throw new InvalidReadingException(entry.getKey() + ": " + e.getMessage());
+      }
+    }
+    return values;
+  }
+}

@@ -1,0 +1,66 @@
+package io.secstream.device.internal;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.UnsafeByteOperations;
+import io.secstream.crypto.key.PaillierEncryptor;
+import io.secstream.protocol.internal.codec.Envelopes;
+import io.secstream.protocol.internal.wire.EncryptedReading;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** A reading that has its place in the sequence, and lacks only its Paillier columns. */
+public final class Draft {
+  private record Blank(Draft draft, int column, PaillierEncryptor encryptor, BigInteger packed) {}
+
+  private final String topic;
+  private final int partition;
+  private final EncryptedReading.Builder reading;
+  private final List<Blank> blanks = new ArrayList<>(1);
+
+  Draft(String topic, int partition, EncryptedReading.Builder reading) {
+    this.topic = topic;
+    this.partition = partition;
+    this.reading = reading;
+  }
+
+  /**
+   * Finishes drafts of any devices, in their order. The kernel works on many values side by side,
+   * so a long list costs much less for each reading than a short one.
+   */
+  public static List<Outgoing> encrypt(List<Draft> drafts) {
+    Map<PaillierEncryptor, List<Blank>> byKey =
+        drafts.stream()
+            .flatMap(draft -> draft.blanks.stream())
+            .collect(Collectors.groupingBy(Blank::encryptor));
+    byKey.forEach(Draft::fill);
+    return drafts.stream().map(Draft::toOutgoing).toList();
+  }
+
+  void addColumn(byte[] bytes) {
+    reading.addColumns(UnsafeByteOperations.unsafeWrap(bytes));
+  }
+
+  void addPaillierColumn(PaillierEncryptor encryptor, BigInteger packed) {
+    blanks.add(new Blank(this, reading.getColumnsCount(), encryptor, packed));
+    reading.addColumns(ByteString.EMPTY);
+  }
+
+  private static void fill(PaillierEncryptor encryptor, List<Blank> blanks) {
+    List<byte[]> ciphertexts = encryptor.encrypt(blanks.stream().map(Blank::packed).toList());
+    for (int i = 0; i < blanks.size(); i++) {
+      Blank blank = blanks.get(i);
+      blank
+          .draft()
+          .reading
+          .setColumns(blank.column(), UnsafeByteOperations.unsafeWrap(ciphertexts.get(i)));
+    }
+  }
+
+  private Outgoing toOutgoing() {
+    return new Outgoing(
+        topic, partition, UnsafeByteOperations.unsafeWrap(Envelopes.reading(reading)));
+  }
+}

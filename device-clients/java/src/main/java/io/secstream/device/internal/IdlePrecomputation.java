@@ -1,0 +1,60 @@
+package io.secstream.device.internal;
+
+import java.time.Duration;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** Fills the pools of Paillier randomness on a background thread whenever the device is quiet. */
+public final class IdlePrecomputation implements AutoCloseable {
+  private static final Duration QUIET = Duration.ofMillis(20);
+  private static final int SLICE = 8;
+  private static final int POOL_TARGET = 256;
+
+  private final SharedCiphers ciphers;
+  private final ScheduledThreadPoolExecutor thread =
+      new ScheduledThreadPoolExecutor(
+          1, IdlePrecomputation::backgroundThread, new ScheduledThreadPoolExecutor.DiscardPolicy());
+  private final AtomicBoolean scheduled = new AtomicBoolean();
+  private volatile long lastUseNanos = System.nanoTime();
+
+  public IdlePrecomputation(SharedCiphers ciphers) {
+    this.ciphers = ciphers;
+  }
+
+  /** Tells that the device is busy now, and that the pools will need topping up. */
+  public void noteUse() {
+    lastUseNanos = System.nanoTime();
+    scheduleOnce();
+  }
+
+  @Override
+  public void close() {
+    thread.shutdownNow();
+  }
+
+  private void scheduleOnce() {
+    if (scheduled.compareAndSet(false, true)) {
+      var unused = thread.schedule(this::fillWhileQuiet, QUIET.toNanos(), TimeUnit.NANOSECONDS);
+    }
+  }
+
+  private void fillWhileQuiet() {
+    scheduled.set(false);
+    while (!Thread.currentThread().isInterrupted()) {
+      if (System.nanoTime() - lastUseNanos < QUIET.toNanos()) {
+        scheduleOnce();
+        return;
+      }
+      if (!ciphers.precompute(SLICE, POOL_TARGET)) {
+        return;
+      }
+    }
+  }
+
+  private static Thread backgroundThread(Runnable work) {
+    Thread thread = new Thread(work, "secstream-precompute");
+    thread.setDaemon(true);
+    return thread;
+  }
+}

@@ -1,0 +1,154 @@
+package io.secstream.device.internal;
+
+import com.google.protobuf.ByteString;
+import io.secstream.crypto.SlotLayout;
+import io.secstream.crypto.key.AesSiv;
+import io.secstream.protocol.internal.codec.Envelopes;
+import io.secstream.protocol.internal.format.FormatException;
+import io.secstream.protocol.internal.keys.secret.BootCipher;
+import io.secstream.protocol.internal.keys.secret.DeviceBundle;
+import io.secstream.protocol.internal.plan.Column;
+import io.secstream.protocol.internal.plan.DeviceContract;
+import io.secstream.protocol.internal.value.TwosComplement;
+import io.secstream.protocol.internal.value.Value;
+import io.secstream.protocol.internal.value.ValueCodec;
+import io.secstream.protocol.internal.wire.EncryptedReading;
+import io.secstream.schema.InvalidReadingException;
+import java.math.BigInteger;
+import java.security.SecureRandom;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+
+/** Follows one stream's contract for one boot of a device. Not thread-safe. */
+public final class StreamEncryptor {
+  private static final SecureRandom RANDOM = new SecureRandom();
+  private static final byte[] NO_ASSOCIATED_DATA = {};
+
+  private interface ColumnWriter {
+    void write(List<Value> reading, long sequence, Draft draft);
+  }
+
+  private final DeviceBundle bundle;
+  private final DeviceContract contract;
+  private final SharedCiphers ciphers;
+  private final long contractId;
+  private final ByteString boot;
+  private final int timeIndex;
+  private final List<ColumnWriter> writers = new ArrayList<>();
+  private long nextSequence;
+
+  public StreamEncryptor(DeviceBundle bundle, DeviceContract contract, SharedCiphers ciphers) {
+    this.bundle = bundle;
+    this.contract = contract;
+    this.ciphers = ciphers;
+    this.contractId = ciphers.contractId(contract);
+    this.timeIndex = contract.indexOf(contract.timeField());
+    byte[] bootId = new byte[Envelopes.BOOT_BYTES];
+    RANDOM.nextBytes(bootId);
+    this.boot = ByteString.copyFrom(bootId);
+    for (Column column : contract.columns()) {
+      writers.add(
+          column instanceof Column.Packed packed
+              ? packedWriter(packed)
+              : singleWriter((Column.Single) column, writers.size()));
+    }
+  }
+
+  /** The name under which the key manager knows the sender of a reading. */
+  public static String deviceName(DeviceContract contract, List<Value> reading) {
+    String field = contract.deviceField();
+    return field == null ? "" : reading.get(contract.indexOf(field)).toText(ZoneOffset.UTC);
+  }
+
+  public DeviceContract contract() {
+    return contract;
+  }
+
+  /**
+   * Checks a reading, given in the order of the contract's fields, and starts its envelope.
+   *
+   * @throws InvalidReadingException if it does not fit; it then takes no sequence number
+   */
+  public Draft draft(List<Value> values) {
+    List<Value> reading = contract.accept(values);
+    // The cloud may group by pseudonym in place of this field, so the two must agree.
+    if (contract.deviceField() != null && !deviceName(contract, reading).equals(bundle.name())) {
+      throw new InvalidReadingException(
+          contract.deviceField() + ": this device's keys are for '" + bundle.name() + "'");
+    }
+    long sequence = nextSequence++;
+    long timeMillis = ((Value.Time) reading.get(timeIndex)).epochMillis();
+    Draft draft =
+        new Draft(
+            contract.topic().name(),
+            Envelopes.partitionOf(bundle.pseudonym(), contract.topic().partitions()),
+            EncryptedReading.newBuilder()
+                .setContract(contractId)
+                .setKeySet(contract.plaintext() ? Envelopes.NO_KEY_SET : bundle.keys().id())
+                .setDevice(bundle.pseudonym())
+                .setBoot(boot)
+                .setSequence(sequence)
+                .setPaneStartMillis(contract.paneStartMillis(timeMillis)));
+    for (ColumnWriter writer : writers) {
+      writer.write(reading, sequence, draft);
+    }
+    return draft;
+  }
+
+  private ColumnWriter singleWriter(Column.Single column, int place) {
+    int field = contract.indexOf(column.field());
+    ValueCodec codec = column.codec();
+    Function<List<Value>, byte[]> encode = reading -> codec.encode(reading.get(field));
+    return switch (contract.schemeInForce(column)) {
+      case PLAIN -> (reading, sequence, draft) -> draft.addColumn(encode.apply(reading));
+      case DET -> {
+        AesSiv cipher = ciphers.deterministic(bundle.keys(), column.key());
+        yield (reading, sequence, draft) ->
+            draft.addColumn(cipher.encrypt(encode.apply(reading), NO_ASSOCIATED_DATA));
+      }
+      case RANDOM -> {
+        BootCipher cipher =
+            new BootCipher(bundle.keys().get(column.key()), boot, contract.stream(), contractId);
+        yield (reading, sequence, draft) ->
+            draft.addColumn(cipher.encrypt(place, sequence, encode.apply(reading)));
+      }
+      case PAILLIER, PANE -> throw unusable(column);
+    };
+  }
+
+  private ColumnWriter packedWriter(Column.Packed column) {
+    SlotLayout layout = SlotLayout.of(column.slotBits());
+    int[] fields =
+        column.slots().stream().mapToInt(slot -> contract.indexOf(slot.field())).toArray();
+    Function<List<Value>, BigInteger> pack =
+        reading -> {
+          BigInteger[] slots = new BigInteger[fields.length];
+          Arrays.setAll(slots, i -> column.slots().get(i).derive(reading.get(fields[i])));
+          return layout.pack(slots);
+        };
+    return switch (contract.schemeInForce(column)) {
+      case PLAIN -> {
+        int widthBytes = Envelopes.plainPackedBytes(column);
+        yield (reading, sequence, draft) ->
+            draft.addColumn(TwosComplement.toBytes(pack.apply(reading), widthBytes));
+      }
+      case PAILLIER -> {
+        SharedCiphers.Paillier key = ciphers.paillier(bundle.keys(), column.key());
+        if (layout.totalBits() > key.capacityBits()) {
+          throw new FormatException("the " + column.key() + " is too short for its column's slots");
+        }
+        yield (reading, sequence, draft) ->
+            draft.addPaillierColumn(key.encryptor(), pack.apply(reading));
+      }
+      case DET, RANDOM, PANE -> throw unusable(column);
+    };
+  }
+
+  private static FormatException unusable(Column column) {
+    return new FormatException(
+        "the contract asks for a column that a " + column.key() + " cannot hold");
+  }
+}

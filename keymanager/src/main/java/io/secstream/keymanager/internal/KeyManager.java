@@ -1,0 +1,90 @@
+package io.secstream.keymanager.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.protobuf.ByteString;
+import io.secstream.crypto.key.AesGcm;
+import io.secstream.crypto.key.PaillierPrivateKey;
+import io.secstream.crypto.key.SecretBytes;
+import io.secstream.protocol.internal.codec.Envelopes;
+import io.secstream.protocol.internal.keys.evaluate.PublicKeySet;
+import io.secstream.protocol.internal.keys.secret.DeviceBundle;
+import io.secstream.protocol.internal.keys.secret.TrustedBundle;
+import io.secstream.protocol.internal.plan.DeviceContract;
+import io.secstream.protocol.internal.plan.KeyFamily;
+import io.secstream.protocol.internal.plan.Plan;
+import io.secstream.protocol.internal.plan.Source;
+import java.security.SecureRandom;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Makes an app's key sets, and gives each party just the keys that its part of the plan needs. */
+public final class KeyManager {
+  private static final int SECRET_BYTES = 32;
+  private static final int PAILLIER_BITS = 2048;
+
+  private final SecureRandom random = new SecureRandom();
+  private final Plan plan;
+  private final Function<SecretBytes, PaillierPrivateKey> paillierFromSeed;
+  private final SecretBytes pseudonymKey = SecretBytes.random(SECRET_BYTES);
+  private final SecretBytes sealingKey = SecretBytes.random(AesGcm.KEY_BYTES);
+  private final List<KeySet> keySets = new ArrayList<>();
+
+  public KeyManager(Plan plan) {
+    this(plan, seed -> PaillierPrivateKey.derive(seed, PAILLIER_BITS));
+  }
+
+  /** For tests, which may use short keys. */
+  public KeyManager(Plan plan, Function<SecretBytes, PaillierPrivateKey> paillierFromSeed) {
+    this.plan = plan;
+    this.paillierFromSeed = paillierFromSeed;
+  }
+
+  /** Makes the key set of the group's next epoch; the first is epoch 1. */
+  public synchronized KeySet newEpoch(String group) {
+    int epoch = 1 + (int) keySets.stream().filter(keys -> keys.group().equals(group)).count();
+    long id = Envelopes.NO_KEY_SET;
+    while (id == Envelopes.NO_KEY_SET) {
+      id = random.nextLong();
+    }
+    KeySet keySet =
+        new KeySet(id, group, epoch, SecretBytes.random(SECRET_BYTES), paillierFromSeed);
+    keySets.add(keySet);
+    return keySet;
+  }
+
+  /** The bundle of a device that sends these streams. Its pseudonym is the same in every epoch. */
+  public DeviceBundle forDevice(String name, List<String> streams, KeySet keySet) {
+    List<DeviceContract> contracts =
+        streams.stream().map(stream -> plan.source(stream).contract()).toList();
+    ByteString pseudonym =
+        ByteString.copyFrom(
+            pseudonymKey.derive(Envelopes.PSEUDONYM_BYTES, name.getBytes(UTF_8)).reveal());
+    return new DeviceBundle(
+        name, pseudonym, contracts, keySet.forDevice(families(contracts.stream()), pseudonym));
+  }
+
+  public PublicKeySet forCloud(KeySet keySet) {
+    return keySet.forCloud(allFamilies());
+  }
+
+  public synchronized TrustedBundle forTrustedTier() {
+    Set<KeyFamily> families = allFamilies();
+    return new TrustedBundle(
+        sealingKey, keySets.stream().map(keySet -> keySet.forTrustedTier(families)).toList());
+  }
+
+  private Set<KeyFamily> allFamilies() {
+    return families(plan.sources().stream().map(Source::contract));
+  }
+
+  private static Set<KeyFamily> families(Stream<DeviceContract> contracts) {
+    return contracts
+        .flatMap(contract -> contract.keyFamilies().stream())
+        .collect(Collectors.toSet());
+  }
+}

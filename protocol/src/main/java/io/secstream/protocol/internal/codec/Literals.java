@@ -1,0 +1,68 @@
+package io.secstream.protocol.internal.codec;
+
+import com.google.protobuf.ByteString;
+import io.secstream.protocol.internal.format.FormatException;
+import io.secstream.protocol.internal.value.Value;
+import io.secstream.protocol.internal.wire.DecimalLiteral;
+import io.secstream.protocol.internal.wire.Literal;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.List;
+
+/** Values to and from their wire form. */
+public final class Literals {
+  /** Far beyond any field's scale, and small enough that rescaling stays cheap. */
+  private static final int MAX_SCALE = 1000;
+
+  private Literals() {}
+
+  public static Literal toWire(Value value) {
+    Literal.Builder literal = Literal.newBuilder();
+    if (value instanceof Value.Decimal number) {
+      literal.setNumber(
+          DecimalLiteral.newBuilder()
+              .setUnscaled(toWire(number.value().unscaledValue()))
+              .setScale(number.value().scale()));
+    } else if (value instanceof Value.Text text) {
+      literal.setText(text.value());
+    } else if (value instanceof Value.Bool flag) {
+      literal.setFlag(flag.value());
+    } else if (value instanceof Value.Time time) {
+      literal.setTimeMillis(time.epochMillis());
+    }
+    return literal.build();
+  }
+
+  public static List<Literal> toWire(List<Value> values) {
+    return values.stream().map(Literals::toWire).toList();
+  }
+
+  static ByteString toWire(BigInteger number) {
+    return ByteString.copyFrom(number.toByteArray());
+  }
+
+  public static Value fromWire(Literal literal) {
+    return switch (literal.getKindCase()) {
+      case NUMBER -> fromWire(literal.getNumber());
+      case TEXT -> new Value.Text(literal.getText());
+      case FLAG -> new Value.Bool(literal.getFlag());
+      case TIME_MILLIS -> new Value.Time(literal.getTimeMillis());
+      case KIND_NOT_SET -> Value.ofNull();
+    };
+  }
+
+  public static List<Value> fromWire(List<Literal> literals) {
+    return literals.stream().map(Literals::fromWire).toList();
+  }
+
+  static BigInteger fromWire(ByteString number) {
+    return number.isEmpty() ? BigInteger.ZERO : new BigInteger(number.toByteArray());
+  }
+
+  private static Value fromWire(DecimalLiteral number) {
+    if (number.getScale() < -MAX_SCALE || number.getScale() > MAX_SCALE) {
+      throw new FormatException("a number's scale is beyond " + MAX_SCALE);
+    }
+    return new Value.Decimal(new BigDecimal(fromWire(number.getUnscaled()), number.getScale()));
+  }
+}

@@ -1,0 +1,57 @@
+package io.secstream.protocol.internal.keys.secret;
+
+import com.google.protobuf.ByteString;
+import io.secstream.crypto.key.SecretBytes;
+import io.secstream.protocol.internal.codec.Contracts;
+import io.secstream.protocol.internal.format.FormatException;
+import io.secstream.protocol.internal.keys.evaluate.PublicKeySet;
+import io.secstream.protocol.internal.plan.KeyFamily;
+import io.secstream.protocol.internal.wire.KeyEntry;
+import io.secstream.protocol.internal.wire.KeySetEntry;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
+
+/** The keys of one key set that a device or the trusted tier holds; see key_bundle.proto. */
+public record HeldKeys(long id, String group, int epoch, Map<KeyFamily, SecretBytes> material) {
+  public HeldKeys {
+    material = Map.copyOf(material);
+  }
+
+  public SecretBytes get(KeyFamily family) {
+    SecretBytes key = material.get(family);
+    if (key == null) {
+      throw new FormatException(this + " has no " + family + "; it was made for another plan");
+    }
+    return key;
+  }
+
+  @Override
+  public String toString() {
+    return PublicKeySet.label(id);
+  }
+
+  KeySetEntry toWire() {
+    KeySetEntry.Builder entry = KeySetEntry.newBuilder().setId(id).setGroup(group).setEpoch(epoch);
+    material.keySet().stream()
+        .sorted(Comparator.comparing(KeyFamily::toString))
+        .forEach(
+            family ->
+                entry.addKeys(
+                    KeyEntry.newBuilder()
+                        .setScheme(Contracts.toWire(family.scheme()))
+                        .setFamily(family.name())
+                        .setMaterial(ByteString.copyFrom(get(family).reveal()))));
+    return entry.build();
+  }
+
+  static HeldKeys fromWire(KeySetEntry entry) {
+    Map<KeyFamily, SecretBytes> material = new HashMap<>();
+    for (KeyEntry key : entry.getKeysList()) {
+      material.put(
+          new KeyFamily(Contracts.fromWire(key.getScheme()), key.getFamily()),
+          SecretBytes.copyOf(key.getMaterial().toByteArray()));
+    }
+    return new HeldKeys(entry.getId(), entry.getGroup(), entry.getEpoch(), material);
+  }
+}

@@ -1,0 +1,67 @@
+package io.secstream.protocol.internal.keys.secret;
+
+import com.google.protobuf.ByteString;
+import io.secstream.crypto.key.SecretBytes;
+import io.secstream.protocol.internal.format.Format;
+import io.secstream.protocol.internal.wire.KeyBundle;
+import io.secstream.protocol.internal.wire.TrustedSecrets;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.Optional;
+
+/** What the trusted tier holds: every key set of an app, and the key that seals its own data. */
+public record TrustedBundle(SecretBytes sealingKey, List<HeldKeys> keySets) {
+  public TrustedBundle {
+    keySets = List.copyOf(keySets);
+  }
+
+  public Optional<HeldKeys> keySet(long id) {
+    return keySets.stream().filter(keys -> keys.id() == id).findFirst();
+  }
+
+  public SecretBytes toBytes() {
+    KeyBundle.Builder bundle =
+        KeyBundle.newBuilder()
+            .setVersion(Format.KEY_BUNDLE.version())
+            .setTrusted(
+                TrustedSecrets.newBuilder()
+                    .setSealingKey(ByteString.copyFrom(sealingKey.reveal())));
+    keySets.forEach(keys -> bundle.addKeySets(keys.toWire()));
+    return SecretBytes.copyOf(bundle.build().toByteArray());
+  }
+
+  public static TrustedBundle parse(SecretBytes bytes) {
+    KeyBundle bundle =
+        Format.KEY_BUNDLE.parse(bytes.reveal(), KeyBundle.parser(), KeyBundle::getVersion);
+    if (!bundle.hasTrusted()) {
+      throw Format.KEY_BUNDLE.malformed("it was not made for the trusted tier");
+    }
+    return new TrustedBundle(
+        SecretBytes.copyOf(bundle.getTrusted().getSealingKey().toByteArray()),
+        bundle.getKeySetsList().stream().map(HeldKeys::fromWire).toList());
+  }
+
+  /** Replaces the file at once, with one that only its owner can read. */
+  public void writeTo(Path file) {
+    try {
+      // A temporary file is created private to its owner wherever the file system can say so.
+      Path draft = Files.createTempFile(file.toAbsolutePath().getParent(), "keys", ".tmp");
+      Files.write(draft, toBytes().reveal());
+      Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+    } catch (IOException e) {
+      throw new UncheckedIOException("cannot write the trusted tier's keys to " + file, e);
+    }
+  }
+
+  public static TrustedBundle readFrom(Path file) {
+    try {
+      return parse(SecretBytes.copyOf(Files.readAllBytes(file)));
+    } catch (IOException e) {
+      throw new UncheckedIOException("cannot read the trusted tier's keys from " + file, e);
+    }
+  }
+}

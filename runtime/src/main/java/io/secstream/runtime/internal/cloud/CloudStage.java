@@ -1,0 +1,42 @@
+package io.secstream.runtime.internal.cloud;
+
+import io.secstream.protocol.internal.plan.Plan;
+import io.secstream.protocol.internal.plan.Stage;
+import io.secstream.runtime.internal.stage.Outbox;
+import io.secstream.runtime.internal.stage.StageDefinition;
+import io.secstream.runtime.internal.stage.StageTask;
+import io.secstream.runtime.internal.stage.StateLog;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A stage in the cloud. It is made of the cloud's copy of the plan and public keys, and nothing
+ * else.
+ */
+public record CloudStage(Plan plan, Stage stage, PublicKeySource keys, ClassLoader classes)
+    implements StageDefinition {
+  private static final Logger LOG = LoggerFactory.getLogger(CloudStage.class);
+
+  @Override
+  public StageTask newTask(int partition) {
+    return new IngestTask(plan, stage, partition, keys, classes);
+  }
+
+  @Override
+  public StateLog newStateLog(int partition) {
+    return new KeyedChangelog();
+  }
+
+  @Override
+  public void reportFailure(int partition, String reason, Outbox outbox) {
+    Uplink uplink = new Uplink(stage.output(), plan.sourceOf(stage).contract(), partition);
+    uplink.sendFailure(reason);
+    uplink.drain(outbox);
+  }
+
+  @Override
+  public String logFailure(String reason, Throwable cause) {
+    LOG.error("Stage {} cannot go on: {}", stage.name(), reason, cause);
+    return reason;
+  }
+}

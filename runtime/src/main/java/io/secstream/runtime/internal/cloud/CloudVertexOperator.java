@@ -1,0 +1,124 @@
+package io.secstream.runtime.internal.cloud;
+
+import static java.util.Objects.requireNonNull;
+
+import io.secstream.protocol.internal.plan.Column;
+import io.secstream.protocol.internal.plan.DeviceContract;
+import io.secstream.protocol.internal.plan.Operator;
+import io.secstream.protocol.internal.plan.Scheme;
+import io.secstream.protocol.internal.plan.VertexCode;
+import io.secstream.protocol.internal.value.Value;
+import io.secstream.protocol.internal.wire.SingleCell;
+import io.secstream.protocol.internal.wire.StateEntry;
+import io.secstream.runtime.internal.stage.Watermarks;
+import io.secstream.runtime.internal.state.StateWriter;
+import io.secstream.runtime.internal.sums.KeySetAdders;
+import io.secstream.runtime.internal.vertex.Datum;
+import io.secstream.runtime.internal.vertex.EmittedRow;
+import io.secstream.runtime.internal.vertex.SecretSum;
+import io.secstream.runtime.internal.vertex.VertexHost;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a user's vertex on ciphertexts. */
+final class CloudVertexOperator implements CloudOperator {
+  private final String name;
+  private final List<VertexCode.Input> inputs;
+  private final List<Column> columns;
+  private final VertexHost host;
+  private final @Nullable DeviceKeySets deviceKeySets;
+  private final Uplink uplink;
+  private long watermark = Watermarks.NONE;
+
+  CloudVertexOperator(
+      Operator.RunVertex operator,
+      DeviceContract contract,
+      ClassLoader classes,
+      KeyRing keyRing,
+      Uplink uplink) {
+    this.name = operator.name();
+    this.inputs = operator.code().inputs();
+    this.columns = contract.columns();
+    this.host =
+        new VertexHost(
+            operator,
+            classes,
+            cell ->
+                SecretSum.fromWire(
+                    origin(keyRing.require(cell.getKeySet()), cell.getColumn()), cell));
+    this.deviceKeySets =
+        operator.code().stateful() && !host.splitsByKeySet() ? new DeviceKeySets(name) : null;
+    this.uplink = uplink;
+  }
+
+  @Override
+  public String name() {
+    return name;
+  }
+
+  @Override
+  public long deadlineMillis(long paneStartMillis) {
+    return host.stepOf(paneStartMillis).endMillis();
+  }
+
+  @Override
+  public void accept(EnvelopeView reading, KeySetAdders adders) {
+    if (deviceKeySets != null) {
+      deviceKeySets.requireUnchanged(reading);
+    }
+    Datum[] values = new Datum[inputs.size()];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = datum(inputs.get(i), reading, adders);
+    }
+    host.execute(values, reading.keySet(), reading.paneStartMillis());
+    host.advance(watermark);
+  }
+
+  @Override
+  public void advance(long newWatermark) {
+    watermark = newWatermark;
+    host.advance(watermark);
+  }
+
+  @Override
+  public void endBatch() {
+    EmittedRow.toWire(name, host.takeRows()).forEach(uplink::send);
+  }
+
+  @Override
+  public void drain(StateWriter state) {
+    host.drain(state);
+    if (deviceKeySets != null) {
+      deviceKeySets.drain(state);
+    }
+  }
+
+  @Override
+  public void restore(StateEntry entry) {
+    if (entry.hasDeviceKeySet()) {
+      requireNonNull(deviceKeySets).restore(entry.getDeviceKeySet());
+    } else {
+      host.restore(entry);
+    }
+  }
+
+  private Datum datum(VertexCode.Input input, EnvelopeView reading, KeySetAdders adders) {
+    Value clear = null;
+    SingleCell single = null;
+    SecretSum sum = null;
+    for (int place : input.columns()) {
+      if (!(columns.get(place) instanceof Column.Single column)) {
+        sum = SecretSum.of(origin(adders, place), reading.copyColumn(place));
+      } else if (column.key().scheme() == Scheme.PLAIN) {
+        clear = column.codec().decode(reading.copyColumn(place));
+      } else {
+        single = reading.cell(place, column.key().scheme());
+      }
+    }
+    return new Datum(input, clear, single, sum);
+  }
+
+  private SecretSum.Origin origin(KeySetAdders adders, int column) {
+    return new SecretSum.Origin(adders, column, ((Column.Packed) columns.get(column)).maxTerms());
+  }
+}

@@ -1,0 +1,208 @@
+package io.secstream.runtime.internal.cloud;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.CodedInputStream;
+import com.google.protobuf.UnsafeByteOperations;
+import com.google.protobuf.WireFormat;
+import io.secstream.protocol.internal.codec.Envelopes;
+import io.secstream.protocol.internal.format.Format;
+import io.secstream.protocol.internal.plan.Scheme;
+import io.secstream.protocol.internal.wire.EncryptedReading;
+import io.secstream.protocol.internal.wire.Envelope;
+import io.secstream.protocol.internal.wire.Mark;
+import io.secstream.protocol.internal.wire.SingleCell;
+import io.secstream.runtime.internal.state.ByteKey;
+import java.io.IOException;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One envelope, read in place. The generated parser would copy every ciphertext and allocate a
+ * dozen objects for each reading; this keeps only offsets, and is reused for the next record.
+ */
+final class EnvelopeView {
+  private static final int VARINT = WireFormat.WIRETYPE_VARINT;
+  private static final int FIXED = WireFormat.WIRETYPE_FIXED64;
+  private static final int BYTES = WireFormat.WIRETYPE_LENGTH_DELIMITED;
+  private static final int VERSION = Envelope.VERSION_FIELD_NUMBER << 3 | VARINT;
+  private static final int READING = Envelope.READING_FIELD_NUMBER << 3 | BYTES;
+  private static final int MARK = Envelope.MARK_FIELD_NUMBER << 3 | BYTES;
+  private static final int CONTRACT = EncryptedReading.CONTRACT_FIELD_NUMBER << 3 | FIXED;
+  private static final int KEY_SET = EncryptedReading.KEY_SET_FIELD_NUMBER << 3 | FIXED;
+  private static final int DEVICE = EncryptedReading.DEVICE_FIELD_NUMBER << 3 | BYTES;
+  private static final int BOOT = EncryptedReading.BOOT_FIELD_NUMBER << 3 | BYTES;
+  private static final int SEQUENCE = EncryptedReading.SEQUENCE_FIELD_NUMBER << 3 | VARINT;
+  private static final int PANE = EncryptedReading.PANE_START_MILLIS_FIELD_NUMBER << 3 | VARINT;
+  private static final int COLUMN = EncryptedReading.COLUMNS_FIELD_NUMBER << 3 | BYTES;
+
+  private final int[] columnStarts;
+  private final int[] columnLengths;
+  private byte[] buffer = {};
+  private @Nullable Mark mark;
+  private long contract;
+  private long keySet;
+  private int deviceStart;
+  private int bootStart;
+  private long sequence;
+  private long paneStartMillis;
+  private int columns;
+
+  EnvelopeView(int columnsInContract) {
+    columnStarts = new int[columnsInContract];
+    columnLengths = new int[columnsInContract];
+  }
+
+  /**
+   * Throws {@link FormatException} unless the bytes are a whole reading or mark of a known version.
+   */
+  void read(byte[] source, int start, int length) {
+    buffer = source;
+    mark = null;
+    int version = 0;
+    int bodies = 0;
+    CodedInputStream input = CodedInputStream.newInstance(source, start, length);
+    try {
+      for (int tag = input.readTag(); tag != 0; tag = input.readTag()) {
+        switch (tag) {
+          case VERSION -> {
+            version = input.readUInt32();
+            Format.ENVELOPE.require(version);
+          }
+          case READING -> {
+            bodies++;
+            int outer = input.pushLimit(input.readRawVarint32());
+            readReading(input, start);
+            input.popLimit(outer);
+          }
+          case MARK -> {
+            bodies++;
+            mark = Mark.parseFrom(input.readByteBuffer());
+          }
+          default -> skip(input, tag);
+        }
+      }
+    } catch (IOException e) {
+      throw Format.ENVELOPE.malformed("it is cut off or damaged");
+    }
+    Format.ENVELOPE.require(version);
+    if (bodies != 1) {
+      throw Format.ENVELOPE.malformed("it must hold one reading or one mark");
+    }
+    if (mark == null
+        && (deviceStart < 0 || bootStart < 0 || sequence < 0 || sequence == Long.MAX_VALUE)) {
+      throw Format.ENVELOPE.malformed("its device, boot id or sequence number is wrong");
+    }
+  }
+
+  /** The mark, or null if the envelope holds a reading. */
+  @Nullable Mark mark() {
+    return mark;
+  }
+
+  long contract() {
+    return contract;
+  }
+
+  long keySet() {
+    return keySet;
+  }
+
+  long sequence() {
+    return sequence;
+  }
+
+  long paneStartMillis() {
+    return paneStartMillis;
+  }
+
+  int columnCount() {
+    return columns;
+  }
+
+  byte[] buffer() {
+    return buffer;
+  }
+
+  int columnStart(int column) {
+    return columnStarts[column];
+  }
+
+  int columnLength(int column) {
+    return columnLengths[column];
+  }
+
+  byte[] copyColumn(int column) {
+    return Arrays.copyOfRange(
+        buffer, columnStart(column), columnStart(column) + columnLength(column));
+  }
+
+  ByteString device() {
+    return ByteString.copyFrom(buffer, deviceStart, Envelopes.PSEUDONYM_BYTES);
+  }
+
+  ByteString boot() {
+    return ByteString.copyFrom(buffer, bootStart, Envelopes.BOOT_BYTES);
+  }
+
+  ByteKey.Builder addDevice(ByteKey.Builder key) {
+    return key.add(buffer, deviceStart, Envelopes.PSEUDONYM_BYTES);
+  }
+
+  ByteKey.Builder addBoot(ByteKey.Builder key) {
+    return key.add(buffer, bootStart, Envelopes.BOOT_BYTES);
+  }
+
+  /** A single column, with what the trusted tier needs to open it. */
+  SingleCell cell(int column, Scheme scheme) {
+    SingleCell.Builder cell =
+        SingleCell.newBuilder()
+            .setColumn(column)
+            .setKeySet(keySet)
+            .setData(UnsafeByteOperations.unsafeWrap(copyColumn(column)));
+    if (scheme == Scheme.RANDOM) {
+      cell.setDevice(device()).setBoot(boot()).setSequence(sequence);
+    }
+    return cell.build();
+  }
+
+  private void readReading(CodedInputStream input, int origin) throws IOException {
+    contract = keySet = sequence = paneStartMillis = 0;
+    deviceStart = bootStart = -1;
+    columns = 0;
+    for (int tag = input.readTag(); tag != 0; tag = input.readTag()) {
+      switch (tag) {
+        case CONTRACT -> contract = input.readFixed64();
+        case KEY_SET -> keySet = input.readFixed64();
+        case DEVICE -> deviceStart = startOfExactly(Envelopes.PSEUDONYM_BYTES, input, origin);
+        case BOOT -> bootStart = startOfExactly(Envelopes.BOOT_BYTES, input, origin);
+        case SEQUENCE -> sequence = input.readUInt64();
+        case PANE -> paneStartMillis = input.readSInt64();
+        case COLUMN -> {
+          int length = input.readRawVarint32();
+          if (columns < columnStarts.length) {
+            columnStarts[columns] = origin + input.getTotalBytesRead();
+            columnLengths[columns] = length;
+          }
+          columns++;
+          input.skipRawBytes(length);
+        }
+        default -> skip(input, tag);
+      }
+    }
+  }
+
+  /** Where the next bytes field starts, or -1 if it has another length. */
+  private static int startOfExactly(int wanted, CodedInputStream input, int origin)
+      throws IOException {
+    int length = input.readRawVarint32();
+    int start = origin + input.getTotalBytesRead();
+    input.skipRawBytes(length);
+    return length == wanted ? start : -1;
+  }
+
+  private static void skip(CodedInputStream input, int tag) throws IOException {
+    if (!input.skipField(tag)) {
+      throw new IOException("a group ends that never began");
+    }
+  }
+}

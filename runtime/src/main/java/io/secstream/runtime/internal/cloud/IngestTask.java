@@ -1,0 +1,256 @@
+package io.secstream.runtime.internal.cloud;
+
+import io.secstream.protocol.internal.codec.Contracts;
+import io.secstream.protocol.internal.codec.Envelopes;
+import io.secstream.protocol.internal.format.FormatException;
+import io.secstream.protocol.internal.keys.evaluate.PublicKeySet;
+import io.secstream.protocol.internal.plan.DeviceContract;
+import io.secstream.protocol.internal.plan.Operator;
+import io.secstream.protocol.internal.plan.Plan;
+import io.secstream.protocol.internal.plan.Source;
+import io.secstream.protocol.internal.plan.Stage;
+import io.secstream.protocol.internal.wire.IngestProgress;
+import io.secstream.protocol.internal.wire.Mark;
+import io.secstream.protocol.internal.wire.Progress;
+import io.secstream.protocol.internal.wire.SetAside;
+import io.secstream.protocol.internal.wire.StateEntry;
+import io.secstream.protocol.internal.wire.Tally;
+import io.secstream.runtime.internal.stage.Batch;
+import io.secstream.runtime.internal.stage.Outbox;
+import io.secstream.runtime.internal.stage.StageException;
+import io.secstream.runtime.internal.stage.StageTask;
+import io.secstream.runtime.internal.stage.Watermarks;
+import io.secstream.runtime.internal.state.ByteKey;
+import io.secstream.runtime.internal.state.StateWriter;
+import io.secstream.runtime.internal.sums.KeySetAdders;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One partition of a stream in the cloud: sets aside what cannot count, drops repeats, follows the
+ * watermark, and gives each reading to every operator that is still open for it.
+ */
+final class IngestTask implements StageTask {
+  private static final ByteKey PROGRESS = StateWriter.named("progress");
+
+  private final Source source;
+  private final long contractId;
+  private final long paneMillis;
+  private final EnvelopeView envelope;
+  private final ReadingCheck check;
+  private final KeyRing keyRing;
+  private final RepeatFilter repeats = new RepeatFilter();
+  private final CloudOperator[] operators;
+  private final long[] deadlines;
+  private final Uplink uplink;
+  private final SideOutput side;
+  private final Set<Long> keySets = new TreeSet<>();
+  private long lastKeySet = Envelopes.NO_KEY_SET;
+  private long watermark = Watermarks.NONE;
+  private long readings;
+  private long duplicates;
+  private long late;
+  private long unusable;
+  private Progress sent = Progress.newBuilder().setWatermarkMillis(Watermarks.NONE).build();
+
+  IngestTask(Plan plan, Stage stage, int partition, PublicKeySource keys, ClassLoader classes) {
+    source = plan.sourceOf(stage);
+    DeviceContract contract = source.contract();
+    contractId = Contracts.id(contract);
+    paneMillis = contract.pane().toMillis();
+    envelope = new EnvelopeView(contract.columns().size());
+    check = new ReadingCheck(contract);
+    keyRing = new KeyRing(contract, keys);
+    uplink = new Uplink(stage.output(), contract, partition);
+    side = new SideOutput(plan.sideTopic(), stage.input(), partition);
+    operators =
+        stage.operators().stream().map(step -> start(step, classes)).toArray(CloudOperator[]::new);
+    deadlines = new long[operators.length];
+  }
+
+  @Override
+  public void process(Batch.Cursor records) {
+    keyRing.startBatch();
+    // A restored watermark reaches the operators only here, once all their state is back.
+    advanceTo(watermark);
+    while (records.next()) {
+      KeySetAdders adders = admit(records);
+      if (adders != null) {
+        count(records, adders);
+      }
+    }
+    for (CloudOperator operator : operators) {
+      operator.endBatch();
+    }
+  }
+
+  @Override
+  public boolean hasOutput() {
+    return Math.floorDiv(watermark, paneMillis)
+            != Math.floorDiv(sent.getWatermarkMillis(), paneMillis)
+        || !uplink.isEmpty()
+        || !side.isEmpty()
+        || Arrays.stream(operators).anyMatch(CloudOperator::hasOutput);
+  }
+
+  @Override
+  public void drain(Outbox outbox, StateWriter state) {
+    for (CloudOperator operator : operators) {
+      operator.drain(state.ownedBy(operator.name()));
+    }
+    repeats.drain(watermark, state);
+    Progress progress = progress();
+    if (!progress.equals(sent)) {
+      sent = progress;
+      uplink.broadcast(progress);
+      IngestProgress.Builder entry =
+          IngestProgress.newBuilder().setContract(contractId).setProgress(progress);
+      state.put(PROGRESS, StateEntry.newBuilder().setIngest(entry));
+    }
+    uplink.drain(outbox);
+    side.drain(outbox);
+  }
+
+  @Override
+  public void restore(StateEntry entry) {
+    if (entry.hasIngest()) {
+      restore(entry.getIngest());
+    } else if (entry.hasSeen()) {
+      repeats.restore(entry.getSeen());
+    } else {
+      Arrays.stream(operators)
+          .filter(operator -> operator.name().equals(entry.getOperator()))
+          .findFirst()
+          .orElseThrow(StageException::stateOfAnotherPlan)
+          .restore(entry);
+    }
+  }
+
+  private void restore(IngestProgress entry) {
+    if (entry.getContract() != contractId) {
+      throw StageException.stateOfAnotherPlan();
+    }
+    sent = entry.getProgress();
+    watermark = sent.getWatermarkMillis();
+    readings = sent.getTally().getReadings();
+    duplicates = sent.getTally().getDuplicates();
+    late = sent.getTally().getLate();
+    unusable = sent.getTally().getUnusable();
+    keySets.addAll(sent.getTally().getKeySetsList());
+  }
+
+  /**
+   * Reads the record. Returns its key set's adders if it is a usable reading, and otherwise null.
+   */
+  private @Nullable KeySetAdders admit(Batch.Cursor record) {
+    Mark mark;
+    try {
+      envelope.read(record.buffer(), record.start(), record.length());
+      mark = envelope.mark();
+    } catch (FormatException e) {
+      return setAside(record, SetAside.Reason.UNDECODABLE, e.getMessage());
+    }
+    if (mark != null) {
+      follow(mark, record);
+      return null;
+    }
+    if (envelope.contract() != contractId) {
+      return setAside(record, SetAside.Reason.UNKNOWN_CONTRACT, "the device has another contract");
+    }
+    KeySetAdders adders = keyRing.find(envelope.keySet());
+    if (adders == null) {
+      return setAside(
+          record,
+          SetAside.Reason.UNKNOWN_KEY_SET,
+          PublicKeySet.label(envelope.keySet()) + " has not been published");
+    }
+    try {
+      check.require(envelope, adders);
+    } catch (FormatException e) {
+      return setAside(record, SetAside.Reason.UNDECODABLE, e.getMessage());
+    }
+    return adders;
+  }
+
+  private void count(Batch.Cursor record, KeySetAdders adders) {
+    long pane = envelope.paneStartMillis();
+    long expiry = pane + paneMillis;
+    for (int i = 0; i < operators.length; i++) {
+      deadlines[i] = operators[i].deadlineMillis(pane);
+      expiry = Math.max(expiry, deadlines[i]);
+    }
+    if (!repeats.isFirst(envelope, expiry)) {
+      duplicates++;
+      return;
+    }
+    readings++;
+    if (envelope.keySet() != lastKeySet) {
+      lastKeySet = envelope.keySet();
+      keySets.add(lastKeySet);
+    }
+    List<String> missed = null;
+    for (int i = 0; i < operators.length; i++) {
+      if (watermark < deadlines[i]) {
+        operators[i].accept(envelope, adders);
+      } else {
+        missed = missed == null ? new ArrayList<>() : missed;
+        missed.add(operators[i].name());
+      }
+    }
+    if (missed != null) {
+      late++;
+      side.keep(record, SetAside.Reason.LATE, "its window had closed", missed);
+    }
+  }
+
+  private void follow(Mark mark, Batch.Cursor record) {
+    switch (mark.getKindCase()) {
+      case WATERMARK_MILLIS -> advanceTo(mark.getWatermarkMillis());
+      case TICK -> advanceTo(record.arrivalMillis() - source.lateness().toMillis());
+      case END -> advanceTo(Watermarks.END);
+      case KIND_NOT_SET -> setAside(record, SetAside.Reason.UNDECODABLE, "the mark is empty");
+    }
+  }
+
+  private void advanceTo(long mark) {
+    watermark = Math.max(watermark, mark);
+    for (CloudOperator operator : operators) {
+      operator.advance(watermark);
+    }
+  }
+
+  private @Nullable KeySetAdders setAside(
+      Batch.Cursor record, SetAside.Reason reason, @Nullable String detail) {
+    unusable++;
+    side.keep(record, reason, String.valueOf(detail), List.of());
+    return null;
+  }
+
+  private Progress progress() {
+    return Progress.newBuilder()
+        .setWatermarkMillis(watermark)
+        .setTally(
+            Tally.newBuilder()
+                .setReadings(readings)
+                .setDuplicates(duplicates)
+                .setLate(late)
+                .setUnusable(unusable)
+                .addAllKeySets(keySets))
+        .build();
+  }
+
+  private CloudOperator start(Operator operator, ClassLoader classes) {
+    if (operator instanceof Operator.PartialSums sums) {
+      return new PartialSumsOperator(sums, source, keyRing, uplink);
+    } else if (operator instanceof Operator.Forward forward) {
+      return new ForwardOperator(forward, source, uplink);
+    } else if (operator instanceof Operator.RunVertex vertex) {
+      return new CloudVertexOperator(vertex, source.contract(), classes, keyRing, uplink);
+    }
+    throw new StageException("'" + operator.name() + "' needs keys and cannot run in the cloud");
+  }
+}

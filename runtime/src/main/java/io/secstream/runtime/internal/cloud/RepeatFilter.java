@@ -1,0 +1,92 @@
+package io.secstream.runtime.internal.cloud;
+
+import com.google.protobuf.ByteString;
+import io.secstream.protocol.internal.wire.SeenSequences;
+import io.secstream.protocol.internal.wire.StateEntry;
+import io.secstream.runtime.internal.state.ByteKey;
+import io.secstream.runtime.internal.state.Changes;
+import io.secstream.runtime.internal.state.StateWriter;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.Queue;
+
+/** Lets each reading through once. A boot is forgotten when a repeat from it could only be late. */
+final class RepeatFilter {
+  private static final class Boot extends Changes.Item {
+    final ByteString device;
+    final ByteString id;
+    final SequenceSet seen;
+    long expiryMillis;
+
+    /** Its place in the queue, which lags behind so that readings need not reorder that. */
+    long reviewMillis;
+
+    Boot(ByteString device, ByteString id, SequenceSet seen, long expiryMillis) {
+      super(new ByteKey.Builder().add(device).add(id).build());
+      this.device = device;
+      this.id = id;
+      this.seen = seen;
+      this.expiryMillis = expiryMillis;
+      this.reviewMillis = expiryMillis;
+    }
+  }
+
+  private final Map<ByteKey, Boot> boots = new HashMap<>();
+  private final Queue<Boot> reviews =
+      new PriorityQueue<>(Comparator.comparingLong(boot -> boot.reviewMillis));
+  private final Changes<Boot> changes = new Changes<>();
+  private final ByteKey.Builder keys = new ByteKey.Builder();
+
+  /**
+   * Whether the reading is new. From the watermark {@code expiryMillis} on, no operator takes it.
+   */
+  boolean isFirst(EnvelopeView reading, long expiryMillis) {
+    Boot boot = boots.get(reading.addBoot(reading.addDevice(keys.clear())).probe());
+    if (boot == null) {
+      boot = register(new Boot(reading.device(), reading.boot(), new SequenceSet(), expiryMillis));
+    }
+    if (!boot.seen.add(reading.sequence())) {
+      return false;
+    }
+    boot.expiryMillis = Math.max(boot.expiryMillis, expiryMillis);
+    changes.touch(boot);
+    return true;
+  }
+
+  void drain(long watermark, StateWriter state) {
+    while (!reviews.isEmpty() && reviews.element().reviewMillis <= watermark) {
+      Boot boot = reviews.remove();
+      if (boot.expiryMillis <= watermark) {
+        boots.remove(boot.key());
+        changes.remove(boot);
+      } else {
+        boot.reviewMillis = boot.expiryMillis;
+        reviews.add(boot);
+      }
+    }
+    for (Boot boot : changes.drain(state)) {
+      SeenSequences.Builder seen =
+          SeenSequences.newBuilder()
+              .setDevice(boot.device)
+              .setBoot(boot.id)
+              .addAllRanges(boot.seen.toRanges())
+              .setExpiryMillis(boot.expiryMillis);
+      state.put(boot.key(), StateEntry.newBuilder().setSeen(seen));
+    }
+  }
+
+  void restore(SeenSequences entry) {
+    SequenceSet seen = SequenceSet.of(entry.getRangesList());
+    register(
+        changes.restored(
+            new Boot(entry.getDevice(), entry.getBoot(), seen, entry.getExpiryMillis())));
+  }
+
+  private Boot register(Boot boot) {
+    boots.put(boot.key(), boot);
+    reviews.add(boot);
+    return boot;
+  }
+}

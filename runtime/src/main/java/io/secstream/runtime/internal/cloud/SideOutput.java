@@ -1,0 +1,47 @@
+package io.secstream.runtime.internal.cloud;
+
+import com.google.protobuf.UnsafeByteOperations;
+import io.secstream.protocol.internal.format.Format;
+import io.secstream.protocol.internal.plan.Topic;
+import io.secstream.protocol.internal.wire.SetAside;
+import io.secstream.runtime.internal.stage.Batch;
+import io.secstream.runtime.internal.stage.Outbox;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Keeps the records that did not count, until the next commit writes them to the side topic. */
+final class SideOutput {
+  private final Topic sideTopic;
+  private final String inputTopic;
+  private final int partition;
+  private final List<SetAside> waiting = new ArrayList<>();
+
+  SideOutput(Topic sideTopic, Topic input, int partition) {
+    this.sideTopic = sideTopic;
+    this.inputTopic = input.name();
+    this.partition = partition;
+  }
+
+  void keep(Batch.Cursor record, SetAside.Reason reason, String detail, List<String> missed) {
+    waiting.add(
+        SetAside.newBuilder()
+            .setVersion(Format.SET_ASIDE.version())
+            .setReason(reason)
+            .setDetail(detail)
+            .setTopic(inputTopic)
+            .setPartition(partition)
+            .setOffset(record.offset())
+            .addAllMissed(missed)
+            .setRecord(UnsafeByteOperations.unsafeWrap(record.copy()))
+            .build());
+  }
+
+  boolean isEmpty() {
+    return waiting.isEmpty();
+  }
+
+  void drain(Outbox outbox) {
+    waiting.forEach(record -> outbox.send(sideTopic, 0, record.toByteArray()));
+    waiting.clear();
+  }
+}

@@ -1,0 +1,61 @@
+package io.secstream.runtime.internal.kafka;
+
+import java.io.Serializable;
+import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.ByteBufferDeserializer;
+
+/** How to reach Kafka: client settings, at least the bootstrap servers. */
+public record KafkaAccess(Map<String, String> settings) implements Serializable {
+  /** The most that one record of a topic after the first may hold. */
+  static final int MAX_RECORD_BYTES = 4 * 1024 * 1024;
+
+  public KafkaAccess {
+    settings = Map.copyOf(settings);
+  }
+
+  public static KafkaAccess at(String bootstrapServers) {
+    return new KafkaAccess(Map.of(ProducerConfig.BOOTSTRAP_SERVERS_CONFIG, bootstrapServers));
+  }
+
+  public Admin newAdmin() {
+    return Admin.create(with(Map.of()));
+  }
+
+  Producer<byte[], byte[]> newProducer(Map<String, Object> own) {
+    Map<String, Object> config = with(own);
+    config.put(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, MAX_RECORD_BYTES);
+    return new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer());
+  }
+
+  /** A consumer of committed records that goes only where it is sent. Values are not copied. */
+  KafkaConsumer<byte[], ByteBuffer> newConsumer(Map<String, Object> own) {
+    Map<String, Object> config = with(own);
+    config.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed");
+    config.put(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, false);
+    config.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "none");
+    return new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteBufferDeserializer());
+  }
+
+  /** The consumer group that holds a stage's offsets, and the stem of its transactional ids. */
+  static String groupOf(String app, String stage) {
+    return "secstream." + app + "." + stage;
+  }
+
+  private Map<String, Object> with(Map<String, Object> own) {
+    Map<String, Object> config = new HashMap<>();
+    config.put("enable.metrics.push", false);
+    config.putAll(own);
+    config.putAll(settings);
+    return config;
+  }
+}

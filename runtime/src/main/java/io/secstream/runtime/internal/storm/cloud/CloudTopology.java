@@ -1,0 +1,29 @@
+package io.secstream.runtime.internal.storm.cloud;
+
+import io.secstream.protocol.internal.plan.Plan;
+import io.secstream.protocol.internal.plan.PlanJson;
+import io.secstream.protocol.internal.plan.Tier;
+import io.secstream.runtime.internal.cloud.CloudStage;
+import io.secstream.runtime.internal.kafka.AppTopics;
+import io.secstream.runtime.internal.kafka.KafkaAccess;
+import io.secstream.runtime.internal.stage.StageDefinition;
+import io.secstream.runtime.internal.storm.StageFactory;
+import io.secstream.runtime.internal.storm.TierTopology;
+import java.net.URL;
+import org.jspecify.annotations.Nullable;
+
+/** Sets the cloud's stages up from its copy of the plan and the keys topic. */
+public record CloudTopology(String planJson) implements StageFactory {
+  /** {@code appJar} holds the app's vertices, unless workers have them on their class path. */
+  public static TierTopology of(Plan plan, KafkaAccess kafka, @Nullable URL appJar) {
+    Plan visible = plan.forCloud();
+    return TierTopology.of(
+        visible, Tier.CLOUD, new CloudTopology(PlanJson.write(visible)), kafka, appJar);
+  }
+
+  @Override
+  public StageDefinition open(String stage, KafkaAccess kafka, ClassLoader classes) {
+    Plan plan = PlanJson.read(planJson);
+    return new CloudStage(plan, plan.stage(stage), new AppTopics(kafka, plan)::publicKeys, classes);
+  }
+}

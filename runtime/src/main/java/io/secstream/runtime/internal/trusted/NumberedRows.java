@@ -1,0 +1,48 @@
+package io.secstream.runtime.internal.trusted;
+
+import io.secstream.protocol.internal.result.Result;
+import io.secstream.protocol.internal.value.Value;
+import io.secstream.protocol.internal.wire.StateEntry;
+import io.secstream.runtime.internal.state.ByteKey;
+import io.secstream.runtime.internal.state.StateWriter;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Gives each row of a vertex as a result of its own, told apart by its number. */
+final class NumberedRows {
+  private static final ByteKey COUNTER = StateWriter.named("rows");
+
+  private final String node;
+  private final Consumer<Result> results;
+  private long count;
+  private long storedCount;
+
+  NumberedRows(String node, Consumer<Result> results) {
+    this.node = node;
+    this.results = results;
+  }
+
+  void give(long timeMillis, List<Value> values) {
+    results.accept(new Result(node, timeMillis, nextKey(), 0, values, null));
+  }
+
+  void fail(long timeMillis, DamagedCiphertextException cause) {
+    results.accept(new Result(node, timeMillis, nextKey(), 0, List.of(), cause.getMessage()));
+  }
+
+  void drain(StateWriter state) {
+    if (count != storedCount) {
+      storedCount = count;
+      state.put(COUNTER, StateEntry.newBuilder().setCounter(count));
+    }
+  }
+
+  void restore(StateEntry entry) {
+    count = entry.getCounter();
+    storedCount = count;
+  }
+
+  private List<Value> nextKey() {
+    return List.of(Value.of(count++));
+  }
+}

@@ -1,0 +1,78 @@
+package io.secstream.runtime.internal.trusted;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.secstream.protocol.internal.codec.Literals;
+import io.secstream.protocol.internal.format.Format;
+import io.secstream.protocol.internal.keys.secret.TrustedBundle;
+import io.secstream.protocol.internal.plan.Plan;
+import io.secstream.protocol.internal.plan.Tier;
+import io.secstream.protocol.internal.result.Result;
+import io.secstream.protocol.internal.wire.Progress;
+import io.secstream.protocol.internal.wire.ResultBatch;
+import io.secstream.protocol.internal.wire.ResultRow;
+import io.secstream.protocol.internal.wire.Tally;
+import io.secstream.runtime.internal.stage.StageException;
+import io.secstream.runtime.internal.stage.Watermarks;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.function.Consumer;
+
+/** Opens the records of an app's results topic, in order, and follows how far the app has got. */
+public final class ResultFeed {
+  private final Sealer sealer;
+  private final Progress[] partitions;
+
+  public ResultFeed(Plan plan, TrustedBundle keys) {
+    sealer = new Sealer(keys.sealingKey());
+    partitions = new Progress[plan.stagesIn(Tier.TRUSTED).get(0).input().partitions()];
+    Arrays.fill(partitions, Progress.newBuilder().setWatermarkMillis(Watermarks.NONE).build());
+  }
+
+  /**
+   * Hands on the results in one record.
+   *
+   * @throws StageException after that, if the record says that a stage cannot go on
+   */
+  public void accept(byte[] record, Consumer<Result> results) {
+    ResultBatch batch =
+        Format.RESULT_BATCH.parse(
+            sealer.open(record, ResultOutput.PURPOSE.getBytes(UTF_8)),
+            ResultBatch.parser(),
+            ResultBatch::getVersion);
+    for (ResultRow row : batch.getRowsList()) {
+      results.accept(
+          new Result(
+              row.getNode(),
+              row.getWindowStartMillis(),
+              Literals.fromWire(row.getKeyList()),
+              row.getRevision(),
+              Literals.fromWire(row.getValuesList()),
+              row.hasFailure() ? row.getFailure() : null));
+    }
+    if (batch.hasProgress()) {
+      partitions[batch.getPartition()] = batch.getProgress();
+    }
+    if (batch.hasFailure()) {
+      throw new StageException(batch.getFailure());
+    }
+  }
+
+  /** Whether every stream has ended and all results are out. */
+  public boolean hasEnded() {
+    return furthestBehind().getWatermarkMillis() == Watermarks.END;
+  }
+
+  /** Every partition reports the cloud's counts in full, but only its own decryptions. */
+  public Tally tally() {
+    long decryptions =
+        Arrays.stream(partitions).mapToLong(part -> part.getTally().getTrustedDecryptions()).sum();
+    return furthestBehind().getTally().toBuilder().setTrustedDecryptions(decryptions).build();
+  }
+
+  private Progress furthestBehind() {
+    return Collections.min(
+        Arrays.asList(partitions), Comparator.comparingLong(Progress::getWatermarkMillis));
+  }
+}

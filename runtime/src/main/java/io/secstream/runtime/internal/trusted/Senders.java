@@ -1,0 +1,90 @@
+package io.secstream.runtime.internal.trusted;
+
+import static java.util.Objects.requireNonNull;
+
+import io.secstream.protocol.internal.format.Format;
+import io.secstream.protocol.internal.plan.Plan;
+import io.secstream.protocol.internal.plan.Source;
+import io.secstream.protocol.internal.wire.Progress;
+import io.secstream.protocol.internal.wire.SenderProgress;
+import io.secstream.protocol.internal.wire.StateEntry;
+import io.secstream.protocol.internal.wire.Tally;
+import io.secstream.runtime.internal.stage.Watermarks;
+import io.secstream.runtime.internal.state.ByteKey;
+import io.secstream.runtime.internal.state.StateWriter;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** How far each partition of each cloud stage has got. */
+final class Senders {
+  private final Map<String, Progress[]> byStream = new HashMap<>();
+  private final Map<ByteKey, SenderProgress> changed = new HashMap<>();
+
+  Senders(Plan plan) {
+    for (Source source : plan.sources()) {
+      Progress[] partitions = new Progress[source.contract().topic().partitions()];
+      Arrays.fill(partitions, Progress.newBuilder().setWatermarkMillis(Watermarks.NONE).build());
+      byStream.put(source.contract().stream(), partitions);
+    }
+  }
+
+  void update(String stream, int partition, Progress progress) {
+    SenderProgress entry =
+        SenderProgress.newBuilder()
+            .setStream(stream)
+            .setPartition(partition)
+            .setProgress(progress)
+            .build();
+    restore(entry);
+    changed.put(new ByteKey.Builder().add("sender").add(stream).add(partition).build(), entry);
+  }
+
+  /** The least of the stream's partitions, so that one far behind holds its windows open. */
+  long watermark(String stream) {
+    return Arrays.stream(requireNonNull(byStream.get(stream)))
+        .mapToLong(Progress::getWatermarkMillis)
+        .min()
+        .orElseThrow();
+  }
+
+  /** The least watermark and the summed counts of all streams. */
+  Progress overall(long decryptions) {
+    Tally.Builder tally = Tally.newBuilder().setTrustedDecryptions(decryptions);
+    Set<Long> keySets = new TreeSet<>();
+    long watermark = Watermarks.END;
+    for (Progress[] partitions : byStream.values()) {
+      for (Progress progress : partitions) {
+        Tally part = progress.getTally();
+        tally
+            .setReadings(tally.getReadings() + part.getReadings())
+            .setDuplicates(tally.getDuplicates() + part.getDuplicates())
+            .setLate(tally.getLate() + part.getLate())
+            .setUnusable(tally.getUnusable() + part.getUnusable());
+        keySets.addAll(part.getKeySetsList());
+        watermark = Math.min(watermark, progress.getWatermarkMillis());
+      }
+    }
+    return Progress.newBuilder()
+        .setWatermarkMillis(watermark)
+        .setTally(tally.addAllKeySets(keySets))
+        .build();
+  }
+
+  void drain(StateWriter state) {
+    changed.forEach((key, entry) -> state.put(key, StateEntry.newBuilder().setSender(entry)));
+    changed.clear();
+  }
+
+  void restore(SenderProgress entry) {
+    Progress[] partitions = byStream.get(entry.getStream());
+    if (partitions == null
+        || entry.getPartition() < 0
+        || entry.getPartition() >= partitions.length) {
+      throw Format.STAGE_RECORD.malformed("it comes from a partition that the plan does not have");
+    }
+    partitions[entry.getPartition()] = entry.getProgress();
+  }
+}

@@ -1,0 +1,78 @@
+package io.secstream.runtime.internal.trusted;
+
+import com.google.protobuf.ByteString;
+import io.secstream.crypto.key.AesSiv;
+import io.secstream.crypto.key.PaillierDecryptor;
+import io.secstream.crypto.key.PaillierPrivateKey;
+import io.secstream.crypto.key.SecretBytes;
+import io.secstream.protocol.internal.keys.evaluate.PublicKeySet;
+import io.secstream.protocol.internal.keys.secret.BootCipher;
+import io.secstream.protocol.internal.keys.secret.TrustedBundle;
+import io.secstream.protocol.internal.plan.KeyFamily;
+import io.secstream.protocol.internal.wire.SingleCell;
+import io.secstream.runtime.internal.stage.StageException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/**
+ * The trusted tier's ciphers, set up when first needed. A key set that is new is looked for afresh.
+ */
+final class TrustedKeys {
+  private static final int BOOTS_KEPT = 20_000;
+
+  private record KeyId(long keySet, KeyFamily family) {}
+
+  private record BootId(KeyId key, ByteString device, ByteString boot, long contract) {}
+
+  private final Supplier<TrustedBundle> source;
+  private final Map<KeyId, PaillierDecryptor> paillier = new HashMap<>();
+  private final Map<KeyId, AesSiv> deterministic = new HashMap<>();
+  private final Map<BootId, BootCipher> boots = new HashMap<>();
+  private TrustedBundle bundle;
+
+  TrustedKeys(Supplier<TrustedBundle> source) {
+    this.source = source;
+    this.bundle = source.get();
+  }
+
+  Sealer sealer() {
+    return new Sealer(bundle.sealingKey());
+  }
+
+  PaillierDecryptor paillier(long keySet, KeyFamily family) {
+    return paillier.computeIfAbsent(
+        new KeyId(keySet, family),
+        id -> new PaillierDecryptor(PaillierPrivateKey.parse(material(id))));
+  }
+
+  AesSiv deterministic(long keySet, KeyFamily family) {
+    return deterministic.computeIfAbsent(new KeyId(keySet, family), id -> new AesSiv(material(id)));
+  }
+
+  BootCipher boot(SingleCell cell, KeyFamily family, String stream, long contractId) {
+    if (boots.size() == BOOTS_KEPT) {
+      boots.clear();
+    }
+    return boots.computeIfAbsent(
+        new BootId(
+            new KeyId(cell.getKeySet(), family), cell.getDevice(), cell.getBoot(), contractId),
+        id ->
+            new BootCipher(
+                BootCipher.deviceKey(material(id.key()), id.device()),
+                id.boot(),
+                stream,
+                contractId));
+  }
+
+  private SecretBytes material(KeyId id) {
+    if (bundle.keySet(id.keySet()).isEmpty()) {
+      bundle = source.get();
+    }
+    return bundle
+        .keySet(id.keySet())
+        .orElseThrow(
+            () -> new StageException("the trusted tier lacks " + PublicKeySet.label(id.keySet())))
+        .get(id.family());
+  }
+}

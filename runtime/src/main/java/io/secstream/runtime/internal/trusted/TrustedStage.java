@@ -1,0 +1,47 @@
+package io.secstream.runtime.internal.trusted;
+
+import io.secstream.protocol.internal.keys.secret.TrustedBundle;
+import io.secstream.protocol.internal.plan.Plan;
+import io.secstream.protocol.internal.plan.Stage;
+import io.secstream.runtime.internal.stage.Outbox;
+import io.secstream.runtime.internal.stage.StageDefinition;
+import io.secstream.runtime.internal.stage.StageTask;
+import io.secstream.runtime.internal.stage.StateLog;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The stage that holds keys. {@code keys} is asked again when a new key set turns up. */
+public record TrustedStage(
+    Plan plan, Stage stage, Supplier<TrustedBundle> keys, ClassLoader classes)
+    implements StageDefinition {
+  private static final Logger LOG = LoggerFactory.getLogger(TrustedStage.class);
+
+  @Override
+  public StageTask newTask(int partition) {
+    return new FinishTask(plan, stage, partition, new TrustedKeys(keys), classes);
+  }
+
+  @Override
+  public StateLog newStateLog(int partition) {
+    return new SealedJournal(sealer(), partition);
+  }
+
+  @Override
+  public void reportFailure(int partition, String reason, Outbox outbox) {
+    ResultOutput output = new ResultOutput(sealer(), stage.output(), partition);
+    output.fail(reason);
+    output.drain(null, outbox);
+  }
+
+  /** What a user's code throws here may quote plaintext. */
+  @Override
+  public String logFailure(String reason, Throwable cause) {
+    LOG.error("Stage {} cannot go on: {}", stage.name(), reason, cause);
+    return "the trusted stage cannot go on; its own log says why";
+  }
+
+  private Sealer sealer() {
+    return new Sealer(keys.get().sealingKey());
+  }
+}

@@ -1,0 +1,130 @@
+package io.secstream.runtime.internal.vertex;
+
+import io.secstream.protocol.internal.codec.Literals;
+import io.secstream.protocol.internal.plan.Operator;
+import io.secstream.protocol.internal.plan.VertexCode;
+import io.secstream.protocol.internal.plan.Window;
+import io.secstream.protocol.internal.wire.Cell;
+import io.secstream.protocol.internal.wire.StateEntry;
+import io.secstream.protocol.internal.wire.SumCell;
+import io.secstream.protocol.internal.wire.VertexScope;
+import io.secstream.protocol.internal.wire.VertexValue;
+import io.secstream.runtime.internal.stage.Watermarks;
+import io.secstream.runtime.internal.stage.WindowFinder;
+import io.secstream.runtime.internal.state.ByteKey;
+import io.secstream.runtime.internal.state.StateWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a user's vertex for one partition, in either tier, with its state and its timers. */
+public final class VertexHost {
+  private final VertexCode code;
+  private final UserCode user;
+  private final Function<SumCell, SecretSum> storedSums;
+  private final boolean splitsByKeySet;
+  private final List<String> inputFields;
+  private final WindowFinder steps;
+  private final KeyedState states = new KeyedState();
+  private final ByteKey.Builder keys = new ByteKey.Builder();
+  private final List<EmittedRow> emitted = new ArrayList<>();
+
+  /** {@code storedSums} revives the encrypted sums of stored state. */
+  public VertexHost(
+      Operator.RunVertex operator, ClassLoader classes, Function<SumCell, SecretSum> storedSums) {
+    this.code = operator.code();
+    this.user = new UserCode(operator.name(), code, classes);
+    this.storedSums = storedSums;
+    this.splitsByKeySet = user.call(vertex -> vertex.combiner().isPresent());
+    this.inputFields = code.inputs().stream().map(VertexCode.Input::field).toList();
+    this.steps = new WindowFinder(code.steps());
+  }
+
+  /** Whether each key set has state of its own, which a combiner's merge makes up for. */
+  public boolean splitsByKeySet() {
+    return splitsByKeySet;
+  }
+
+  /** The vertex's time step around this time. A reading is late once that has ended. */
+  public Window stepOf(long epochMillis) {
+    return steps.containing(epochMillis);
+  }
+
+  /** Gives the vertex a reading, with a value for each of its inputs. */
+  public void execute(Datum[] values, long keySet, long paneStartMillis) {
+    Tuple reading = new Tuple(inputFields, values);
+    CallContext context =
+        context(
+            code.stateful() ? scopeOf(reading, keySet) : null,
+            stepOf(paneStartMillis).startMillis(),
+            CallContext.Cause.READING);
+    user.run(vertex -> vertex.execute(reading, context));
+    context.close();
+  }
+
+  /** Fires the timers that the watermark has reached, in order of time. */
+  public void advance(long watermark) {
+    CallContext.Cause cause =
+        watermark == Watermarks.END ? CallContext.Cause.TIMER_AFTER_END : CallContext.Cause.TIMER;
+    for (KeyedState.Timer timer = states.takeDueTimer(watermark);
+        timer != null;
+        timer = states.takeDueTimer(watermark)) {
+      CallContext context = context(timer.scope, timer.timeMillis, cause);
+      user.run(vertex -> vertex.onTimer(context));
+      context.close();
+    }
+  }
+
+  /** Ends a batch, and returns the rows emitted during it. */
+  public List<EmittedRow> takeRows() {
+    List<EmittedRow> rows = List.copyOf(emitted);
+    emitted.clear();
+    // Rows first and in order: a running total's row then builds on the one before it.
+    rows.forEach(row -> row.values().forEach(Datum::settle));
+    states.settle();
+    return rows;
+  }
+
+  public void drain(StateWriter state) {
+    states.drain(state);
+  }
+
+  public void restore(StateEntry entry) {
+    if (entry.hasVertexTimer()) {
+      states.restore(entry.getVertexTimer(), keyOf(entry.getVertexTimer().getScope()));
+    } else {
+      VertexValue value = entry.getVertexValue();
+      Datum datum = fromWire(value.getValue(), value.hasField() ? value.getField() : null);
+      states.restore(value, datum, keyOf(value.getScope()));
+    }
+  }
+
+  private KeyedState.Scope scopeOf(Tuple reading, long keySet) {
+    keys.clear().add(splitsByKeySet ? keySet : 0);
+    for (String field : code.keyFields()) {
+      reading.field(field).addTo(keys);
+    }
+    return states.scope(keys, () -> code.keyFields().stream().map(reading::field).toList());
+  }
+
+  private CallContext context(
+      KeyedState.@Nullable Scope scope, long timeMillis, CallContext.Cause cause) {
+    return new CallContext(code, states, scope, timeMillis, cause, emitted, keys);
+  }
+
+  private List<Datum> keyOf(VertexScope scope) {
+    return IntStream.range(0, scope.getKeyCount())
+        .mapToObj(i -> fromWire(scope.getKey(i), code.keyFields().get(i)))
+        .toList();
+  }
+
+  private Datum fromWire(Cell cell, @Nullable String field) {
+    return new Datum(
+        field == null ? null : code.inputs().get(inputFields.indexOf(field)),
+        cell.hasClear() ? Literals.fromWire(cell.getClear()) : null,
+        cell.hasSingle() ? cell.getSingle() : null,
+        cell.hasSum() ? storedSums.apply(cell.getSum()) : null);
+  }
+}
