@@ -1,5 +1,6 @@
 package io.secstream.compiler.internal.explain;
 
+import io.secstream.protocol.internal.codec.Envelopes;
 import io.secstream.protocol.internal.plan.Column;
 import io.secstream.protocol.internal.plan.DeviceContract;
 import io.secstream.protocol.internal.plan.Scheme;
@@ -39,7 +40,7 @@ final class ContractAccount {
       leakage.add("the time, rounded down to " + Phrases.duration(contract.pane()));
     }
     for (Column column : columns) {
-      schemes.add(schemeOf(column));
+      schemes.add(contract.schemeInForce(column));
       leakage.addAll(leakageOf(column, name));
     }
     if (name.equals(contract.deviceField())) {
@@ -50,15 +51,13 @@ final class ContractAccount {
         name,
         field.sensitivity().name().toLowerCase(Locale.ROOT),
         List.copyOf(schemes),
-        columns.stream().filter(column -> schemeOf(column).hasKey()).map(Column::key).toList(),
+        columns.stream()
+            .filter(column -> contract.schemeInForce(column).hasKey())
+            .map(Column::key)
+            .toList(),
         bytesOf(columns),
         othersIn(columns.stream(), name),
         List.copyOf(leakage));
-  }
-
-  /** The scheme in force, which is none if encryption is off. */
-  Scheme schemeOf(Column column) {
-    return contract.plaintext() ? Scheme.PLAIN : column.key().scheme();
   }
 
   static List<String> fieldsOf(Column column) {
@@ -68,7 +67,7 @@ final class ContractAccount {
   }
 
   private List<String> leakageOf(Column column, String field) {
-    Scheme scheme = schemeOf(column);
+    Scheme scheme = contract.schemeInForce(column);
     return switch (scheme) {
       case PAILLIER, RANDOM -> List.of();
       case PANE, PLAIN -> List.of(scheme.leakage());
@@ -98,10 +97,9 @@ final class ContractAccount {
   }
 
   private Explanation.Bytes bytesOf(Column column) {
-    boolean encrypted = schemeOf(column).hasKey();
+    boolean encrypted = contract.schemeInForce(column).hasKey();
     if (column instanceof Column.Packed packed) {
-      int plainWords = packed.totalBits() / Integer.SIZE + 1;
-      int bytes = encrypted ? PAILLIER_BYTES : plainWords * Integer.BYTES;
+      int bytes = encrypted ? PAILLIER_BYTES : Envelopes.plainPackedBytes(packed);
       return new Explanation.Bytes(bytes, bytes);
     }
     ValueCodec codec = ((Column.Single) column).codec();

@@ -114,10 +114,10 @@ final class OperatorAccount {
   }
 
   private String opening(Operator operator, List<Integer> places) {
-    ContractAccount contract = new ContractAccount(plan.source(operator.stream()).contract());
+    DeviceContract contract = plan.source(operator.stream()).contract();
     Map<Scheme, Integer> counts = new EnumMap<>(Scheme.class);
     columnsAt(operator, places)
-        .map(contract::schemeOf)
+        .map(contract::schemeInForce)
         .filter(Scheme::hasKey)
         .forEach(scheme -> counts.merge(scheme, 1, Integer::sum));
     if (counts.isEmpty()) {
