@@ -121,7 +121,8 @@ final class CalendarTimes {
     if (date == null) {
       throw Cells.invalid(
           cell,
-          "gives no whole date in the `format` '%s'; use yyyy for the year, MM for the month and dd for the day"
+          ("gives no whole date in the `format` '%s'; use yyyy for the year, MM for"
+                  + " the month and dd for the day")
               .formatted(pattern));
     }
     if (time != null) {
@@ -131,7 +132,8 @@ final class CalendarTimes {
         .anyMatch(f -> f.isTimeBased() && parsed.isSupported(f))) {
       throw Cells.invalid(
           cell,
-          "gives no whole time of day in the `format` '%s'; use HH for hours, or hh with a for AM and PM"
+          ("gives no whole time of day in the `format` '%s'; use HH for hours, or hh"
+                  + " with a for AM and PM")
               .formatted(pattern));
     }
     return startOfDayMillis(date, named);
@@ -146,7 +148,8 @@ final class CalendarTimes {
     if (offsets.isEmpty()) {
       throw Cells.invalid(
           cell,
-          "does not exist in %s, where the clocks skip it; add its offset, or correct the app's `timezone`"
+          ("does not exist in %s, where the clocks skip it; add its offset, or correct"
+                  + " the app's `timezone`")
               .formatted(zone));
     }
     if (offsets.size() > 1) {

@@ -10,6 +10,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where a CSV file keeps a stream's fields.
@@ -55,6 +56,9 @@ record CsvLayout(char separator, long headerLine, int width, List<List<Integer>>
         if (best == null || Candidate.RANK.compare(candidate, best) > 0) {
           best = candidate;
         }
+        if (candidate.found() == names.size()) {
+          break;
+        }
       }
     }
     if (best == null) {
@@ -96,28 +100,43 @@ record CsvLayout(char separator, long headerLine, int width, List<List<Integer>>
     if (best.usualWidth() == 0) {
       throw new UnreadableInputException(text.name(), "the file has no rows; export it again");
     }
-    requireWidth(text, schema, columns, best.firstLine(), best.usualWidth());
-    int width = best.usualWidth();
-    long headerLine = 0;
-    CsvRows rows = new CsvRows(text.lines(), best.separator());
-    // Titles end at the first row as wide as the data. That is a header, or else data itself.
+    int needed = requireWidth(text, schema, columns, best.firstLine(), best.usualWidth());
+    Row above = lastAboveData(text, best, schema, columns, times);
+    if (above == null) {
+      return new CsvLayout(best.separator(), 0, best.usualWidth(), columns);
+    }
+    boolean isHeader = above.filledWidth() >= needed;
+    int width = isHeader ? above.filledWidth() : best.usualWidth();
+    return new CsvLayout(best.separator(), above.line(), width, columns);
+  }
+
+  /** The header or last title; null if there is none. What could be a bad reading is neither. */
+  private static @Nullable Row lastAboveData(
+      InputText text,
+      Trial trial,
+      StreamSchema schema,
+      List<List<Integer>> columns,
+      TimeSpelling times) {
+    List<Integer> timeColumns = columns.get(schema.fields().indexOf(schema.time()));
+    CsvRows rows = new CsvRows(text.lines(), trial.separator());
+    Row last = null;
     Row row;
     for (int i = 0; i < ROWS_SEARCHED && (row = rows.next()) != null; i++) {
+      String time = joined(row, timeColumns);
       if (row.fault() != null
-          || times.resemblesTime(joined(row, timeColumns))
+          || times.resemblesTime(time)
           || hasNumber(row, schema.fields(), columns)) {
         break;
       }
-      boolean namesTime = !joined(row, timeColumns).isEmpty();
-      if (!namesTime && row.cells().size() == width && row.filledWidth() > 1) {
-        break;
+      boolean isTitle =
+          row.cells().size() < trial.usualWidth()
+              || (row.filledWidth() == 1 && trial.usualWidth() > 1);
+      if (!isTitle) {
+        return time.isEmpty() ? last : row;
       }
-      headerLine = row.line();
-      if (namesTime && row.cells().size() >= width) {
-        break;
-      }
+      last = row;
     }
-    return new CsvLayout(best.separator(), headerLine, width, columns);
+    return last;
   }
 
   private static Trial trial(

@@ -6,6 +6,7 @@ import de.siegmar.fastcsv.reader.CsvReader;
 import io.secstream.cli.internal.intake.Lines.Line;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,11 +25,18 @@ final class CsvRows {
 
   private final Lines lines;
   private final char separator;
+  private final Predicate<Row> looksLikeData;
   private final CsvReader.CsvReaderBuilder parser;
 
   CsvRows(Lines lines, char separator) {
+    this(lines, separator, row -> false);
+  }
+
+  /** {@code looksLikeData} tells lines that are rows of their own from those of one long cell. */
+  CsvRows(Lines lines, char separator, Predicate<Row> looksLikeData) {
     this.lines = lines;
     this.separator = separator;
+    this.looksLikeData = looksLikeData;
     this.parser = CsvReader.builder().fieldSeparator(separator).trimWhitespacesAroundQuotes(true);
   }
 
@@ -99,14 +107,13 @@ final class CsvRows {
 
   /** Two stray quotes would make one valid cell of all rows between them. */
   private boolean areRowsThemselves(List<Line> taken) {
-    long first = separatorsIn(taken.get(0).text());
-    return first > 1
-        && taken.stream()
-            .allMatch(line -> line.text().isBlank() || separatorsIn(line.text()) == first);
+    return isRowWithoutQuotes(taken.get(0))
+        && taken.stream().skip(1).anyMatch(this::isRowWithoutQuotes);
   }
 
-  private long separatorsIn(String text) {
-    return text.chars().filter(c -> c == separator).count();
+  private boolean isRowWithoutQuotes(Line line) {
+    List<String> cells = splitUnquoted(line.text().replace("\"", ""));
+    return looksLikeData.test(new Row(line.number(), line.text(), cells, null));
   }
 
   private static Row checked(Row row, List<String> cells) {
@@ -117,10 +124,25 @@ final class CsvRows {
 
   /** The cells, or null if the text ends within quotes: then an added separator starts no cell. */
   private @Nullable List<String> split(String text) {
+    if (text.indexOf('"') < 0) {
+      return splitUnquoted(text);
+    }
     CellCollector collector = new CellCollector();
     List<String> cells = parser.ofSingleCsvRecord(collector, text + separator);
     cells.remove(cells.size() - 1);
     return collector.lastWasQuoted ? null : cells;
+  }
+
+  /** Most lines have no quote, and setting the parser up for one costs more than splitting it. */
+  private List<String> splitUnquoted(String text) {
+    List<String> cells = new ArrayList<>();
+    for (int start = 0; start <= text.length() && cells.size() <= MAX_CELLS; ) {
+      int found = text.indexOf(separator, start);
+      int end = found < 0 ? text.length() : found;
+      cells.add(Cells.unpadded(text.substring(start, end)));
+      start = end + 1;
+    }
+    return cells;
   }
 
   private static final class CellCollector extends AbstractBaseCsvCallbackHandler<List<String>> {

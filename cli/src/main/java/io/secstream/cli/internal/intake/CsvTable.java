@@ -28,7 +28,7 @@ final class CsvTable implements Table {
 
   @Override
   public void forEachRow(Consumer<Row> action) {
-    CsvRows rows = new CsvRows(text.lines(), layout.separator());
+    CsvRows rows = new CsvRows(text.lines(), layout.separator(), this::hasTime);
     for (Row row = rows.next(); row != null; row = rows.next()) {
       if (row.line() > layout.headerLine()) {
         action.accept(legible(fieldsOf(row)));
@@ -40,7 +40,7 @@ final class CsvTable implements Table {
 
   @Override
   public boolean suggestsDecimalComma() {
-    return layout.separator() == ';';
+    return layout.separator() != ',';
   }
 
   private Row fieldsOf(Row row) {
@@ -111,7 +111,11 @@ final class CsvTable implements Table {
   }
 
   private boolean looksLikeData(Row row) {
-    return layout.columns().stream().allMatch(columns -> areFilled(row, columns))
+    return layout.columns().stream().allMatch(columns -> areFilled(row, columns)) && hasTime(row);
+  }
+
+  private boolean hasTime(Row row) {
+    return row.cells().size() >= layout.width()
         && times.resemblesTime(CsvLayout.joined(row, timeColumns));
   }
 

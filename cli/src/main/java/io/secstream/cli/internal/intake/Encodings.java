@@ -27,6 +27,7 @@ final class Encodings {
 
   private static final Pattern UNMARKED_UTF_16 = Pattern.compile("\\x00?([^\\x00]\\x00){4}");
   private static final Pattern BINARY_BYTE = Pattern.compile("[\\x01-\\x08\\x0E-\\x19]");
+  private static final int TAR_MAGIC_OFFSET = 257;
   private static final int HEAD_BYTES = 4096;
   private static final int MAX_ACCENTS_IN_A_ROW = 3;
 
@@ -61,6 +62,9 @@ final class Encodings {
     if (head.startsWith("PK\3\4")) {
       throw new UnreadableInputException(
           name, "this is a spreadsheet or a zip archive; save it as CSV, or unpack it");
+    }
+    if (head.startsWith("\0ustar", TAR_MAGIC_OFFSET - 1)) {
+      throw new UnreadableInputException(name, "this is a tar archive; unpack it");
     }
     if (UNMARKED_UTF_16.matcher(head).lookingAt()) {
       throw new UnreadableInputException(

@@ -8,9 +8,14 @@ import java.util.Map;
 
 /** Reads the numbers in a column of times, all in one unit, which their sizes vote on. */
 final class EpochTimes {
-  private static final String DATE_MEND = "set the field's `format`, such as '%s'";
   private static final String FULL_PATTERN = "yyyyMMddHHmmss";
   private static final int DATE_DIGITS = 8;
+  private static final int EPOCH_SECONDS_DIGITS = 10;
+
+  /** The years 1954 to 2119 as spreadsheets count days. */
+  private static final int FIRST_SERIAL_DAY = 20_000;
+
+  private static final int LAST_SERIAL_DAY = 79_999;
 
   /** What a number is, going by how many digits it has before the point. */
   private enum Size {
@@ -72,7 +77,9 @@ final class EpochTimes {
     tally(size).add(cell, line);
     if (!datePattern(cell).isEmpty()) {
       dates.add(cell, line);
-    } else if (size == Size.SMALL && number.intValue() >= 20_000 && number.intValue() < 80_000) {
+    } else if (size == Size.SMALL
+        && number.intValue() >= FIRST_SERIAL_DAY
+        && number.intValue() <= LAST_SERIAL_DAY) {
       serials.add(cell, line);
     }
   }
@@ -141,32 +148,50 @@ final class EpochTimes {
   }
 
   private static String whyNoEpoch(String cell) {
-    return "reads as a date, so it is not taken as time since 1970; "
-        + DATE_MEND.formatted(datePattern(cell));
+    return "reads as a date, so it is not taken as time since 1970; set the field's `format`,"
+        + " such as "
+        + Cells.quoted(datePattern(cell));
   }
 
   /** The pattern by which digits are a date from 1900 to 2099; empty if there is none. */
   private static String datePattern(String cell) {
     int length = cell.length();
     if (length == 6) {
-      return datePattern("20" + cell).isEmpty() ? "" : "yyMMdd";
+      return isDate(cell + "01") ? "yyyyMM" : isDate("20" + cell) ? "yyMMdd" : "";
     }
-    if (length < DATE_DIGITS
-        || length > FULL_PATTERN.length()
-        || length % 2 != 0
-        || !(cell.startsWith("19") || cell.startsWith("20"))
-        || !cell.chars().allMatch(Character::isDigit)) {
+    if (length < DATE_DIGITS || length > FULL_PATTERN.length() || length % 2 != 0) {
       return "";
     }
-    int month = pair(cell, 4);
-    boolean real =
-        month >= 1
-            && month <= 12
-            && YearMonth.of(Integer.parseInt(cell, 0, 4, 10), month).isValidDay(pair(cell, 6))
-            && pair(cell, 8) <= 24
-            && pair(cell, 10) < 60
-            && pair(cell, 12) < 60;
-    return real ? FULL_PATTERN.substring(0, length) : "";
+    String clock = FULL_PATTERN.substring(DATE_DIGITS, length);
+    if (isDate(cell)) {
+      return "yyyyMMdd" + clock;
+    }
+    // Today's epoch seconds would often pass for a date with the year last, and an hour.
+    if (length == EPOCH_SECONDS_DIGITS) {
+      return "";
+    }
+    String first = cell.substring(0, 2);
+    String second = cell.substring(2, 4);
+    String year = cell.substring(4, DATE_DIGITS);
+    String time = cell.substring(DATE_DIGITS);
+    if (isDate(year + second + first + time)) {
+      return "ddMMyyyy" + clock;
+    }
+    return isDate(year + first + second + time) ? "MMddyyyy" + clock : "";
+  }
+
+  private static boolean isDate(String yearFirst) {
+    if (!(yearFirst.startsWith("19") || yearFirst.startsWith("20"))
+        || !yearFirst.chars().allMatch(Character::isDigit)) {
+      return false;
+    }
+    int month = pair(yearFirst, 4);
+    return month >= 1
+        && month <= 12
+        && YearMonth.of(Integer.parseInt(yearFirst, 0, 4, 10), month).isValidDay(pair(yearFirst, 6))
+        && pair(yearFirst, 8) <= 24
+        && pair(yearFirst, 10) < 60
+        && pair(yearFirst, 12) < 60;
   }
 
   private static int pair(String digits, int index) {

@@ -60,11 +60,6 @@ final class InputText implements AutoCloseable {
     }
   }
 
-  /** Whether {@link #start} is all of the text. */
-  boolean isShort() {
-    return copy.sizeBytes() <= START_CHARS;
-  }
-
   Lines lines() {
     return new Lines(reader(), copy::failure);
   }

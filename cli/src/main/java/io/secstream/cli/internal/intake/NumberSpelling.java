@@ -20,6 +20,7 @@ final class NumberSpelling implements Spelling {
   private final DecimalMark decimalMark;
   private @Nullable String firstDoubtful;
   private long firstDoubtfulLine;
+  private boolean hasWholeNumbers;
 
   NumberSpelling(Field field, DecimalMark decimalMark) {
     this.field = field;
@@ -30,6 +31,7 @@ final class NumberSpelling implements Spelling {
   public void observe(String cell, long line) {
     int markIndex = Math.max(cell.indexOf('.'), cell.indexOf(','));
     if (markIndex < 0) {
+      hasWholeNumbers = hasWholeNumbers || (Numerals.isNumeral(cell) && !cell.equals("0"));
       return;
     }
     char mark = cell.charAt(markIndex);
@@ -40,7 +42,7 @@ final class NumberSpelling implements Spelling {
     } else if (!Numerals.mayBeThousands(cell, markIndex)
         || (mark == '.' && !decimalMark.commaIsLikely())) {
       decimalMark.voteFor(mark);
-    } else if (firstDoubtful == null && (mark == ',' || field.scale() < DIGITS_IN_A_GROUP)) {
+    } else if (firstDoubtful == null || (mark == ',' && !firstDoubtful.contains(","))) {
       firstDoubtful = cell;
       firstDoubtfulLine = line;
     }
@@ -48,7 +50,13 @@ final class NumberSpelling implements Spelling {
 
   @Override
   public void settle(String file) {
-    if (firstDoubtful != null && decimalMark.isUndecided()) {
+    if (firstDoubtful == null || !decimalMark.isUndecided()) {
+      return;
+    }
+    // A program that prints three decimals prints them for every number.
+    boolean hasThreeDecimals =
+        firstDoubtful.contains(".") && field.scale() >= DIGITS_IN_A_GROUP && !hasWholeNumbers;
+    if (!hasThreeDecimals) {
       throw new UnreadableInputException(
           file,
           firstDoubtfulLine,

@@ -1,8 +1,6 @@
 package io.secstream.cli.internal.intake;
 
 import io.secstream.protocol.internal.value.Value;
-import java.math.BigDecimal;
-import org.jspecify.annotations.Nullable;
 
 /**
  * How one column of one file spells its values. It observes all cells that are not NULL, settles,
@@ -16,9 +14,4 @@ interface Spelling {
 
   /** Throws {@link io.secstream.schema.InvalidReadingException} with the cause and the mend. */
   Value read(String cell);
-
-  /** The cell as a number to compare with the marks for missing values; null if it is none. */
-  default @Nullable BigDecimal asNumber(String cell) {
-    return Numerals.parse(cell);
-  }
 }

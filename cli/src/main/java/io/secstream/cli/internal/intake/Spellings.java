@@ -28,7 +28,7 @@ final class Spellings {
     }
 
     private boolean isNumericMark(String text) {
-      BigDecimal number = numericMarks.isEmpty() ? null : spelling.asNumber(text);
+      BigDecimal number = numericMarks.isEmpty() ? null : Numerals.parse(text);
       return number != null && numericMarks.stream().anyMatch(mark -> mark.compareTo(number) == 0);
     }
   }

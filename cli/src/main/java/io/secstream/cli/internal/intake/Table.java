@@ -12,11 +12,7 @@ interface Table {
 
   /** Picks the format by what the file holds. */
   static Table of(InputText text, StreamSchema schema, ZoneId zone) {
-    String start = text.start();
-    if (start.isBlank() && text.isShort()) {
-      throw new UnreadableInputException(text.name(), "the file is empty; export it again");
-    }
-    if (JSON.matcher(start).lookingAt()) {
+    if (JSON.matcher(text.start()).lookingAt()) {
       throw new UnreadableInputException(
           text.name(), "the file holds JSON, which cannot be read; convert it to CSV");
     }

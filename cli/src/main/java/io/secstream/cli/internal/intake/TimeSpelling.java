@@ -66,7 +66,8 @@ final class TimeSpelling implements Spelling {
       throw new UnreadableInputException(
           file,
           firstYearLastLine,
-          "%s: %s does not start with the year; set the field's `format` to say what comes first, such as %s"
+          ("%s: %s does not start with the year; set the field's `format` to say what"
+                  + " comes first, such as %s")
               .formatted(field.name(), Cells.quoted(firstYearLast), formatsFor(firstYearLast)));
     }
     epochs.settle(file, field.name(), isoCount);
