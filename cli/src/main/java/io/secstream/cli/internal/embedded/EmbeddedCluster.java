@@ -2,6 +2,7 @@ package io.secstream.cli.internal.embedded;
 
 import static java.util.Objects.requireNonNull;
 
+import org.slf4j.LoggerFactory;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
@@ -22,6 +23,7 @@ public final class EmbeddedCluster implements AutoCloseable {
    * @throws ClusterException if either cannot start; the other is then stopped
    */
   public static EmbeddedCluster start(Path directory) {
+    LoggerFactory.getLogger(EmbeddedCluster.class).info("Starting a cluster in {}", directory);
     var kafka = new AtomicReference<EmbeddedKafka>();
     var storm = new AtomicReference<EmbeddedStorm>();
     try {

@@ -73,6 +73,8 @@ final class LocalNimbus {
     conf.put(Config.TOPOLOGY_ENABLE_MESSAGE_TIMEOUTS, true);
     conf.put(Config.TOPOLOGY_SKIP_MISSING_KRYO_REGISTRATIONS, false);
 
+    // Several threads could deliver a supervisor's assignments out of order.
+    conf.put(DaemonConfig.NIMBUS_ASSIGNMENTS_SERVICE_THREADS, 1);
     conf.put(DaemonConfig.SUPERVISOR_MONITOR_FREQUENCY_SECS, 1);
     // A local worker has stopped by the time that this pause would begin.
     conf.put(Config.SUPERVISOR_WORKER_SHUTDOWN_SLEEP_SECS, 0);

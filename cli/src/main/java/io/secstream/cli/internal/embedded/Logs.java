@@ -35,6 +35,8 @@ public final class Logs {
   private static final Map<String, OutputStream> filesByPrefix = new HashMap<>();
 
   static {
+    // SLF4J complains on standard error if two threads are the first to use it.
+    LoggerFactory.getILoggerFactory();
     SLF4JBridgeHandler.removeHandlersForRootLogger();
     SLF4JBridgeHandler.install();
     Log.setLogger(new KryoLogger());
