@@ -10,11 +10,8 @@ import io.secstream.device.internal.StreamEncryptor;
 import io.secstream.protocol.internal.format.FormatException;
 import io.secstream.protocol.internal.keys.secret.DeviceBundle;
 import io.secstream.protocol.internal.plan.DeviceContract;
-import io.secstream.protocol.internal.value.Value;
 import io.secstream.schema.InvalidReadingException;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -77,7 +74,7 @@ public final class DeviceClient implements AutoCloseable {
           "this device has no stream '" + stream + "'; it has " + streams.keySet());
     }
     transport.requireHealthy();
-    Draft draft = encryptor.draft(inFieldOrder(encryptor.contract(), reading));
+    Draft draft = encryptor.draft(encryptor.contract().inFieldOrder(reading));
     idle.noteUse();
     Draft.encrypt(List.of(draft)).forEach(transport::send);
   }
@@ -98,27 +95,5 @@ public final class DeviceClient implements AutoCloseable {
         idle) {
       flush();
     }
-  }
-
-  private static List<Value> inFieldOrder(DeviceContract contract, Map<String, ?> reading) {
-    List<Value> values =
-        new ArrayList<>(Collections.nCopies(contract.fields().size(), Value.ofNull()));
-    for (Map.Entry<String, ?> entry : reading.entrySet()) {
-      int index = contract.indexOf(entry.getKey());
-      if (index < 0) {
-        throw new InvalidReadingException(
-            "stream '%s' has no field '%s'; it has %s"
-                .formatted(
-                    contract.stream(),
-                    entry.getKey(),
-                    contract.fields().stream().map(DeviceContract.TypedField::name).toList()));
-      }
-      try {
-        values.set(index, Value.from(entry.getValue()));
-      } catch (IllegalArgumentException e) {
-        throw new InvalidReadingException(entry.getKey() + ": " + e.getMessage());
-      }
-    }
-    return values;
   }
 }

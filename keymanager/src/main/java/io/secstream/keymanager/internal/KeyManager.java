@@ -57,6 +57,11 @@ public final class KeyManager {
     return keySet;
   }
 
+  /** How many epochs have followed a group's first. */
+  public synchronized long rotations() {
+    return keySets.stream().filter(keySet -> keySet.epoch() > 1).count();
+  }
+
   /** The bundle of a device that sends these streams. Its pseudonym is the same in every epoch. */
   public DeviceBundle forDevice(String name, List<String> streams, KeySet keySet) {
     List<DeviceContract> contracts =

@@ -2,6 +2,7 @@ package io.secstream.device.internal;
 
 import java.time.Duration;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 
@@ -14,7 +15,7 @@ public final class IdlePrecomputation implements AutoCloseable {
   private final SharedCiphers ciphers;
   private final ScheduledThreadPoolExecutor thread =
       new ScheduledThreadPoolExecutor(
-          1, IdlePrecomputation::backgroundThread, new ScheduledThreadPoolExecutor.DiscardPolicy());
+          1, IdlePrecomputation::backgroundThread, new ThreadPoolExecutor.DiscardPolicy());
   private final AtomicBoolean scheduled = new AtomicBoolean();
   private volatile long lastUseNanos = System.nanoTime();
 

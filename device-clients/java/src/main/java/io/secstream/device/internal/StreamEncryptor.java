@@ -7,6 +7,7 @@ import io.secstream.protocol.internal.codec.Envelopes;
 import io.secstream.protocol.internal.format.FormatException;
 import io.secstream.protocol.internal.keys.secret.BootCipher;
 import io.secstream.protocol.internal.keys.secret.DeviceBundle;
+import io.secstream.protocol.internal.keys.secret.HeldKeys;
 import io.secstream.protocol.internal.plan.Column;
 import io.secstream.protocol.internal.plan.DeviceContract;
 import io.secstream.protocol.internal.value.TwosComplement;
@@ -31,9 +32,11 @@ public final class StreamEncryptor {
     void write(List<Value> reading, long sequence, Draft draft);
   }
 
-  private final DeviceBundle bundle;
+  private final String name;
+  private final ByteString pseudonym;
+  private final long keySet;
   private final DeviceContract contract;
-  private final SharedCiphers ciphers;
+
   private final long contractId;
   private final ByteString boot;
   private final int timeIndex;
@@ -41,9 +44,11 @@ public final class StreamEncryptor {
   private long nextSequence;
 
   public StreamEncryptor(DeviceBundle bundle, DeviceContract contract, SharedCiphers ciphers) {
-    this.bundle = bundle;
+    this.name = bundle.name();
+    this.pseudonym = bundle.pseudonym();
+    this.keySet = contract.plaintext() ? Envelopes.NO_KEY_SET : bundle.keys().id();
     this.contract = contract;
-    this.ciphers = ciphers;
+
     this.contractId = ciphers.contractId(contract);
     this.timeIndex = contract.indexOf(contract.timeField());
     byte[] bootId = new byte[Envelopes.BOOT_BYTES];
@@ -52,8 +57,8 @@ public final class StreamEncryptor {
     for (Column column : contract.columns()) {
       writers.add(
           column instanceof Column.Packed packed
-              ? packedWriter(packed)
-              : singleWriter((Column.Single) column, writers.size()));
+              ? packedWriter(packed, bundle.keys(), ciphers)
+              : singleWriter((Column.Single) column, writers.size(), bundle.keys(), ciphers));
     }
   }
 
@@ -75,20 +80,20 @@ public final class StreamEncryptor {
   public Draft draft(List<Value> values) {
     List<Value> reading = contract.accept(values);
     // The cloud may group by pseudonym in place of this field, so the two must agree.
-    if (contract.deviceField() != null && !deviceName(contract, reading).equals(bundle.name())) {
+    if (contract.deviceField() != null && !deviceName(contract, reading).equals(name)) {
       throw new InvalidReadingException(
-          contract.deviceField() + ": this device's keys are for '" + bundle.name() + "'");
+          contract.deviceField() + ": this device's keys are for '" + name + "'");
     }
     long sequence = nextSequence++;
     long timeMillis = ((Value.Time) reading.get(timeIndex)).epochMillis();
     Draft draft =
         new Draft(
             contract.topic().name(),
-            Envelopes.partitionOf(bundle.pseudonym(), contract.topic().partitions()),
+            Envelopes.partitionOf(pseudonym, contract.topic().partitions()),
             EncryptedReading.newBuilder()
                 .setContract(contractId)
-                .setKeySet(contract.plaintext() ? Envelopes.NO_KEY_SET : bundle.keys().id())
-                .setDevice(bundle.pseudonym())
+                .setKeySet(keySet)
+                .setDevice(pseudonym)
                 .setBoot(boot)
                 .setSequence(sequence)
                 .setPaneStartMillis(contract.paneStartMillis(timeMillis)));
@@ -98,20 +103,21 @@ public final class StreamEncryptor {
     return draft;
   }
 
-  private ColumnWriter singleWriter(Column.Single column, int place) {
+  private ColumnWriter singleWriter(
+      Column.Single column, int place, HeldKeys keys, SharedCiphers ciphers) {
     int field = contract.indexOf(column.field());
     ValueCodec codec = column.codec();
     Function<List<Value>, byte[]> encode = reading -> codec.encode(reading.get(field));
     return switch (contract.schemeInForce(column)) {
       case PLAIN -> (reading, sequence, draft) -> draft.addColumn(encode.apply(reading));
       case DET -> {
-        AesSiv cipher = ciphers.deterministic(bundle.keys(), column.key());
+        AesSiv cipher = ciphers.deterministic(keys, column.key());
         yield (reading, sequence, draft) ->
             draft.addColumn(cipher.encrypt(encode.apply(reading), NO_ASSOCIATED_DATA));
       }
       case RANDOM -> {
         BootCipher cipher =
-            new BootCipher(bundle.keys().get(column.key()), boot, contract.stream(), contractId);
+            new BootCipher(keys.get(column.key()), boot, contract.stream(), contractId);
         yield (reading, sequence, draft) ->
             draft.addColumn(cipher.encrypt(place, sequence, encode.apply(reading)));
       }
@@ -119,7 +125,7 @@ public final class StreamEncryptor {
     };
   }
 
-  private ColumnWriter packedWriter(Column.Packed column) {
+  private ColumnWriter packedWriter(Column.Packed column, HeldKeys keys, SharedCiphers ciphers) {
     SlotLayout layout = SlotLayout.of(column.slotBits());
     int[] fields =
         column.slots().stream().mapToInt(slot -> contract.indexOf(slot.field())).toArray();
@@ -136,7 +142,7 @@ public final class StreamEncryptor {
             draft.addColumn(TwosComplement.toBytes(pack.apply(reading), widthBytes));
       }
       case PAILLIER -> {
-        SharedCiphers.Paillier key = ciphers.paillier(bundle.keys(), column.key());
+        SharedCiphers.Paillier key = ciphers.paillier(keys, column.key());
         if (layout.totalBits() > key.capacityBits()) {
           throw new FormatException("the " + column.key() + " is too short for its column's slots");
         }

@@ -5,8 +5,10 @@ import io.secstream.protocol.internal.value.ValueType;
 import io.secstream.schema.InvalidReadingException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -68,6 +70,30 @@ public record DeviceContract(
       accepted.add(value);
     }
     return accepted;
+  }
+
+  /**
+   * Puts ordinary Java values, given by field name, in the order of {@link #fields}. A field that
+   * is left out is NULL.
+   *
+   * @throws InvalidReadingException for a name that is no field, or an object that is no value
+   */
+  public List<Value> inFieldOrder(Map<String, ?> reading) {
+    List<Value> values = new ArrayList<>(Collections.nCopies(fields.size(), Value.ofNull()));
+    for (Map.Entry<String, ?> entry : reading.entrySet()) {
+      int index = indexOf(entry.getKey());
+      if (index < 0) {
+        throw new InvalidReadingException(
+            "stream '%s' has no field '%s'; it has %s"
+                .formatted(stream, entry.getKey(), fields.stream().map(TypedField::name).toList()));
+      }
+      try {
+        values.set(index, Value.from(entry.getValue()));
+      } catch (IllegalArgumentException e) {
+        throw new InvalidReadingException(entry.getKey() + ": " + e.getMessage());
+      }
+    }
+    return values;
   }
 
   public long paneStartMillis(long epochMillis) {

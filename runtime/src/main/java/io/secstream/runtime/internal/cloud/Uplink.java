@@ -14,7 +14,7 @@ import java.util.List;
 
 /** Holds what one partition will send to the trusted tier at its next commit. */
 final class Uplink {
-  private record Addressed(int partition, byte[] bytes) {}
+  private record Addressed(int partition, StageRecord record) {}
 
   private final Topic topic;
   private final StageRecord header;
@@ -43,8 +43,7 @@ final class Uplink {
 
   void broadcast(Progress progress) {
     for (int partition = 0; partition < topic.partitions(); partition++) {
-      waiting.add(
-          new Addressed(partition, header.toBuilder().setProgress(progress).build().toByteArray()));
+      waiting.add(new Addressed(partition, header.toBuilder().setProgress(progress).build()));
     }
   }
 
@@ -57,14 +56,14 @@ final class Uplink {
   }
 
   void drain(Outbox outbox) {
-    waiting.forEach(record -> outbox.send(topic, record.partition(), record.bytes()));
+    waiting.forEach(next -> outbox.send(topic, next.partition(), next.record().toByteArray()));
     waiting.clear();
   }
 
   private void send(int route, StageRecord.Builder record) {
     // Window starts are round numbers, so the route is scrambled before it is reduced.
     long scrambled = Integer.toUnsignedLong(route * 0x9E3779B9);
-    int partition = (int) (scrambled * topic.partitions() >>> Integer.SIZE);
-    waiting.add(new Addressed(partition, record.build().toByteArray()));
+    int partition = (int) ((scrambled * topic.partitions()) >>> Integer.SIZE);
+    waiting.add(new Addressed(partition, record.build()));
   }
 }

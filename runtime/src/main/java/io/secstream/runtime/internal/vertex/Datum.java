@@ -27,8 +27,6 @@ public final class Datum implements SecField, Operand {
   /** What empty state holds. */
   static final Datum EMPTY = new Datum(null, null, null, null);
 
-  private static final Value ZERO = Value.of(0);
-
   /** The input field whose declarations say what may be done; null if anything may. */
   private final VertexCode.@Nullable Input input;
 
@@ -59,7 +57,7 @@ public final class Datum implements SecField, Operand {
     try {
       return object instanceof Datum datum ? datum : of(Value.from(object));
     } catch (IllegalArgumentException e) {
-      throw new VertexException(e.getMessage(), e);
+      throw new VertexException(String.valueOf(e.getMessage()), e);
     }
   }
 

@@ -1,0 +1,108 @@
+package io.secstream.cli.internal.app;
+
+import static java.util.Objects.requireNonNull;
+
+import io.secstream.api.SecApp;
+import io.secstream.api.SecTopology;
+import io.secstream.api.internal.Reflection;
+import io.secstream.cli.internal.console.UsageException;
+import io.secstream.compiler.internal.Compilation;
+import io.secstream.compiler.internal.CompileOptions;
+import io.secstream.compiler.internal.TopologyCompiler;
+import io.secstream.compiler.internal.appfile.AppFile;
+import io.secstream.protocol.internal.plan.Plan;
+import java.io.UncheckedIOException;
+import java.net.MalformedURLException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.ServiceLoader;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A compiled app.
+ *
+ * @param jar where its vertices are, if not on the class path
+ */
+public record LoadedApp(SecTopology topology, Compilation compilation, @Nullable URL jar) {
+  private static final Pattern JAR_AND_CLASS =
+      Pattern.compile("(.+\\.jar):(.+)", Pattern.CASE_INSENSITIVE);
+
+  /** Loads an app file, a reference application by name, or {@code my.jar:com.example.MyApp}. */
+  public static LoadedApp load(String app, CompileOptions options) {
+    Matcher inJar = JAR_AND_CLASS.matcher(app);
+    if (inJar.matches()) {
+      return fromJar(Path.of(inJar.group(1)), inJar.group(2), options);
+    }
+    Path path = Path.of(app);
+    if (Files.exists(path) && !Files.isDirectory(path)) {
+      if (app.toLowerCase(Locale.ROOT).endsWith(".jar")) {
+        throw new UsageException("name the app's class too, as in " + app + ":com.example.MyApp");
+      }
+      AppFile file = AppFile.load(path);
+      return new LoadedApp(file.topology(), TopologyCompiler.compile(file, options), null);
+    }
+    List<SecTopology> references =
+        ServiceLoader.load(SecApp.class).stream().map(found -> found.get().topology()).toList();
+    for (SecTopology topology : references) {
+      if (topology.name().equals(app)) {
+        return of(topology, options);
+      }
+    }
+    throw new UsageException(
+        "there is no app file '%s'; give a file, my.jar:com.example.MyApp, or one of the reference applications: %s"
+            .formatted(
+                app, references.stream().map(SecTopology::name).collect(Collectors.joining(", "))));
+  }
+
+  /** An app whose classes are on the class path. */
+  public static LoadedApp of(SecTopology topology, CompileOptions options) {
+    return new LoadedApp(topology, TopologyCompiler.compile(topology, options), null);
+  }
+
+  public Plan plan() {
+    return compilation.plan();
+  }
+
+  private static LoadedApp fromJar(Path jar, String className, CompileOptions options) {
+    if (!Files.isRegularFile(jar)) {
+      throw new UsageException("there is no file " + jar);
+    }
+    URL url = urlOf(jar);
+    // Left open: the topology's classes are in use until the command ends.
+    ClassLoader classes = new URLClassLoader(new URL[] {url}, LoadedApp.class.getClassLoader());
+    SecTopology topology;
+    try {
+      Class<?> type = Class.forName(className, false, classes);
+      if (!SecApp.class.isAssignableFrom(type)) {
+        throw new IllegalArgumentException("it must implement " + SecApp.class.getName());
+      }
+      topology =
+          requireNonNull(
+              Reflection.instantiate(type.asSubclass(SecApp.class)).topology(),
+              "topology() gave null");
+    } catch (ClassNotFoundException e) {
+      throw new UsageException(
+          jar + " has no class " + className + "; give its full name, with the package");
+    } catch (IllegalArgumentException e) {
+      throw new UsageException(className + ": " + e.getMessage());
+    } catch (RuntimeException | LinkageError e) {
+      throw new UsageException(className + " cannot give its topology: " + e);
+    }
+    return new LoadedApp(topology, TopologyCompiler.compile(topology, options), url);
+  }
+
+  private static URL urlOf(Path jar) {
+    try {
+      return jar.toAbsolutePath().toUri().toURL();
+    } catch (MalformedURLException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

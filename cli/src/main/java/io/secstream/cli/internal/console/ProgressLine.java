@@ -1,0 +1,85 @@
+package io.secstream.cli.internal.console;
+
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.Locale;
+
+/**
+ * Shows on standard error what is going on. On a terminal it is one line that redraws itself; in a
+ * file, a line for each step and for each tenth of a long one.
+ */
+public final class ProgressLine implements AutoCloseable {
+  private static final String ERASE_LINE = "\r\033[K";
+  private static final int BAR_CELLS = 20;
+  private static final Duration REDRAW = Duration.ofMillis(100);
+  private static final Duration LOG_AT_MOST_EVERY = Duration.ofSeconds(2);
+
+  private final PrintWriter out;
+  private final boolean terminal;
+  private String step = "";
+  private long stepStartNanos;
+  private long shownNanos;
+  private long shownTenths;
+
+  public ProgressLine(PrintWriter out) {
+    this(out, Boolean.getBoolean("secstream.terminal"));
+  }
+
+  ProgressLine(PrintWriter out, boolean terminal) {
+    this.out = out;
+    this.terminal = terminal;
+  }
+
+  public synchronized void step(String name) {
+    step = name;
+    stepStartNanos = System.nanoTime();
+    shownTenths = 0;
+    show(name + "...");
+  }
+
+  /** Counts up in a step whose length is not known. */
+  public synchronized void count(long done) {
+    if (terminal && hasWaited(REDRAW)) {
+      show(String.format(Locale.ROOT, "%s... %,d", step, done));
+    }
+  }
+
+  public synchronized void advance(long done, long total) {
+    long tenths = 10 * done / total;
+    boolean due =
+        terminal ? hasWaited(REDRAW) : tenths > shownTenths && hasWaited(LOG_AT_MOST_EVERY);
+    if (due || done == total) {
+      shownTenths = tenths;
+      int filled = (int) (BAR_CELLS * done / total);
+      double seconds = (System.nanoTime() - stepStartNanos) / 1e9;
+      show(
+          String.format(
+              Locale.ROOT,
+              "%s [%s%s] %3d%% %,d of %,d, %.0f s left",
+              step,
+              "#".repeat(filled),
+              "-".repeat(BAR_CELLS - filled),
+              100 * done / total,
+              done,
+              total,
+              seconds * (total - done) / Math.max(1, done)));
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    if (terminal) {
+      show("");
+    }
+  }
+
+  private boolean hasWaited(Duration wait) {
+    return System.nanoTime() - shownNanos >= wait.toNanos();
+  }
+
+  private void show(String text) {
+    shownNanos = System.nanoTime();
+    out.print(terminal ? ERASE_LINE + text : text + System.lineSeparator());
+    out.flush();
+  }
+}

@@ -1,0 +1,97 @@
+package io.secstream.cli.internal.demo;
+
+import io.secstream.cli.internal.app.LoadedApp;
+import io.secstream.cli.internal.console.ProgressLine;
+import io.secstream.cli.internal.console.RunFailedException;
+import io.secstream.cli.internal.intake.Input;
+import io.secstream.cli.internal.output.TextTable;
+import io.secstream.cli.internal.output.Written;
+import io.secstream.cli.internal.run.FileRun;
+import io.secstream.cli.internal.run.Outcome;
+import io.secstream.compiler.internal.CompileOptions;
+import io.secstream.topologies.internal.smartmeter.MeterReading;
+import io.secstream.topologies.internal.smartmeter.SmartMeter;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** Runs the smart-meter application on generated readings, shows it, and checks every result. */
+public final class Demo {
+  private static final String STREAM = "readings";
+  private static final long SEED = 2025;
+  private static final int HOMES = 30;
+  private static final int MINUTES = 120;
+  private static final int ROWS_SHOWN = 5;
+
+  private final List<MeterReading> readings = MeterReading.generate(SEED, HOMES, MINUTES);
+  private final List<List<String>> cloudView = new ArrayList<>();
+
+  /** Leaves the readings, the results and the logs in the directory. */
+  public void run(Path directory, PrintWriter out, PrintWriter err) throws IOException {
+    LoadedApp app = LoadedApp.of(new SmartMeter().topology(), CompileOptions.defaults());
+    Path file = writeReadings(Files.createDirectories(directory).resolve(STREAM + ".csv"));
+    Input input =
+        new Input(
+            app.topology().streams().get(0),
+            app.plan().source(STREAM).contract(),
+            file.toString(),
+            file);
+    MeterReading first = readings.get(0);
+    Outcome outcome;
+    try (ProgressLine progress = new ProgressLine(err)) {
+      outcome =
+          new FileRun(app, List.of(input), directory, null)
+              .execute(
+                  progress,
+                  deployment ->
+                      cloudView.addAll(
+                          CloudView.firstReadingOf(first.meter(), STREAM, deployment)));
+    }
+    out.printf(
+        Locale.ROOT,
+        "%d meters sent %,d encrypted readings through Kafka and Storm.%n%n",
+        HOMES,
+        outcome.summary().readings());
+    out.println("The first reading, as its device has it:");
+    out.println(
+        TextTable.render(
+            List.of("meter", "ts", "kw"),
+            List.of(List.of(first.meter(), first.time().toString(), first.kw().toPlainString()))));
+    out.println("The same reading, as the cloud sees it:");
+    out.println(TextTable.render(List.of("field", "stored in Kafka", "form"), cloudView));
+    out.printf(
+        Locale.ROOT,
+        "The cloud summed them blind, and the trusted tier opened %,d ciphertexts to give these results.%n%n",
+        outcome.summary().trustedDecryptions());
+    outcome.printResults(out, ROWS_SHOWN);
+    out.printf(
+        Locale.ROOT,
+        "All %,d results equal a plain computation, to the last digit.%n",
+        check(outcome));
+  }
+
+  private Path writeReadings(Path file) throws IOException {
+    List<String> lines = new ArrayList<>(List.of("meter,ts,kw"));
+    readings.forEach(
+        reading -> lines.add(reading.meter() + "," + reading.time() + "," + reading.kw()));
+    return Files.write(file, lines);
+  }
+
+  /** Returns how many results were compared. */
+  private long check(Outcome outcome) throws IOException {
+    Map<String, List<String>> answers = PlainAnswers.of(readings);
+    long compared = 0;
+    for (Written.Table table : outcome.results().tables()) {
+      if (!Files.readAllLines(table.file()).equals(answers.get(table.node()))) {
+        throw new RunFailedException(table.file() + " differs from the plain computation");
+      }
+      compared += table.rows();
+    }
+    return compared;
+  }
+}

@@ -1,0 +1,83 @@
+package io.secstream.cli.internal.run;
+
+import io.secstream.cli.internal.app.LoadedApp;
+import io.secstream.cli.internal.embedded.EmbeddedCluster;
+import io.secstream.keymanager.internal.KeyManager;
+import io.secstream.keymanager.internal.KeySet;
+import io.secstream.protocol.internal.keys.secret.DeviceBundle;
+import io.secstream.protocol.internal.plan.Plan;
+import io.secstream.runtime.internal.kafka.AppTopics;
+import io.secstream.runtime.internal.kafka.KafkaAccess;
+import io.secstream.runtime.internal.storm.TierTopology;
+import io.secstream.runtime.internal.storm.cloud.CloudTopology;
+import io.secstream.runtime.internal.storm.trusted.TrustedTopology;
+import io.secstream.runtime.internal.trusted.TrustedFiles;
+import java.nio.file.Path;
+import java.util.List;
+
+/** One app on an embedded cluster: its keys, its topics and its two topologies. */
+public final class Deployment {
+  private static final String GROUP = "default";
+
+  private final LoadedApp app;
+  private final EmbeddedCluster cluster;
+  private final KafkaAccess kafka;
+  private final KeyManager keyManager;
+  private final KeySet keySet;
+  private final TrustedFiles trustedFiles;
+
+  /**
+   * Makes the keys and the topics, so that devices can publish. Nothing runs until {@link #start}.
+   */
+  public Deployment(LoadedApp app, EmbeddedCluster cluster, Path trustedDirectory) {
+    this.app = app;
+    this.cluster = cluster;
+    this.kafka = KafkaAccess.at(cluster.kafka().bootstrapServers());
+    this.keyManager = new KeyManager(app.plan());
+    this.keySet = keyManager.newEpoch(GROUP);
+    this.trustedFiles = new TrustedFiles(trustedDirectory);
+    trustedFiles.write(app.plan(), keyManager.forTrustedTier());
+    AppTopics topics = new AppTopics(kafka, app.plan());
+    topics.create();
+    topics.publish(keyManager.forCloud(keySet));
+  }
+
+  /** Submits both topologies, without waiting for their workers. */
+  public void start() {
+    for (TierTopology tier : topologies()) {
+      cluster.storm().submit(tier.name(), tier.config(), tier.topology());
+    }
+  }
+
+  public void stop() {
+    topologies().forEach(tier -> cluster.storm().kill(tier.name()));
+  }
+
+  /** The cloud's topology, then the trusted one. */
+  public List<TierTopology> topologies() {
+    return List.of(
+        CloudTopology.of(app.plan(), kafka, app.jar()),
+        TrustedTopology.of(app.plan(), trustedFiles, kafka, app.jar()));
+  }
+
+  public DeviceBundle enrol(String device, String stream) {
+    return keyManager.forDevice(device, List.of(stream), keySet);
+  }
+
+  /** Reads the results from their beginning. */
+  public ResultReader results() {
+    return new ResultReader(kafka, app.plan(), trustedFiles.readKeys());
+  }
+
+  public Plan plan() {
+    return app.plan();
+  }
+
+  public KafkaAccess kafka() {
+    return kafka;
+  }
+
+  public long rotations() {
+    return keyManager.rotations();
+  }
+}

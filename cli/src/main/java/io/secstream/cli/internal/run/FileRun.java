@@ -1,0 +1,170 @@
+package io.secstream.cli.internal.run;
+
+import io.secstream.cli.internal.app.LoadedApp;
+import io.secstream.cli.internal.console.ProgressLine;
+import io.secstream.cli.internal.console.RunFailedException;
+import io.secstream.cli.internal.console.UsageException;
+import io.secstream.cli.internal.embedded.ClusterException;
+import io.secstream.cli.internal.intake.Input;
+import io.secstream.cli.internal.intake.SortedReadings;
+import io.secstream.cli.internal.output.RejectedRows;
+import io.secstream.cli.internal.output.ResultFiles;
+import io.secstream.cli.internal.output.Written;
+import io.secstream.protocol.internal.wire.Tally;
+import io.secstream.runtime.internal.stage.StageException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.kafka.common.KafkaException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Plays files through simulated devices, Kafka, Storm and the trusted tier, and writes the results.
+ *
+ * @param keep where the tiers' files and logs stay; if null, the logs go under {@code out}
+ */
+public record FileRun(LoadedApp app, List<Input> inputs, Path out, @Nullable Path keep) {
+  static final String REJECTED = "rejected.csv";
+  private static final String SUMMARY = "summary.json";
+  private static final Logger LOG = LoggerFactory.getLogger(FileRun.class);
+
+  /** {@code inspector} sees the deployment once all results are in, before it is stopped. */
+  public Outcome execute(ProgressLine progress, Consumer<Deployment> inspector) {
+    requireUsableOutput();
+    ZoneId zone = app.plan().timezone();
+    try (Workspace workspace = new Workspace(keep);
+        RejectedRows rejected = RejectedRows.create(workspace.scratch().resolve(REJECTED));
+        ResultFiles results =
+            new ResultFiles(app.plan().resultColumns(), zone, workspace.scratch())) {
+      progress.step("Reading the input");
+      Counts counts;
+      try (SortedReadings readings =
+          SortedReadings.load(inputs, zone, workspace.scratch(), rejected, progress::count)) {
+        createOutput();
+        counts = stream(readings, workspace, results, progress, inspector);
+      }
+      progress.step("Writing the results");
+      rejected.close();
+      // The summary goes first and comes back last, so that it never describes another run's files.
+      Files.deleteIfExists(out.resolve(SUMMARY));
+      Written written = results.writeTo(out);
+      Files.move(
+          workspace.scratch().resolve(REJECTED),
+          out.resolve(REJECTED),
+          StandardCopyOption.REPLACE_EXISTING);
+      Summary summary = summarize(counts, rejected.count(), written.failedResults());
+      summary.writeTo(out.resolve(SUMMARY));
+      return new Outcome(out, summary, written, rejected.first());
+    } catch (IOException e) {
+      throw new RunFailedException("cannot write the results to " + out + ": " + e, e);
+    }
+  }
+
+  private record Counts(Tally tally, long rotations) {}
+
+  private Counts stream(
+      SortedReadings readings,
+      Workspace workspace,
+      ResultFiles results,
+      ProgressLine progress,
+      Consumer<Deployment> inspector) {
+    Path cloudLog = (keep == null ? out.resolve("logs") : workspace.cloud()).resolve("cloud.log");
+    Path trustedLog =
+        (keep == null ? out.resolve("logs") : workspace.trusted()).resolve("trusted.log");
+    progress.step("Starting Kafka and Storm");
+    try {
+      Deployment deployment =
+          new Deployment(app, workspace.startCluster(cloudLog, trustedLog), workspace.trusted());
+      deployment.start();
+      Tally tally = play(deployment, readings, results, progress);
+      inspector.accept(deployment);
+      progress.step("Stopping Kafka and Storm");
+      workspace.stopCluster();
+      return new Counts(tally, deployment.rotations());
+    } catch (StageException | ClusterException | KafkaException | RunFailedException e) {
+      LOG.error("The run failed", e);
+      throw new RunFailedException(
+          e.getMessage() + "\nThe logs are " + cloudLog + " and " + trustedLog, e);
+    }
+  }
+
+  private static Tally play(
+      Deployment deployment, SortedReadings readings, ResultFiles results, ProgressLine progress) {
+    try (ResultReader reader = deployment.results()) {
+      progress.step("Sending");
+      new Player(deployment)
+          .play(
+              readings.iterator(),
+              sent -> {
+                progress.advance(sent, readings.size());
+                reader.poll(Duration.ZERO, results::accept);
+              });
+      progress.step("Waiting for the last results");
+      reader.readUntil(reader::hasEnded, results::accept);
+      Tally tally = reader.tally();
+      if (tally.getReadings() != readings.size() || tally.getLate() != 0) {
+        throw new RunFailedException(
+            "%d readings were sent, but the cloud counted %d, of which %d late; the results would be wrong"
+                .formatted(readings.size(), tally.getReadings(), tally.getLate()));
+      }
+      return tally;
+    }
+  }
+
+  private Summary summarize(Counts counts, long rejected, long failedResults) {
+    Tally tally = counts.tally();
+    return new Summary(
+        tally.getReadings(),
+        rejected,
+        tally.getLate(),
+        tally.getDuplicates(),
+        tally.getUnusable(),
+        failedResults,
+        counts.rotations(),
+        tally.getKeySetsCount(),
+        tally.getTrustedDecryptions(),
+        app.plan().sources().stream().anyMatch(source -> source.contract().plaintext()));
+  }
+
+  private void requireUsableOutput() {
+    if (Files.exists(out) && !Files.isDirectory(out)) {
+      throw new UsageException(out + " is a file; give --out a folder");
+    }
+    List<String> written = new ArrayList<>(List.of(REJECTED, SUMMARY));
+    app.plan().resultColumns().keySet().forEach(node -> written.add(node + ".csv"));
+    for (Input input : inputs) {
+      if (written.stream().anyMatch(name -> isSameFile(out.resolve(name), input.file()))) {
+        throw new UsageException(
+            "the results would replace the input " + input.name() + "; give --out another folder");
+      }
+    }
+  }
+
+  private void createOutput() {
+    try {
+      Files.createDirectories(out);
+    } catch (IOException e) {
+      throw new UsageException("cannot make the folder " + out + " for the results: " + e);
+    }
+    if (!Files.isWritable(out)) {
+      throw new UsageException("cannot write to " + out + "; give --out another folder");
+    }
+  }
+
+  private static boolean isSameFile(Path first, Path second) {
+    try {
+      return Files.exists(first) && Files.isSameFile(first, second);
+    } catch (IOException e) {
+      // The input is missing or unreadable, which reading it will explain.
+      return false;
+    }
+  }
+}

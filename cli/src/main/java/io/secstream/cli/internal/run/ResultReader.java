@@ -1,0 +1,68 @@
+package io.secstream.cli.internal.run;
+
+import static java.util.Objects.requireNonNull;
+
+import io.secstream.cli.internal.console.RunFailedException;
+import io.secstream.protocol.internal.keys.secret.TrustedBundle;
+import io.secstream.protocol.internal.plan.Plan;
+import io.secstream.protocol.internal.plan.Topic;
+import io.secstream.protocol.internal.result.Result;
+import io.secstream.protocol.internal.wire.Tally;
+import io.secstream.runtime.internal.kafka.KafkaAccess;
+import io.secstream.runtime.internal.kafka.TopicReader;
+import io.secstream.runtime.internal.trusted.ResultFeed;
+import java.time.Duration;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+
+/** Reads an app's results from Kafka, on the trusted side. Not thread-safe. */
+public final class ResultReader implements AutoCloseable {
+  private static final Duration POLL = Duration.ofMillis(100);
+
+  /** A stage that is working commits every few seconds. */
+  private static final Duration PATIENCE = Duration.ofMinutes(5);
+
+  private final TopicReader topic;
+  private final ResultFeed feed;
+  private long lastRecordNanos;
+
+  ResultReader(KafkaAccess kafka, Plan plan, TrustedBundle keys) {
+    topic = new TopicReader(kafka, Topic.results(plan.app()), 0);
+    feed = new ResultFeed(plan, keys);
+  }
+
+  /** Hands on the results that come within the wait. Throws if a stage has failed. */
+  public void poll(Duration wait, Consumer<Result> results) {
+    topic.poll(
+        wait,
+        (key, value) -> {
+          lastRecordNanos = System.nanoTime();
+          feed.accept(requireNonNull(value), results);
+        });
+  }
+
+  /** Hands on results until the condition holds, or throws if the app falls silent first. */
+  public void readUntil(BooleanSupplier done, Consumer<Result> results) {
+    lastRecordNanos = System.nanoTime();
+    while (!done.getAsBoolean()) {
+      poll(POLL, results);
+      if (System.nanoTime() - lastRecordNanos > PATIENCE.toNanos()) {
+        throw new RunFailedException(
+            "the app has done nothing for " + PATIENCE.toMinutes() + " minutes");
+      }
+    }
+  }
+
+  public boolean hasEnded() {
+    return feed.hasEnded();
+  }
+
+  public Tally tally() {
+    return feed.tally();
+  }
+
+  @Override
+  public void close() {
+    topic.close();
+  }
+}

@@ -1,0 +1,44 @@
+package io.secstream.device.internal;
+
+import io.secstream.protocol.internal.keys.secret.DeviceBundle;
+import io.secstream.protocol.internal.plan.DeviceContract;
+import io.secstream.protocol.internal.value.Value;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Many devices in one process. Each is enrolled and started when it has its first reading. */
+public final class Fleet {
+  /** Past this many, the device that was quiet longest is switched off, and later boots anew. */
+  private static final int MAX_RUNNING = 250_000;
+
+  /** Gives a device its bundle for a stream. */
+  public interface Enrolment {
+    DeviceBundle bundleFor(String device, String stream);
+  }
+
+  private record Sender(String stream, String device) {}
+
+  private final Enrolment enrolment;
+  private final SharedCiphers ciphers = new SharedCiphers();
+  private final Map<Sender, StreamEncryptor> running =
+      new LinkedHashMap<>(16, 0.75f, /* accessOrder= */ true);
+
+  public Fleet(Enrolment enrolment) {
+    this.enrolment = enrolment;
+  }
+
+  /** Has the device that the reading names start its envelope. */
+  public Draft draft(DeviceContract contract, List<Value> reading) {
+    String name = StreamEncryptor.deviceName(contract, contract.accept(reading));
+    StreamEncryptor device =
+        running.computeIfAbsent(
+            new Sender(contract.stream(), name),
+            sender ->
+                new StreamEncryptor(enrolment.bundleFor(name, sender.stream()), contract, ciphers));
+    if (running.size() > MAX_RUNNING) {
+      running.remove(running.keySet().iterator().next());
+    }
+    return device.draft(reading);
+  }
+}

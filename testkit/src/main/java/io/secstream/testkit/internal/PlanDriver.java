@@ -1,0 +1,222 @@
+package io.secstream.testkit.internal;
+
+import com.google.protobuf.ByteString;
+import io.secstream.api.SecTopology;
+import io.secstream.compiler.internal.CompileOptions;
+import io.secstream.compiler.internal.TopologyCompiler;
+import io.secstream.crypto.internal.key.ShortKeys;
+import io.secstream.device.internal.Draft;
+import io.secstream.device.internal.Fleet;
+import io.secstream.device.internal.Outgoing;
+import io.secstream.keymanager.internal.KeyManager;
+import io.secstream.keymanager.internal.KeySet;
+import io.secstream.protocol.internal.codec.Envelopes;
+import io.secstream.protocol.internal.format.Format;
+import io.secstream.protocol.internal.keys.evaluate.PublicKeySet;
+import io.secstream.protocol.internal.keys.secret.DeviceBundle;
+import io.secstream.protocol.internal.plan.DeviceContract;
+import io.secstream.protocol.internal.plan.Plan;
+import io.secstream.protocol.internal.plan.PlanJson;
+import io.secstream.protocol.internal.plan.Source;
+import io.secstream.protocol.internal.plan.Stage;
+import io.secstream.protocol.internal.plan.Tier;
+import io.secstream.protocol.internal.plan.Topic;
+import io.secstream.protocol.internal.result.Result;
+import io.secstream.protocol.internal.value.Value;
+import io.secstream.protocol.internal.wire.SetAside;
+import io.secstream.protocol.internal.wire.Tally;
+import io.secstream.runtime.internal.cloud.CloudStage;
+import io.secstream.runtime.internal.stage.StageDefinition;
+import io.secstream.runtime.internal.trusted.ResultFeed;
+import io.secstream.runtime.internal.trusted.TrustedStage;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/**
+ * Runs a plan in the caller's thread, on real ciphertexts under short keys, with no broker.
+ *
+ * <p>A seed decides how batches are cut and repeated, in which order partitions run, and when they
+ * crash and restart from their last commit. Results must not depend on it.
+ */
+public final class PlanDriver {
+  private static final int KEY_BITS = 1024;
+
+  private record ResultId(long windowStartMillis, List<Value> key) {}
+
+  private static final Comparator<ResultId> BY_WINDOW_AND_KEY =
+      Comparator.comparingLong(ResultId::windowStartMillis)
+          .thenComparing(
+              id -> id.key().toArray(Value[]::new), (a, b) -> Arrays.compare(a, b, Value.ORDER));
+
+  private final Plan plan;
+  private final SplittableRandom random;
+  private final KeyManager keyManager;
+  private final List<KeySet> groups = new ArrayList<>();
+  private final List<PublicKeySet> published = new ArrayList<>();
+  private final MemoryLog log = new MemoryLog();
+  private final List<StageWorker> workers = new ArrayList<>();
+  private final ResultFeed feed;
+  private final List<Result> results = new ArrayList<>();
+  private Fleet fleet = new Fleet(this::enrol);
+  private int resultRecordsRead;
+
+  /** Devices are spread over {@code groupCount} groups, each with keys of its own. */
+  public PlanDriver(SecTopology topology, CompileOptions options, int groupCount, long seed) {
+    plan = TopologyCompiler.compile(topology, options).plan();
+    random = new SplittableRandom(seed);
+    keyManager = new KeyManager(plan, secret -> ShortKeys.paillier(secret, KEY_BITS));
+    for (int group = 0; group < groupCount; group++) {
+      groups.add(newEpoch(group));
+    }
+    ClassLoader classes = Thread.currentThread().getContextClassLoader();
+    Plan cloudCopy = PlanJson.read(PlanJson.write(plan.forCloud()));
+    for (Stage stage : plan.stages()) {
+      StageDefinition definition =
+          stage.tier() == Tier.CLOUD
+              ? new CloudStage(cloudCopy, stage, () -> published, classes)
+              : new TrustedStage(plan, stage, keyManager::forTrustedTier, classes);
+      for (int partition = 0; partition < stage.input().partitions(); partition++) {
+        workers.add(new StageWorker(definition, partition, log));
+      }
+    }
+    feed = new ResultFeed(plan, keyManager.forTrustedTier());
+  }
+
+  public Plan plan() {
+    return plan;
+  }
+
+  /** Has the device that the reading names encrypt it, without sending it. */
+  public Outgoing encrypt(String stream, Map<String, ?> reading) {
+    DeviceContract contract = plan.source(stream).contract();
+    return Draft.encrypt(List.of(fleet.draft(contract, contract.inFieldOrder(reading)))).get(0);
+  }
+
+  public void publish(String stream, Map<String, ?> reading) {
+    send(encrypt(stream, reading));
+  }
+
+  public void send(Outgoing record) {
+    append(record, 0);
+  }
+
+  /** Says in every partition of every stream that all readings before this time have been sent. */
+  public void watermark(Instant time) {
+    mark(Envelopes.watermark(time.toEpochMilli()), 0);
+  }
+
+  /** Sends a tick, which the broker stamps with this time. */
+  public void tick(Instant brokerTime) {
+    mark(Envelopes.tick(), brokerTime.toEpochMilli());
+  }
+
+  public void end() {
+    mark(Envelopes.end(), 0);
+  }
+
+  /** Gives a group new keys. All devices restart, and those of the group use the new ones. */
+  public void rotate(int group) {
+    groups.set(group, newEpoch(group));
+    fleet = new Fleet(this::enrol);
+  }
+
+  /** The last revision of each of a node's results so far, by window and key. */
+  public List<Result> results(String node) {
+    settle();
+    Map<ResultId, Result> latest = new TreeMap<>(BY_WINDOW_AND_KEY);
+    for (Result result : results) {
+      if (result.node().equals(node)) {
+        Result earlier = latest.put(new ResultId(result.windowStartMillis(), result.key()), result);
+        if (result.revision() != (earlier == null ? 0 : earlier.revision() + 1)) {
+          throw new IllegalStateException("a revision was lost or given twice: " + result);
+        }
+      }
+    }
+    return List.copyOf(latest.values());
+  }
+
+  /** Those results as comma-separated text; a failed one is its reason. */
+  public List<String> rows(String node) {
+    return results(node).stream()
+        .map(
+            result ->
+                result.failure() != null
+                    ? "failed: " + result.failure()
+                    : result.values().stream()
+                        .map(value -> value.toText(plan.timezone()))
+                        .collect(Collectors.joining(",")))
+        .toList();
+  }
+
+  public Tally tally() {
+    settle();
+    return feed.tally();
+  }
+
+  public List<SetAside> setAside() {
+    settle();
+    return log.records(plan.sideTopic().name(), 0).stream()
+        .map(
+            entry ->
+                Format.SET_ASIDE.parse(
+                    entry.value().toByteArray(), SetAside.parser(), SetAside::getVersion))
+        .toList();
+  }
+
+  /** How many records the stages' state topics hold once compacted. */
+  public int storedEntries() {
+    settle();
+    return workers.stream().mapToInt(StageWorker::storedEntries).sum();
+  }
+
+  /** All bytes that Kafka would hold. */
+  public List<ByteString> cloudRecords() {
+    settle();
+    return log.everything().toList();
+  }
+
+  /** Runs the stages until all that was sent is processed and committed. */
+  private void settle() {
+    for (List<StageWorker> busy = busyWorkers(); !busy.isEmpty(); busy = busyWorkers()) {
+      busy.get(random.nextInt(busy.size())).step(random);
+    }
+    List<MemoryLog.Entry> records = log.records(Topic.results(plan.app()).name(), 0);
+    while (resultRecordsRead < records.size()) {
+      feed.accept(records.get(resultRecordsRead++).value().toByteArray(), results::add);
+    }
+  }
+
+  private List<StageWorker> busyWorkers() {
+    return workers.stream().filter(StageWorker::hasWork).toList();
+  }
+
+  private void mark(byte[] mark, long arrivalMillis) {
+    for (Source source : plan.sources()) {
+      Outgoing.everyPartition(source.contract().topic(), mark)
+          .forEach(record -> append(record, arrivalMillis));
+    }
+  }
+
+  private void append(Outgoing record, long arrivalMillis) {
+    log.records(record.topic(), record.partition())
+        .add(new MemoryLog.Entry(record.envelope(), arrivalMillis));
+  }
+
+  private KeySet newEpoch(int group) {
+    KeySet keySet = keyManager.newEpoch("group-" + group);
+    published.addAll(PublicKeySet.parseBundle(keyManager.forCloud(keySet).toBundle()));
+    return keySet;
+  }
+
+  private DeviceBundle enrol(String device, String stream) {
+    KeySet keySet = groups.get(Math.floorMod(device.hashCode(), groups.size()));
+    return keyManager.forDevice(device, List.of(stream), keySet);
+  }
+}
