@@ -2,10 +2,10 @@ package io.secstream.cli.internal.embedded;
 
 import static java.util.Objects.requireNonNull;
 
-import org.slf4j.LoggerFactory;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
+import org.slf4j.LoggerFactory;
 
 /** Kafka and Storm in this JVM. Clusters in different directories can run side by side. */
 public final class EmbeddedCluster implements AutoCloseable {
