@@ -49,7 +49,7 @@ kernel=$directory/libsecstream.$suffix
 if is_stale "$kernel"; then
   set -- "$sources"/*.c
   if ! can_build '#include <string.h>\nint probe;'; then
-    echo "$compiler cannot build a library: SecStream will use BigInteger, which is much slower." >&2
+    echo "$compiler cannot build a library: SecStream will use the much slower BigInteger." >&2
     exit 0
   fi
   if [ "$processor" = x86-64 ] &&

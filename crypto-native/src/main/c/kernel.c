@@ -4,7 +4,7 @@
 #include "backend.h"
 #include "natural.h"
 
-enum { ROOT_BYTES_STEP = 16 };
+enum { ROOT_BYTES_STEP = 8 };
 
 uint32_t ss_lanes(const ss_backend *backend) { return backend->lanes; }
 

@@ -10,7 +10,8 @@
  *          call takes under 64 KiB of stack.
  * Threads. Rings and tables are read-only once initialised. A workspace serves one call at a time.
  * Timing.  No branch or address depends on a root, an exponent, a mask or a plaintext, except in
- *          ss_multiply and ss_table_init, which are for public values.
+ *          ss_multiply, which is for public values. One exception: GMP inverts the top and bottom
+ *          limbs of a root, and of its square, with the help of small tables.
  */
 #ifndef SECSTREAM_KERNEL_H
 #define SECSTREAM_KERNEL_H
@@ -35,7 +36,7 @@ SS_API uint32_t ss_lanes(const ss_backend *backend);
 
 SS_API uint32_t ss_ring_bytes(const ss_backend *backend);
 
-/* The root is odd and has its top bit set. W is a multiple of 16 up to SS_MAX_ROOT_BYTES. */
+/* The root is odd and has its top bit set. W is a multiple of 8 up to SS_MAX_ROOT_BYTES. */
 SS_API ss_status ss_ring_init(ss_ring *ring, const ss_backend *backend, const uint8_t *root,
                               uint32_t root_bytes);
 
@@ -43,9 +44,9 @@ SS_API ss_status ss_ring_init(ss_ring *ring, const ss_backend *backend, const ui
 SS_API uint32_t ss_drift_bits(const ss_ring *ring);
 
 /*
- * Product i takes the next lengths[i] factors, and comes out divided by 2^(s * (2 * lengths[i] - 1))
- * so that the caller can undo Montgomery's division once for a long sum. Factors and products are
- * 2W bytes. Lengths are positive and total factor_count; descending order is fastest.
+ * Product i takes the next k = lengths[i] factors, and comes out divided by 2^(s * (2k - 1)), so
+ * that the caller can undo Montgomery's division once for a long sum. Factors and products are 2W
+ * bytes. Lengths are positive and total factor_count; descending order is fastest.
  */
 SS_API ss_status ss_multiply(const ss_ring *ring, const uint8_t *factors, uint32_t factor_count,
                              const uint32_t *lengths, uint32_t count, uint8_t *products);

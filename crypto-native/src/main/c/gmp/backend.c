@@ -82,7 +82,7 @@ static void multiply(const ss_ring *common, const uint8_t *factors, const uint32
   }
 }
 
-/* x * y / R modulo M^2, where R is 2 to the bits of its limbs. Below R, but not always below M^2. */
+/* x * y / R modulo M^2, where R is 2 to the bits of its limbs. It may come out above M^2. */
 static void montgomery(const gmp_ring *ring, mp_limb_t *out, const mp_limb_t *x,
                        const mp_limb_t *y) {
   mp_size_t n = ring->limbs;

@@ -45,7 +45,29 @@ IFMA static inline void add_product(vector *columns, const vector *x, const vect
   }
 }
 
-/* Finds the TILE quotient limbs that clear the lowest columns, and adds them times M's first tile. */
+/* columns[0..2 TILE) += x[0..TILE)^2. Each mixed term is computed once, and doubled. */
+IFMA static void add_tile_square(vector *columns, const vector *x) {
+  vector limb[TILE];
+  vector mixed[2 * TILE];
+  UNROLLED for (size_t i = 0; i < TILE; i++) {
+    limb[i] = x[i];
+    mixed[i] = mixed[TILE + i] = _mm512_setzero_si512();
+  }
+  UNROLLED for (size_t i = 0; i < TILE; i++) {
+    UNROLLED for (size_t j = 0; j < TILE; j++) {
+      if (j > i) {
+        mixed[i + j] = _mm512_madd52lo_epu64(mixed[i + j], limb[i], limb[j]);
+        mixed[i + j + 1] = _mm512_madd52hi_epu64(mixed[i + j + 1], limb[i], limb[j]);
+      }
+    }
+    vector even = _mm512_madd52lo_epu64(columns[2 * i], limb[i], limb[i]);
+    vector odd = _mm512_madd52hi_epu64(columns[2 * i + 1], limb[i], limb[i]);
+    columns[2 * i] = _mm512_add_epi64(even, _mm512_slli_epi64(mixed[2 * i], 1));
+    columns[2 * i + 1] = _mm512_add_epi64(odd, _mm512_slli_epi64(mixed[2 * i + 1], 1));
+  }
+}
+
+/* Finds the quotient limbs that clear TILE columns, and adds them times M's first tile. */
 IFMA static void clear_tile(const modulus *mod, vector *columns, vector *quotient) {
   vector root[TILE];
   vector sum[TILE + 1];
@@ -81,7 +103,7 @@ IFMA static inline void reduce(const modulus *mod, vector *columns, vector *quot
   }
 }
 
-/* Turns columns, which may be negative, into limbs. Returns all ones where the total is negative. */
+/* Turns signed columns into limbs. Returns all ones where the total is negative. */
 IFMA static inline vector carry(vector *limbs, const vector *columns, size_t count) {
   vector rest = _mm512_setzero_si512();
   for (size_t i = 0; i < count; i++) {

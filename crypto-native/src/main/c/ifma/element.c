@@ -77,7 +77,7 @@ IFMA void ifma_square(const modulus *mod, element *out, const element *x) {
   /* Each tile times itself, and times twice the tiles above it. */
   for (size_t at = 0; at < n; at += TILE) {
     size_t above = at + TILE;
-    add_row(columns + 2 * at, x->limb + at, TILE, x->limb + at);
+    add_tile_square(columns + 2 * at, x->limb + at);
     if (above < n) {
       twice[above] = _mm512_slli_epi64(x->limb[above], 1);
       add_row(columns + at + above, twice + above, n - above, x->limb + at);

@@ -22,7 +22,7 @@ import org.openjdk.jmh.util.Statistics;
 public final class CryptoBenchmark implements Benchmark {
   private static final int ITERATIONS = 3;
   private static final TimeValue ITERATION_TIME = TimeValue.milliseconds(300);
-  private static final TimeValue WARM_UP_TIME = TimeValue.milliseconds(700);
+  private static final TimeValue WARM_UP_TIME = TimeValue.seconds(1);
 
   private static final List<Operation> OPERATIONS =
       List.of(

@@ -8,7 +8,7 @@ import java.util.List;
 public final class ProductQueue {
   // Each product costs half a multiplication extra per flush, so a batch grows with the number of
   // products in it, for as long as it stays in the processor's caches.
-  private static final int MIN_BATCH = 1024;
+  private static final int MIN_BATCH = 512;
   private static final int MAX_BATCH = 4096;
   private static final int BATCH_PER_PRODUCT = 8;
 
