@@ -16,5 +16,10 @@
       <groupId>io.secstream</groupId>
       <artifactId>secstream-api</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.secstream</groupId>
+      <artifactId>secstream-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -21,5 +21,10 @@
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-clients</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.secstream</groupId>
+      <artifactId>secstream-keymanager</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>
