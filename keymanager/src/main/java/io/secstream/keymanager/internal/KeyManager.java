@@ -1,7 +1,5 @@
 package io.secstream.keymanager.internal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.protobuf.ByteString;
 import io.secstream.crypto.key.AesGcm;
 import io.secstream.crypto.key.PaillierPrivateKey;
@@ -25,17 +23,16 @@ import java.util.stream.Stream;
 /** Makes an app's key sets, and gives each party just the keys that its part of the plan needs. */
 public final class KeyManager {
   private static final int SECRET_BYTES = 32;
-  private static final int PAILLIER_BITS = 2048;
 
   private final SecureRandom random = new SecureRandom();
   private final Plan plan;
   private final Function<SecretBytes, PaillierPrivateKey> paillierFromSeed;
-  private final SecretBytes pseudonymKey = SecretBytes.random(SECRET_BYTES);
+  private final Pseudonyms pseudonyms = new Pseudonyms(SecretBytes.random(SECRET_BYTES));
   private final SecretBytes sealingKey = SecretBytes.random(AesGcm.KEY_BYTES);
   private final List<KeySet> keySets = new ArrayList<>();
 
   public KeyManager(Plan plan) {
-    this(plan, seed -> PaillierPrivateKey.derive(seed, PAILLIER_BITS));
+    this(plan, seed -> PaillierPrivateKey.derive(seed, KeyFamily.PAILLIER_MODULUS_BITS));
   }
 
   /** For tests, which may use short keys. */
@@ -64,16 +61,16 @@ public final class KeyManager {
 
   /** The bundle of a device that sends these streams. Its pseudonym is the same in every epoch. */
   public DeviceBundle forDevice(String name, List<String> streams, KeySet keySet) {
+    requireOwn(keySet);
     List<DeviceContract> contracts =
-        streams.stream().map(stream -> plan.source(stream).contract()).toList();
-    ByteString pseudonym =
-        ByteString.copyFrom(
-            pseudonymKey.derive(Envelopes.PSEUDONYM_BYTES, name.getBytes(UTF_8)).reveal());
+        streams.stream().distinct().map(stream -> plan.source(stream).contract()).toList();
+    ByteString pseudonym = pseudonyms.of(name);
     return new DeviceBundle(
         name, pseudonym, contracts, keySet.forDevice(families(contracts.stream()), pseudonym));
   }
 
   public PublicKeySet forCloud(KeySet keySet) {
+    requireOwn(keySet);
     return keySet.forCloud(allFamilies());
   }
 
@@ -81,6 +78,13 @@ public final class KeyManager {
     Set<KeyFamily> families = allFamilies();
     return new TrustedBundle(
         sealingKey, keySets.stream().map(keySet -> keySet.forTrustedTier(families)).toList());
+  }
+
+  /** The trusted tier could never open what was encrypted under another manager's key set. */
+  private synchronized void requireOwn(KeySet keySet) {
+    if (!keySets.contains(keySet)) {
+      throw new IllegalArgumentException(keySet + " was made by another key manager");
+    }
   }
 
   private Set<KeyFamily> allFamilies() {

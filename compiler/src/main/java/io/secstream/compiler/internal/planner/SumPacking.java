@@ -13,8 +13,8 @@ import java.util.function.Function;
  * Lays the fields that queries sum side by side, so that one encryption and addition serve many.
  */
 final class SumPacking {
-  /** What the plaintext of a 2048-bit Paillier key holds beside its spare bits. */
-  static final int CAPACITY_BITS = SlotLayout.capacityBits(2048);
+  /** What the plaintext of a Paillier key holds beside its spare bits. */
+  static final int CAPACITY_BITS = SlotLayout.capacityBits(KeyFamily.PAILLIER_MODULUS_BITS);
 
   private SumPacking() {}
 

@@ -1,0 +1,21 @@
+package io.secstream.keymanager.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.protobuf.ByteString;
+import io.secstream.crypto.key.SecretBytes;
+import io.secstream.protocol.internal.codec.Envelopes;
+
+/** What the cloud knows devices by. A pseudonym fixes a device's partition, so it never changes. */
+final class Pseudonyms {
+  private final SecretBytes key;
+
+  Pseudonyms(SecretBytes key) {
+    this.key = key;
+  }
+
+  ByteString of(String device) {
+    return ByteString.copyFrom(
+        key.derive(Envelopes.PSEUDONYM_BYTES, device.getBytes(UTF_8)).reveal());
+  }
+}
