@@ -93,7 +93,10 @@ public final class Field {
 
   /** Both ends are included. The range is public: the cloud sizes its sums by it. */
   public Field withRange(long min, long max) {
-    return withMin(BigDecimal.valueOf(min)).withMax(BigDecimal.valueOf(max));
+    // An earlier max would be in the new min's way.
+    return with(changed -> changed.max = null)
+        .withMin(BigDecimal.valueOf(min))
+        .withMax(BigDecimal.valueOf(max));
   }
 
   public Field withMin(BigDecimal min) {

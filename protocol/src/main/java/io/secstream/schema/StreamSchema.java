@@ -101,8 +101,9 @@ public final class StreamSchema {
               || field.type() == FieldType.INT
               || field.type() == FieldType.ENUM,
           "the device field '" + field.name() + "' must be a string, an int or an enum");
+      field(field);
       device = field;
-      return field(field);
+      return this;
     }
 
     /** Adds the field that holds the event time. It is never NULL. */
@@ -111,8 +112,9 @@ public final class StreamSchema {
       require(
           field.type() == FieldType.TIMESTAMP,
           "the time field '" + field.name() + "' must be a timestamp");
+      field(field);
       time = field;
-      return field(field);
+      return this;
     }
 
     /** How long a window waits for readings after its end. Required. */

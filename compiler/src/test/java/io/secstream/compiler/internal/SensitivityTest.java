@@ -113,7 +113,9 @@ class SensitivityTest {
         new DeviceContract(
             "readings",
             Topic.stream("app", "readings", 1),
-            List.of(),
+            Stream.of(METER, Field.timestamp("ts"), field)
+                .map(each -> new DeviceContract.TypedField(each.name(), ValueType.of(each)))
+                .toList(),
             "meter",
             "ts",
             Duration.ofDays(1),

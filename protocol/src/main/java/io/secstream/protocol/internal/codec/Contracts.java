@@ -54,25 +54,30 @@ public final class Contracts {
    * Refuses a contract that was altered, or that holds anything that this release does not know.
    */
   public static DeviceContract fromWire(Contract wire) {
-    if (wire.getPartitions() < 1 || wire.getPaneMillis() < 1) {
-      throw Format.KEY_BUNDLE.malformed("a contract lacks its partitions or its pane");
+    DeviceContract contract;
+    try {
+      contract = contract(wire);
+    } catch (IllegalArgumentException e) {
+      throw Format.KEY_BUNDLE.malformed("a contract is unusable: " + e.getMessage());
     }
-    DeviceContract contract =
-        new DeviceContract(
-            wire.getStream(),
-            new Topic(wire.getTopic(), wire.getPartitions()),
-            wire.getFieldsList().stream()
-                .map(field -> new DeviceContract.TypedField(field.getName(), type(field.getType())))
-                .toList(),
-            wire.hasDeviceField() ? wire.getDeviceField() : null,
-            wire.getTimeField(),
-            Duration.ofMillis(wire.getPaneMillis()),
-            wire.getColumnsList().stream().map(Contracts::column).toList(),
-            wire.getPlaintext());
     if (id(contract) != wire.getId()) {
       throw Format.KEY_BUNDLE.malformed("a contract does not match its id");
     }
     return contract;
+  }
+
+  private static DeviceContract contract(Contract wire) {
+    return new DeviceContract(
+        wire.getStream(),
+        new Topic(wire.getTopic(), wire.getPartitions()),
+        wire.getFieldsList().stream()
+            .map(field -> new DeviceContract.TypedField(field.getName(), type(field.getType())))
+            .toList(),
+        wire.hasDeviceField() ? wire.getDeviceField() : null,
+        wire.getTimeField(),
+        Duration.ofMillis(wire.getPaneMillis()),
+        wire.getColumnsList().stream().map(Contracts::column).toList(),
+        wire.getPlaintext());
   }
 
   public static SchemeId toWire(Scheme scheme) {

@@ -19,6 +19,9 @@ public final class Literals {
   public static Literal toWire(Value value) {
     Literal.Builder literal = Literal.newBuilder();
     if (value instanceof Value.Decimal number) {
+      if (!isReadable(number.value().scale())) {
+        throw new IllegalArgumentException("a number's scale is beyond " + MAX_SCALE);
+      }
       literal.setNumber(
           DecimalLiteral.newBuilder()
               .setUnscaled(toWire(number.value().unscaledValue()))
@@ -47,7 +50,12 @@ public final class Literals {
       case TEXT -> new Value.Text(literal.getText());
       case FLAG -> new Value.Bool(literal.getFlag());
       case TIME_MILLIS -> new Value.Time(literal.getTimeMillis());
-      case KIND_NOT_SET -> Value.ofNull();
+      case KIND_NOT_SET -> {
+        if (!literal.equals(Literal.getDefaultInstance())) {
+          throw new FormatException("a value is of a kind that this release does not know");
+        }
+        yield Value.ofNull();
+      }
     };
   }
 
@@ -60,9 +68,13 @@ public final class Literals {
   }
 
   private static Value fromWire(DecimalLiteral number) {
-    if (number.getScale() < -MAX_SCALE || number.getScale() > MAX_SCALE) {
+    if (!isReadable(number.getScale())) {
       throw new FormatException("a number's scale is beyond " + MAX_SCALE);
     }
     return new Value.Decimal(new BigDecimal(fromWire(number.getUnscaled()), number.getScale()));
+  }
+
+  private static boolean isReadable(int scale) {
+    return scale >= -MAX_SCALE && scale <= MAX_SCALE;
   }
 }

@@ -1,7 +1,11 @@
 package io.secstream.protocol.internal.format;
 
+import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Parser;
+import com.google.protobuf.WireFormat;
+import java.io.IOException;
+import java.util.OptionalInt;
 import java.util.function.ToIntFunction;
 
 /** Every stored or sent format, with the newest version that this release writes and reads. */
@@ -13,6 +17,9 @@ public enum Format {
   RESULT_BATCH("result batch", 1),
   STATE("stage state", 1),
   KEY_BUNDLE("key bundle", 1);
+
+  /** Every versioned message has its version as field 1. */
+  private static final int VERSION_TAG = 1 << 3 | WireFormat.WIRETYPE_VARINT;
 
   private final String label;
   private final int version;
@@ -48,9 +55,22 @@ public enum Format {
     try {
       message = parser.parseFrom(bytes);
     } catch (InvalidProtocolBufferException e) {
+      leadingVersion(bytes).ifPresent(this::require);
       throw malformed("it is cut off or damaged");
     }
     require(versionOf.applyAsInt(message));
     return message;
+  }
+
+  /** The rest of a newer message need not parse by this release's definitions. */
+  private static OptionalInt leadingVersion(byte[] bytes) {
+    try {
+      CodedInputStream input = CodedInputStream.newInstance(bytes);
+      return input.readTag() == VERSION_TAG
+          ? OptionalInt.of(input.readUInt32())
+          : OptionalInt.empty();
+    } catch (IOException e) {
+      return OptionalInt.empty();
+    }
   }
 }

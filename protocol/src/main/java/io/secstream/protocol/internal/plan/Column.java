@@ -39,6 +39,9 @@ public sealed interface Column {
   record Packed(KeyFamily key, List<Slot> slots, long maxTerms) implements Column {
     public Packed {
       slots = List.copyOf(slots);
+      if (slots.isEmpty() || maxTerms < 1) {
+        throw new IllegalArgumentException("a packed column needs a slot, and room for a term");
+      }
     }
 
     /** The width of each slot: room for {@code maxTerms} extreme values, and a sign. */

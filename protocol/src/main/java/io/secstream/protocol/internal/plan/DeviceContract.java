@@ -1,5 +1,7 @@
 package io.secstream.protocol.internal.plan;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import io.secstream.protocol.internal.value.Value;
 import io.secstream.protocol.internal.value.ValueType;
 import io.secstream.schema.InvalidReadingException;
@@ -25,7 +27,7 @@ public record DeviceContract(
     String stream,
     Topic topic,
     List<TypedField> fields,
-    @Nullable String deviceField,
+    @JsonSetter(nulls = Nulls.SET) @Nullable String deviceField,
     String timeField,
     Duration pane,
     List<Column> columns,
@@ -37,6 +39,31 @@ public record DeviceContract(
   public DeviceContract {
     fields = List.copyOf(fields);
     columns = List.copyOf(columns);
+    if (pane.toMillis() < 1 || !pane.equals(Duration.ofMillis(pane.toMillis()))) {
+      throw new IllegalArgumentException("a pane lasts a positive whole number of milliseconds");
+    }
+    requireField(fields, timeField, ValueType.Temporal.class);
+    if (deviceField != null) {
+      requireField(fields, deviceField, ValueType.class);
+    }
+    for (Column column : columns) {
+      if (column instanceof Column.Single single) {
+        requireField(fields, single.field(), single.encoding().getClass());
+      } else {
+        for (Slot slot : ((Column.Packed) column).slots()) {
+          boolean counted = slot.content() == Slot.Content.PRESENCE;
+          requireField(fields, slot.field(), counted ? ValueType.class : ValueType.Numeric.class);
+        }
+      }
+    }
+  }
+
+  private static void requireField(
+      List<TypedField> fields, String name, Class<? extends ValueType> kind) {
+    if (fields.stream().noneMatch(f -> f.name().equals(name) && kind.isInstance(f.type()))) {
+      throw new IllegalArgumentException(
+          "the field '" + name + "' is missing, or of the wrong type for its use");
+    }
   }
 
   /** The field's place in {@link #fields}, or -1. */

@@ -37,12 +37,21 @@ public sealed interface Operator {
       Windows windows,
       List<Integer> keyColumns,
       List<Integer> sumColumns)
-      implements Operator {}
+      implements Operator {
+    public PartialSums {
+      keyColumns = List.copyOf(keyColumns);
+      sumColumns = List.copyOf(sumColumns);
+    }
+  }
 
   /** Cloud: passes single columns of each reading on, unless it is late for the windows. */
   record Forward(
       String name, String stream, Windows windows, boolean correctable, List<Integer> columns)
-      implements Operator {}
+      implements Operator {
+    public Forward {
+      columns = List.copyOf(columns);
+    }
+  }
 
   /** Either tier: runs a user's vertex. */
   record RunVertex(String name, String stream, VertexCode code) implements Operator {}

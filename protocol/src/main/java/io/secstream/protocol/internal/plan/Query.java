@@ -1,5 +1,7 @@
 package io.secstream.protocol.internal.plan;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +17,8 @@ public record Query(Windows windows, List<String> keyFields, List<Output> output
    *
    * @param field what {@code KEY}, {@code COUNT}, {@code SUM} and {@code AVG} read; else null
    */
-  public record Output(String name, Kind kind, @Nullable String field) {}
+  public record Output(
+      String name, Kind kind, @JsonSetter(nulls = Nulls.SET) @Nullable String field) {}
 
   /** {@code COUNT} needs the field's presence; {@code SUM} and {@code AVG} its value too. */
   public enum Kind {

@@ -1,5 +1,7 @@
 package io.secstream.protocol.internal.plan;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -33,8 +35,8 @@ public record VertexCode(
    */
   public record Input(
       String field,
-      @Nullable String addFamily,
-      @Nullable String equalsFamily,
+      @JsonSetter(nulls = Nulls.SET) @Nullable String addFamily,
+      @JsonSetter(nulls = Nulls.SET) @Nullable String equalsFamily,
       List<Integer> columns) {
     public Input {
       columns = List.copyOf(columns);

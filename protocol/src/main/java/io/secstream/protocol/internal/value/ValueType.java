@@ -59,6 +59,12 @@ public sealed interface ValueType {
   record Numeric(int scale, BigInteger minUnscaled, BigInteger maxUnscaled) implements ValueType {
     private static final int MAX_WHOLE_DIGITS = 40;
 
+    public Numeric {
+      if (scale < 0 || minUnscaled.compareTo(maxUnscaled) > 0) {
+        throw new IllegalArgumentException("a range has a negative scale, or min above max");
+      }
+    }
+
     private static Numeric spanning(Field field) {
       Function<BigDecimal, BigInteger> unscaled =
           bound -> bound.movePointRight(field.scale()).toBigIntegerExact();
@@ -108,6 +114,15 @@ public sealed interface ValueType {
   }
 
   record Textual(int maxLengthBytes) implements ValueType {
+    /** What the two bytes of an encoded length can say. */
+    private static final int MAX_LENGTH_BYTES = 65_535;
+
+    public Textual {
+      if (maxLengthBytes < 1 || maxLengthBytes > MAX_LENGTH_BYTES) {
+        throw new IllegalArgumentException("max_length must be from 1 to " + MAX_LENGTH_BYTES);
+      }
+    }
+
     @Override
     public Value fit(Value value) {
       if (!(value instanceof Value.Text text)) {
@@ -159,8 +174,14 @@ public sealed interface ValueType {
   record Enumerated(List<String> values) implements ValueType {
     private static final int VALUES_SHOWN = 10;
 
+    /** What the two bytes of an encoded index can tell apart. */
+    private static final int MAX_VALUES = 65_536;
+
     public Enumerated {
       values = List.copyOf(values);
+      if (values.isEmpty() || values.size() > MAX_VALUES) {
+        throw new IllegalArgumentException("an enum has from 1 to " + MAX_VALUES + " values");
+      }
     }
 
     @Override

@@ -1,16 +1,17 @@
 package io.secstream.protocol.internal.keys.evaluate;
 
 import com.google.protobuf.ByteString;
+import io.secstream.crypto.InvalidKeyMaterialException;
 import io.secstream.crypto.evaluate.PaillierPublicKey;
-import io.secstream.protocol.internal.codec.Contracts;
+import io.secstream.protocol.internal.codec.KeyEntries;
 import io.secstream.protocol.internal.format.Format;
 import io.secstream.protocol.internal.plan.KeyFamily;
+import io.secstream.protocol.internal.plan.Scheme;
 import io.secstream.protocol.internal.wire.KeyBundle;
 import io.secstream.protocol.internal.wire.KeyEntry;
 import io.secstream.protocol.internal.wire.KeySetEntry;
 import io.secstream.protocol.internal.wire.SchemeId;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -55,12 +56,17 @@ public record PublicKeySet(long id, Map<KeyFamily, PaillierPublicKey> paillierKe
   }
 
   private static PublicKeySet fromWire(KeySetEntry entry) {
-    Map<KeyFamily, PaillierPublicKey> keys = new HashMap<>();
-    for (KeyEntry key : entry.getKeysList()) {
-      keys.put(
-          new KeyFamily(Contracts.fromWire(key.getScheme()), key.getFamily()),
-          PaillierPublicKey.parse(key.getMaterial().toByteArray()));
+    return new PublicKeySet(entry.getId(), KeyEntries.read(entry, PublicKeySet::publicKey));
+  }
+
+  private static PaillierPublicKey publicKey(KeyFamily family, byte[] material) {
+    if (family.scheme() != Scheme.PAILLIER) {
+      throw Format.KEY_BUNDLE.malformed("the cloud must not get the " + family);
     }
-    return new PublicKeySet(entry.getId(), keys);
+    try {
+      return PaillierPublicKey.parse(material);
+    } catch (InvalidKeyMaterialException e) {
+      throw Format.KEY_BUNDLE.malformed("its " + family + " is unusable. " + e.getMessage());
+    }
   }
 }

@@ -3,13 +3,13 @@ package io.secstream.protocol.internal.keys.secret;
 import com.google.protobuf.ByteString;
 import io.secstream.crypto.key.SecretBytes;
 import io.secstream.protocol.internal.codec.Contracts;
+import io.secstream.protocol.internal.codec.KeyEntries;
 import io.secstream.protocol.internal.format.FormatException;
 import io.secstream.protocol.internal.keys.evaluate.PublicKeySet;
 import io.secstream.protocol.internal.plan.KeyFamily;
 import io.secstream.protocol.internal.wire.KeyEntry;
 import io.secstream.protocol.internal.wire.KeySetEntry;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.Map;
 
 /** The keys of one key set that a device or the trusted tier holds; see key_bundle.proto. */
@@ -46,12 +46,8 @@ public record HeldKeys(long id, String group, int epoch, Map<KeyFamily, SecretBy
   }
 
   static HeldKeys fromWire(KeySetEntry entry) {
-    Map<KeyFamily, SecretBytes> material = new HashMap<>();
-    for (KeyEntry key : entry.getKeysList()) {
-      material.put(
-          new KeyFamily(Contracts.fromWire(key.getScheme()), key.getFamily()),
-          SecretBytes.copyOf(key.getMaterial().toByteArray()));
-    }
+    Map<KeyFamily, SecretBytes> material =
+        KeyEntries.read(entry, (family, bytes) -> SecretBytes.copyOf(bytes));
     return new HeldKeys(entry.getId(), entry.getGroup(), entry.getEpoch(), material);
   }
 }

@@ -1,15 +1,19 @@
 package io.secstream.protocol.internal.keys.secret;
 
 import com.google.protobuf.ByteString;
+import io.secstream.crypto.key.AesGcm;
 import io.secstream.crypto.key.SecretBytes;
 import io.secstream.protocol.internal.format.Format;
+import io.secstream.protocol.internal.format.FormatException;
 import io.secstream.protocol.internal.wire.KeyBundle;
+import io.secstream.protocol.internal.wire.KeySetEntry;
 import io.secstream.protocol.internal.wire.TrustedSecrets;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Optional;
 
@@ -40,6 +44,13 @@ public record TrustedBundle(SecretBytes sealingKey, List<HeldKeys> keySets) {
     if (!bundle.hasTrusted()) {
       throw Format.KEY_BUNDLE.malformed("it was not made for the trusted tier");
     }
+    if (bundle.getTrusted().getSealingKey().size() != AesGcm.KEY_BYTES) {
+      throw Format.KEY_BUNDLE.malformed("its sealing key has the wrong length");
+    }
+    if (bundle.getKeySetsList().stream().map(KeySetEntry::getId).distinct().count()
+        != bundle.getKeySetsCount()) {
+      throw Format.KEY_BUNDLE.malformed("two of its key sets have the same id");
+    }
     return new TrustedBundle(
         SecretBytes.copyOf(bundle.getTrusted().getSealingKey().toByteArray()),
         bundle.getKeySetsList().stream().map(HeldKeys::fromWire).toList());
@@ -50,8 +61,13 @@ public record TrustedBundle(SecretBytes sealingKey, List<HeldKeys> keySets) {
     try {
       // A temporary file is created private to its owner wherever the file system can say so.
       Path draft = Files.createTempFile(file.toAbsolutePath().getParent(), "keys", ".tmp");
-      Files.write(draft, toBytes().reveal());
-      Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+      try {
+        // Without SYNC, a power cut could leave an empty file in place of the only keys.
+        Files.write(draft, toBytes().reveal(), StandardOpenOption.WRITE, StandardOpenOption.SYNC);
+        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+      } finally {
+        Files.deleteIfExists(draft);
+      }
     } catch (IOException e) {
       throw new UncheckedIOException("cannot write the trusted tier's keys to " + file, e);
     }
@@ -62,6 +78,8 @@ public record TrustedBundle(SecretBytes sealingKey, List<HeldKeys> keySets) {
       return parse(SecretBytes.copyOf(Files.readAllBytes(file)));
     } catch (IOException e) {
       throw new UncheckedIOException("cannot read the trusted tier's keys from " + file, e);
+    } catch (FormatException e) {
+      throw new FormatException(file + ": " + e.getMessage(), e);
     }
   }
 }
