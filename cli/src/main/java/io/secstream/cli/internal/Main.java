@@ -6,21 +6,25 @@ import io.secstream.cli.internal.command.BenchCommand;
 import io.secstream.cli.internal.command.DemoCommand;
 import io.secstream.cli.internal.command.ExplainCommand;
 import io.secstream.cli.internal.command.RunCommand;
+import io.secstream.cli.internal.command.TypedPath;
 import io.secstream.cli.internal.console.ExitStatus;
+import io.secstream.cli.internal.console.ProcessEnd;
 import io.secstream.cli.internal.console.RunFailedException;
 import io.secstream.cli.internal.console.UsageException;
 import io.secstream.cli.internal.embedded.ClusterException;
 import io.secstream.cli.internal.intake.UnreadableInputException;
-import io.secstream.cli.internal.output.TextTable;
 import io.secstream.compiler.internal.diagnostic.InvalidAppException;
+import io.secstream.compiler.internal.diagnostic.Mends;
+import io.secstream.compiler.internal.text.TerminalText;
 import io.secstream.crypto.BackendUnavailableException;
 import io.secstream.runtime.internal.stage.StageException;
 import java.io.OutputStream;
-import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -37,7 +41,20 @@ import picocli.CommandLine.UnmatchedArgumentException;
     mixinStandardHelpOptions = true,
     scope = ScopeType.INHERIT,
     versionProvider = Main.Version.class,
-    subcommands = {DemoCommand.class, RunCommand.class, ExplainCommand.class, BenchCommand.class})
+    exitCodeListHeading = "%nExit status:%n",
+    exitCodeList = {
+      "0:done",
+      "1:failed",
+      "2:a wrong call, app or unreadable file; nothing was sent",
+      "3:done, but rows were rejected"
+    },
+    subcommands = {
+      DemoCommand.class,
+      RunCommand.class,
+      ExplainCommand.class,
+      BenchCommand.class,
+      CommandLine.HelpCommand.class
+    })
 public final class Main {
   private static final Logger LOG = LoggerFactory.getLogger(Main.class);
 
@@ -45,7 +62,7 @@ public final class Main {
 
   public static void main(String[] arguments) {
     // Storm leaves threads behind that would keep the JVM alive.
-    System.exit(execute(writerOf(System.out), writerOf(System.err), arguments));
+    ProcessEnd.exitAfter(() -> execute(writerOf(System.out), writerOf(System.err), arguments));
   }
 
   /** Runs one command, and returns its exit status. */
@@ -55,6 +72,7 @@ public final class Main {
             .setOut(out)
             .setErr(err)
             .setExpandAtFiles(false)
+            .registerConverter(Path.class, TypedPath::parse)
             .setUsageHelpWidth(100)
             .setParameterExceptionHandler((problem, all) -> refuseCall(problem, err))
             .setExecutionExceptionHandler((problem, command, parsed) -> report(problem, err));
@@ -73,13 +91,24 @@ public final class Main {
   }
 
   private static int refuseCall(ParameterException problem, PrintWriter err) {
-    printError(problem.getMessage(), err);
-    UnmatchedArgumentException.printSuggestions(problem, err);
+    Set<String> commands = problem.getCommandLine().getSubcommands().keySet();
+    if (problem instanceof UnmatchedArgumentException stray
+        && !stray.isUnknownOption()
+        && !commands.isEmpty()) {
+      String word = stray.getUnmatched().get(0);
+      printError("there is no command '" + word + "'; " + Mends.choose(word, commands), err);
+    } else {
+      printError(problem.getMessage(), err);
+      UnmatchedArgumentException.printSuggestions(problem, err);
+    }
     err.println("See '" + problem.getCommandLine().getCommandSpec().qualifiedName() + " --help'.");
     return ExitStatus.REFUSED;
   }
 
   private static int report(Throwable problem, PrintWriter err) {
+    if (ProcessEnd.isUnderWay()) {
+      return ExitStatus.FAILED;
+    }
     if (problem instanceof UsageException
         || problem instanceof InvalidAppException
         || problem instanceof UnreadableInputException
@@ -94,17 +123,17 @@ public final class Main {
             || problem instanceof StageException
             || problem instanceof ClusterException
             || problem instanceof UncheckedIOException;
-    printError(explained ? problem.getMessage() : problem.toString(), err);
+    printError(explained ? problem.getMessage() : "unexpected failure: " + problem, err);
     return ExitStatus.FAILED;
   }
 
   /** Messages quote users' files, whose text must not steer the terminal. */
   private static void printError(@Nullable String message, PrintWriter err) {
-    ("error: " + message).lines().map(TextTable::printable).forEach(err::println);
+    ("error: " + message).lines().map(TerminalText::printable).forEach(err::println);
   }
 
   private static PrintWriter writerOf(OutputStream stream) {
-    return new PrintWriter(new OutputStreamWriter(stream, UTF_8), /* autoFlush= */ true);
+    return new PrintWriter(stream, /* autoFlush= */ true, UTF_8);
   }
 
   static final class Version implements CommandLine.IVersionProvider {

@@ -6,11 +6,13 @@ import io.secstream.api.SecApp;
 import io.secstream.api.SecTopology;
 import io.secstream.api.internal.Reflection;
 import io.secstream.cli.internal.console.UsageException;
+import io.secstream.cli.internal.folder.Folders;
 import io.secstream.compiler.internal.Compilation;
 import io.secstream.compiler.internal.CompileOptions;
 import io.secstream.compiler.internal.TopologyCompiler;
 import io.secstream.compiler.internal.appfile.AppFile;
 import io.secstream.protocol.internal.plan.Plan;
+import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.MalformedURLException;
 import java.net.URL;
@@ -18,8 +20,8 @@ import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 import java.util.ServiceLoader;
+import java.util.jar.JarFile;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -32,19 +34,21 @@ import org.jspecify.annotations.Nullable;
  */
 public record LoadedApp(SecTopology topology, Compilation compilation, @Nullable URL jar) {
   private static final Pattern JAR_AND_CLASS =
-      Pattern.compile("(.+\\.jar):(.+)", Pattern.CASE_INSENSITIVE);
+      Pattern.compile("(.+\\.jar)(?::(.*))?", Pattern.CASE_INSENSITIVE);
 
   /** Loads an app file, a reference application by name, or {@code my.jar:com.example.MyApp}. */
   public static LoadedApp load(String app, CompileOptions options) {
     Matcher inJar = JAR_AND_CLASS.matcher(app);
     if (inJar.matches()) {
-      return fromJar(Path.of(inJar.group(1)), inJar.group(2), options);
+      String className = inJar.group(2);
+      if (className == null || className.isBlank()) {
+        throw new UsageException(
+            "name the app's class too, as in " + inJar.group(1) + ":com.example.MyApp");
+      }
+      return fromJar(Path.of(inJar.group(1)), className, options);
     }
     Path path = Path.of(app);
     if (Files.exists(path) && !Files.isDirectory(path)) {
-      if (app.toLowerCase(Locale.ROOT).endsWith(".jar")) {
-        throw new UsageException("name the app's class too, as in " + app + ":com.example.MyApp");
-      }
       AppFile file = AppFile.load(path);
       return new LoadedApp(file.topology(), TopologyCompiler.compile(file, options), null);
     }
@@ -71,9 +75,7 @@ public record LoadedApp(SecTopology topology, Compilation compilation, @Nullable
   }
 
   private static LoadedApp fromJar(Path jar, String className, CompileOptions options) {
-    if (!Files.isRegularFile(jar)) {
-      throw new UsageException("there is no file " + jar);
-    }
+    requireJar(jar);
     URL url = urlOf(jar);
     // Left open: the topology's classes are in use until the command ends.
     ClassLoader classes = new URLClassLoader(new URL[] {url}, LoadedApp.class.getClassLoader());
@@ -92,10 +94,35 @@ public record LoadedApp(SecTopology topology, Compilation compilation, @Nullable
           jar + " has no class " + className + "; give its full name, with the package");
     } catch (IllegalArgumentException e) {
       throw new UsageException(className + ": " + e.getMessage());
-    } catch (RuntimeException | LinkageError e) {
-      throw new UsageException(className + " cannot give its topology: " + e);
+    } catch (NoClassDefFoundError e) {
+      throw lacking(jar, e);
+    } catch (RuntimeException | Error e) {
+      Throwable cause = e instanceof ExceptionInInitializerError ? e.getCause() : e;
+      throw new UsageException(className + " cannot give its topology: " + cause);
     }
-    return new LoadedApp(topology, TopologyCompiler.compile(topology, options), url);
+    try {
+      return new LoadedApp(topology, TopologyCompiler.compile(topology, options), url);
+    } catch (NoClassDefFoundError e) {
+      throw lacking(jar, e);
+    }
+  }
+
+  private static void requireJar(Path jar) {
+    if (!Files.isRegularFile(jar)) {
+      throw new UsageException("there is no file " + jar + "; check the path");
+    }
+    try {
+      new JarFile(jar.toFile()).close();
+    } catch (IOException e) {
+      throw new UsageException(
+          jar + " cannot be read as a jar (" + Folders.reason(e) + "); build or copy it again");
+    }
+  }
+
+  private static UsageException lacking(Path jar, NoClassDefFoundError missing) {
+    return new UsageException(
+        "%s lacks the class %s; pack all that the app needs into the jar"
+            .formatted(jar, String.valueOf(missing.getMessage()).replace('/', '.')));
   }
 
   private static URL urlOf(Path jar) {

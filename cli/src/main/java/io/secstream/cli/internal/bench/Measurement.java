@@ -2,7 +2,7 @@ package io.secstream.cli.internal.bench;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.secstream.cli.internal.output.TextTable;
+import io.secstream.compiler.internal.text.TextTable;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.math.MathContext;

@@ -10,7 +10,7 @@ final class AppArguments {
   @Parameters(
       paramLabel = "APP",
       description =
-          "An app file, a reference application such as smart-meter, or my.jar:com.example.MyApp.")
+          "An app file, my.jar:com.example.MyApp, or a reference application such as smart-meter.")
   private String app;
 
   @Option(names = "--plaintext", description = "The same plan with encryption off, for comparison.")

@@ -58,6 +58,6 @@ public final class BenchCommand implements Runnable {
       report = benchmark.run(progress::step);
     }
     Measurement measurement = new Measurement(benchmark.name(), report, Hardware.here());
-    out.println(json ? measurement.toJson() : measurement.toTables());
+    StandardOutput.deliver(json ? measurement.toJson() : measurement.toTables(), out);
   }
 }

@@ -1,13 +1,16 @@
 package io.secstream.cli.internal.command;
 
 import io.secstream.cli.internal.console.ExitStatus;
+import io.secstream.cli.internal.console.ProcessEnd;
+import io.secstream.cli.internal.console.RunFailedException;
 import io.secstream.cli.internal.console.UsageException;
 import io.secstream.cli.internal.demo.Demo;
+import io.secstream.cli.internal.folder.Folders;
+import io.secstream.cli.internal.folder.ScratchFolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
-import org.apache.commons.io.file.PathUtils;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -29,16 +32,32 @@ public final class DemoCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    Path directory = out == null ? Files.createTempDirectory("secstream-demo-") : out;
-    if (Files.exists(directory.resolve("readings.csv"))) {
-      throw new UsageException(
-          directory + " already has a readings.csv; give --out another folder");
-    }
-    new Demo().run(directory, command.commandLine().getOut(), command.commandLine().getErr());
-    // Not after a failure, whose message points to the logs in there.
     if (out == null) {
-      PathUtils.deleteDirectory(directory);
+      runInScratch();
+    } else if (Files.exists(out.resolve("readings.csv"))) {
+      throw new UsageException(out + " already has a readings.csv; give --out another folder");
+    } else {
+      Folders.create(out, "--out");
+      runIn(out);
     }
     return ExitStatus.DONE;
+  }
+
+  private void runInScratch() throws IOException {
+    ScratchFolder scratch = new ScratchFolder();
+    try {
+      runIn(scratch.path());
+    } catch (RunFailedException e) {
+      // Its message points to the logs in there.
+      if (!ProcessEnd.isUnderWay()) {
+        scratch.leave();
+      }
+      throw e;
+    }
+    scratch.close();
+  }
+
+  private void runIn(Path directory) throws IOException {
+    new Demo().run(directory, command.commandLine().getOut(), command.commandLine().getErr());
   }
 }

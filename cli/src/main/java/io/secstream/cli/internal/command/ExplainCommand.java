@@ -21,9 +21,7 @@ public final class ExplainCommand implements Runnable {
   @Override
   public void run() {
     Explanation explanation = app.load().compilation().explanation();
-    command
-        .commandLine()
-        .getOut()
-        .println((json ? explanation.toJson() : explanation.toTable()).stripTrailing());
+    StandardOutput.deliver(
+        json ? explanation.toJson() : explanation.toTable(), command.commandLine().getOut());
   }
 }

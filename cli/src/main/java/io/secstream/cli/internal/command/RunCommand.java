@@ -3,6 +3,7 @@ package io.secstream.cli.internal.command;
 import io.secstream.cli.internal.app.LoadedApp;
 import io.secstream.cli.internal.console.ProgressLine;
 import io.secstream.cli.internal.console.UsageException;
+import io.secstream.cli.internal.folder.Folders;
 import io.secstream.cli.internal.intake.Input;
 import io.secstream.cli.internal.run.FileRun;
 import io.secstream.cli.internal.run.Outcome;
@@ -11,6 +12,7 @@ import io.secstream.protocol.internal.plan.Tier;
 import io.secstream.schema.StreamSchema;
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
@@ -67,7 +69,12 @@ public final class RunCommand implements Callable<Integer> {
   }
 
   private List<Input> inputsOf(LoadedApp app) {
-    List<Input> found = inputs.stream().map(argument -> input(argument, app)).toList();
+    List<Input> found = new ArrayList<>();
+    for (String argument : inputs) {
+      Input input = input(argument, app);
+      requireNew(input, found);
+      found.add(input);
+    }
     for (Stage stage : app.plan().stagesIn(Tier.CLOUD)) {
       String stream = app.plan().sourceOf(stage).contract().stream();
       if (!stage.operators().isEmpty()
@@ -77,6 +84,17 @@ public final class RunCommand implements Callable<Integer> {
       }
     }
     return found;
+  }
+
+  private static void requireNew(Input input, List<Input> earlier) {
+    String stream = input.schema().name();
+    for (Input other : earlier) {
+      if (other.schema().name().equals(stream) && Folders.isSameFile(other.file(), input.file())) {
+        throw new UsageException(
+            "stream '%s' is given the file %s twice, so its readings would count twice; give it once"
+                .formatted(stream, other.name()));
+      }
+    }
   }
 
   private static Input input(String argument, LoadedApp app) {
@@ -103,6 +121,7 @@ public final class RunCommand implements Callable<Integer> {
                                 streams.stream()
                                     .map(StreamSchema::name)
                                     .collect(Collectors.joining(", ")))));
-    return new Input(schema, app.plan().source(schema.name()).contract(), file, Path.of(file));
+    return new Input(
+        schema, app.plan().source(schema.name()).contract(), file, TypedPath.parse(file));
   }
 }

@@ -3,6 +3,7 @@ package io.secstream.cli.internal.console;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.Locale;
+import java.util.OptionalLong;
 
 /**
  * Shows on standard error what is going on. On a terminal it is one line that redraws itself; in a
@@ -17,7 +18,7 @@ public final class ProgressLine implements AutoCloseable {
   private final PrintWriter out;
   private final boolean terminal;
   private String step = "";
-  private long stepStartNanos;
+  private TimeLeft timeLeft = new TimeLeft();
   private long shownNanos;
   private long shownTenths;
 
@@ -32,7 +33,7 @@ public final class ProgressLine implements AutoCloseable {
 
   public synchronized void step(String name) {
     step = name;
-    stepStartNanos = System.nanoTime();
+    timeLeft = new TimeLeft();
     shownTenths = 0;
     show(name + "...");
   }
@@ -45,24 +46,24 @@ public final class ProgressLine implements AutoCloseable {
   }
 
   public synchronized void advance(long done, long total) {
+    OptionalLong seconds = timeLeft.secondsAfter(System.nanoTime(), done, total);
     long tenths = 10 * done / total;
     boolean due =
         terminal ? hasWaited(REDRAW) : tenths > shownTenths && hasWaited(LOG_AT_MOST_EVERY);
     if (due || done == total) {
       shownTenths = tenths;
       int filled = (int) (BAR_CELLS * done / total);
-      double seconds = (System.nanoTime() - stepStartNanos) / 1e9;
       show(
           String.format(
               Locale.ROOT,
-              "%s [%s%s] %3d%% %,d of %,d, %.0f s left",
+              "%s [%s%s] %3d%% %,d of %,d%s",
               step,
               "#".repeat(filled),
               "-".repeat(BAR_CELLS - filled),
               100 * done / total,
               done,
               total,
-              seconds * (total - done) / Math.max(1, done)));
+              seconds.isPresent() ? ", " + seconds.getAsLong() + " s left" : ""));
     }
   }
 

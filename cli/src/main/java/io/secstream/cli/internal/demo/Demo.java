@@ -4,11 +4,11 @@ import io.secstream.cli.internal.app.LoadedApp;
 import io.secstream.cli.internal.console.ProgressLine;
 import io.secstream.cli.internal.console.RunFailedException;
 import io.secstream.cli.internal.intake.Input;
-import io.secstream.cli.internal.output.TextTable;
 import io.secstream.cli.internal.output.Written;
 import io.secstream.cli.internal.run.FileRun;
 import io.secstream.cli.internal.run.Outcome;
 import io.secstream.compiler.internal.CompileOptions;
+import io.secstream.compiler.internal.text.TextTable;
 import io.secstream.topologies.internal.smartmeter.MeterReading;
 import io.secstream.topologies.internal.smartmeter.SmartMeter;
 import java.io.IOException;
@@ -34,7 +34,7 @@ public final class Demo {
   /** Leaves the readings, the results and the logs in the directory. */
   public void run(Path directory, PrintWriter out, PrintWriter err) throws IOException {
     LoadedApp app = LoadedApp.of(new SmartMeter().topology(), CompileOptions.defaults());
-    Path file = writeReadings(Files.createDirectories(directory).resolve(STREAM + ".csv"));
+    Path file = writeReadings(directory.resolve(STREAM + ".csv"));
     Input input =
         new Input(
             app.topology().streams().get(0),

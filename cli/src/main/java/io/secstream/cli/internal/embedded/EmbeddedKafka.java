@@ -2,6 +2,7 @@ package io.secstream.cli.internal.embedded;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.secstream.cli.internal.console.ProcessEnd;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -24,6 +25,7 @@ import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.metrics.Metrics;
 import org.apache.kafka.common.utils.Time;
+import org.apache.kafka.common.utils.internals.Exit;
 import org.apache.kafka.metadata.storage.Formatter;
 import org.apache.kafka.server.common.Feature;
 import org.apache.kafka.server.common.MetadataVersion;
@@ -38,6 +40,14 @@ import org.slf4j.LoggerFactory;
  */
 public final class EmbeddedKafka implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(EmbeddedKafka.class);
+
+  static {
+    // A broker that cannot write halts the JVM, without a word and without any clean-up.
+    Exit.setHaltProcedure(
+        (status, message) ->
+            ProcessEnd.abort(
+                "Kafka cannot go on, most often for lack of disk space; free some, or move its files with TMPDIR or --keep"));
+  }
 
   private final BrokerSettings settings;
   private final ControllerServer controller;

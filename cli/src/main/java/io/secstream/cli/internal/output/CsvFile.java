@@ -9,6 +9,8 @@ import static java.util.Objects.requireNonNull;
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import de.siegmar.fastcsv.writer.QuoteStrategy;
+import io.secstream.cli.internal.console.ProcessEnd;
+import io.secstream.cli.internal.folder.Folders;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.UncheckedIOException;
@@ -29,19 +31,17 @@ final class CsvFile implements AutoCloseable {
   private final Path draft;
   private final FileChannel channel;
   private final CsvWriter writer;
+  private final ProcessEnd.Registration atEnd;
 
   CsvFile(Path target, List<String> header) {
     this.target = target;
     draft = target.toAbsolutePath().resolveSibling("." + UUID.randomUUID() + ".tmp");
     try {
-      Path directory = draft.getParent();
-      if (directory != null && !Files.isDirectory(directory)) {
-        Files.createDirectories(directory);
-      }
       channel = FileChannel.open(draft, CREATE_NEW, WRITE);
     } catch (IOException e) {
       throw failure(e);
     }
+    atEnd = ProcessEnd.register(this::discard);
     writer =
         CsvWriter.builder()
             .lineDelimiter(LineDelimiter.LF)
@@ -76,6 +76,11 @@ final class CsvFile implements AutoCloseable {
 
   @Override
   public void close() {
+    discard();
+    atEnd.close();
+  }
+
+  private void discard() {
     try {
       channel.close();
       Files.deleteIfExists(draft);
@@ -87,7 +92,7 @@ final class CsvFile implements AutoCloseable {
   private UncheckedIOException failure(IOException cause) {
     return new UncheckedIOException(
         "cannot write %s (%s); check that its directory is writable and has space"
-            .formatted(target, cause.getMessage()),
+            .formatted(target, Folders.reason(cause)),
         cause);
   }
 

@@ -1,6 +1,7 @@
 package io.secstream.cli.internal.run;
 
 import io.secstream.cli.internal.app.LoadedApp;
+import io.secstream.cli.internal.console.RunFailedException;
 import io.secstream.cli.internal.embedded.EmbeddedCluster;
 import io.secstream.keymanager.internal.KeyManager;
 import io.secstream.keymanager.internal.KeySet;
@@ -12,8 +13,10 @@ import io.secstream.runtime.internal.storm.TierTopology;
 import io.secstream.runtime.internal.storm.cloud.CloudTopology;
 import io.secstream.runtime.internal.storm.trusted.TrustedTopology;
 import io.secstream.runtime.internal.trusted.TrustedFiles;
+import io.secstream.scheduler.TierScheduler;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 
 /** One app on an embedded cluster: its keys, its topics and its two topologies. */
 public final class Deployment {
@@ -46,6 +49,19 @@ public final class Deployment {
   public void start() {
     for (TierTopology tier : topologies()) {
       cluster.storm().submit(tier.name(), tier.config(), tier.topology());
+    }
+  }
+
+  /** Waits until both topologies are assigned, and throws unless each is wholly on its own tier. */
+  void requirePlaced() {
+    for (TierTopology tier : topologies()) {
+      Object wanted = tier.config().get(TierScheduler.TIER_KEY);
+      Map<String, String> placement = cluster.storm().placement(tier.name());
+      if (!placement.values().stream().allMatch(placed -> placed.equals(wanted))) {
+        throw new RunFailedException(
+            "topology %s belongs on %s supervisors, but was placed as %s"
+                .formatted(tier.name(), wanted, placement));
+      }
     }
   }
 

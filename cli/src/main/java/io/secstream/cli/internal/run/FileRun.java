@@ -5,6 +5,8 @@ import io.secstream.cli.internal.console.ProgressLine;
 import io.secstream.cli.internal.console.RunFailedException;
 import io.secstream.cli.internal.console.UsageException;
 import io.secstream.cli.internal.embedded.ClusterException;
+import io.secstream.cli.internal.folder.Claim;
+import io.secstream.cli.internal.folder.Folders;
 import io.secstream.cli.internal.intake.Input;
 import io.secstream.cli.internal.intake.SortedReadings;
 import io.secstream.cli.internal.output.RejectedRows;
@@ -34,6 +36,8 @@ import org.slf4j.LoggerFactory;
 public record FileRun(LoadedApp app, List<Input> inputs, Path out, @Nullable Path keep) {
   static final String REJECTED = "rejected.csv";
   private static final String SUMMARY = "summary.json";
+  private static final String LOGS = "logs";
+  private static final String OUT = "--out";
   private static final Logger LOG = LoggerFactory.getLogger(FileRun.class);
 
   /** {@code inspector} sees the deployment once all results are in, before it is stopped. */
@@ -45,26 +49,32 @@ public record FileRun(LoadedApp app, List<Input> inputs, Path out, @Nullable Pat
         ResultFiles results =
             new ResultFiles(app.plan().resultColumns(), zone, workspace.scratch())) {
       progress.step("Reading the input");
-      Counts counts;
       try (SortedReadings readings =
-          SortedReadings.load(inputs, zone, workspace.scratch(), rejected, progress::count)) {
-        createOutput();
-        counts = stream(readings, workspace, results, progress, inspector);
+              SortedReadings.load(inputs, zone, workspace.scratch(), rejected, progress::count);
+          Claim claim = Claim.of(out, OUT)) {
+        Counts counts = stream(readings, workspace, results, progress, inspector);
+        progress.step("Writing the results");
+        return write(counts, results, rejected, workspace.scratch().resolve(REJECTED));
       }
-      progress.step("Writing the results");
-      rejected.close();
+    }
+  }
+
+  private Outcome write(
+      Counts counts, ResultFiles results, RejectedRows rejected, Path rejectedFile) {
+    rejected.close();
+    try {
       // The summary goes first and comes back last, so that it never describes another run's files.
       Files.deleteIfExists(out.resolve(SUMMARY));
       Written written = results.writeTo(out);
-      Files.move(
-          workspace.scratch().resolve(REJECTED),
-          out.resolve(REJECTED),
-          StandardCopyOption.REPLACE_EXISTING);
+      Files.move(rejectedFile, out.resolve(REJECTED), StandardCopyOption.REPLACE_EXISTING);
       Summary summary = summarize(counts, rejected.count(), written.failedResults());
       summary.writeTo(out.resolve(SUMMARY));
       return new Outcome(out, summary, written, rejected.first());
     } catch (IOException e) {
-      throw new RunFailedException("cannot write the results to " + out + ": " + e, e);
+      throw new RunFailedException(
+          "cannot write the results to %s (%s); check that it is writable and has space"
+              .formatted(out, Folders.reason(e)),
+          e);
     }
   }
 
@@ -76,9 +86,9 @@ public record FileRun(LoadedApp app, List<Input> inputs, Path out, @Nullable Pat
       ResultFiles results,
       ProgressLine progress,
       Consumer<Deployment> inspector) {
-    Path cloudLog = (keep == null ? out.resolve("logs") : workspace.cloud()).resolve("cloud.log");
+    Path cloudLog = (keep == null ? out.resolve(LOGS) : workspace.cloud()).resolve("cloud.log");
     Path trustedLog =
-        (keep == null ? out.resolve("logs") : workspace.trusted()).resolve("trusted.log");
+        (keep == null ? out.resolve(LOGS) : workspace.trusted()).resolve("trusted.log");
     progress.step("Starting Kafka and Storm");
     try {
       Deployment deployment =
@@ -108,6 +118,7 @@ public record FileRun(LoadedApp app, List<Input> inputs, Path out, @Nullable Pat
                 reader.poll(Duration.ZERO, results::accept);
               });
       progress.step("Waiting for the last results");
+      deployment.requirePlaced();
       reader.readUntil(reader::hasEnded, results::accept);
       Tally tally = reader.tally();
       if (tally.getReadings() != readings.size() || tally.getLate() != 0) {
@@ -135,36 +146,31 @@ public record FileRun(LoadedApp app, List<Input> inputs, Path out, @Nullable Pat
   }
 
   private void requireUsableOutput() {
-    if (Files.exists(out) && !Files.isDirectory(out)) {
-      throw new UsageException(out + " is a file; give --out a folder");
+    Folders.requireWritable(out, OUT);
+    if (keep == null) {
+      Folders.requireWritable(out.resolve(LOGS), OUT);
+    } else if (Folders.isWithin(out, keep.resolve("cloud"))
+        || Folders.isWithin(out, keep.resolve("trusted"))) {
+      throw new UsageException(
+          "the results in "
+              + out
+              + " would lie among a tier's own files; give --out another folder");
     }
     List<String> written = new ArrayList<>(List.of(REJECTED, SUMMARY));
     app.plan().resultColumns().keySet().forEach(node -> written.add(node + ".csv"));
+    for (String name : written) {
+      if (Files.isDirectory(out.resolve(name))) {
+        throw new UsageException(
+            "the folder "
+                + out.resolve(name)
+                + " is in the way of a result; give --out another folder");
+      }
+    }
     for (Input input : inputs) {
-      if (written.stream().anyMatch(name -> isSameFile(out.resolve(name), input.file()))) {
+      if (written.stream().anyMatch(name -> Folders.isSameFile(out.resolve(name), input.file()))) {
         throw new UsageException(
             "the results would replace the input " + input.name() + "; give --out another folder");
       }
-    }
-  }
-
-  private void createOutput() {
-    try {
-      Files.createDirectories(out);
-    } catch (IOException e) {
-      throw new UsageException("cannot make the folder " + out + " for the results: " + e);
-    }
-    if (!Files.isWritable(out)) {
-      throw new UsageException("cannot write to " + out + "; give --out another folder");
-    }
-  }
-
-  private static boolean isSameFile(Path first, Path second) {
-    try {
-      return Files.exists(first) && Files.isSameFile(first, second);
-    } catch (IOException e) {
-      // The input is missing or unreadable, which reading it will explain.
-      return false;
     }
   }
 }

@@ -2,8 +2,9 @@ package io.secstream.cli.internal.run;
 
 import io.secstream.cli.internal.console.ExitStatus;
 import io.secstream.cli.internal.intake.Rejection;
-import io.secstream.cli.internal.output.TextTable;
 import io.secstream.cli.internal.output.Written;
+import io.secstream.compiler.internal.text.TerminalText;
+import io.secstream.compiler.internal.text.TextTable;
 import io.secstream.protocol.internal.result.Result;
 import io.secstream.protocol.internal.value.Value;
 import java.io.PrintWriter;
@@ -37,7 +38,7 @@ public record Outcome(
   public void printAccount(PrintWriter err, ZoneId zone) {
     for (Rejection row : firstRejections) {
       err.println(
-          TextTable.printable(row.file() + ":" + row.line() + ": rejected: " + row.reason()));
+          TerminalText.printable(row.file() + ":" + row.line() + ": rejected: " + row.reason()));
     }
     if (summary.rejected() > 0) {
       err.println(
@@ -48,11 +49,14 @@ public record Outcome(
     for (Result failed : results.firstFailures()) {
       String time = new Value.Time(failed.windowStartMillis()).toText(zone);
       err.println(
-          "error: " + failed.node() + " has no result at " + time + ": " + failed.failure());
+          TerminalText.printable(
+              "error: " + failed.node() + " has no result at " + time + ": " + failed.failure()));
     }
     if (summary.failedResults() > 0) {
       err.println(
-          "error: " + counted(summary.failedResults(), "result") + " failed and are left out");
+          "error: "
+              + counted(summary.failedResults(), "result")
+              + " failed, and cannot be in the files");
     }
     String secrecy =
         summary.plaintext()

@@ -1,74 +1,86 @@
 package io.secstream.cli.internal.run;
 
+import io.secstream.cli.internal.console.ProcessEnd;
+import io.secstream.cli.internal.console.RunFailedException;
 import io.secstream.cli.internal.console.UsageException;
 import io.secstream.cli.internal.embedded.EmbeddedCluster;
 import io.secstream.cli.internal.embedded.Logs;
+import io.secstream.cli.internal.folder.Claim;
+import io.secstream.cli.internal.folder.Folders;
+import io.secstream.cli.internal.folder.ScratchFolder;
 import java.io.IOException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import org.apache.commons.io.file.PathUtils;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Where an embedded run keeps its files: {@code cloud} for all that the cloud stores, {@code
  * trusted} for keys. What is not to be kept is removed on close, and on an interrupt too.
  */
 public final class Workspace implements AutoCloseable {
-  private static final Logger LOG = LoggerFactory.getLogger(Workspace.class);
+  private static final String KEEP = "--keep";
   private static final List<String> TRUSTED_LOGGERS =
       List.of("io.secstream.runtime.internal.trusted", "io.secstream.cli", "io.secstream.compiler");
 
-  private final Path scratch;
-  private final Path root;
-  private final Thread cleanUp = new Thread(this::stopAndRemove, "secstream-clean-up");
+  private final @Nullable Path keep;
+  private final ScratchFolder scratch;
+  private final ProcessEnd.Registration atEnd;
+  private @Nullable Claim claim;
   private @Nullable EmbeddedCluster cluster;
 
   /** With a folder to {@code keep}, the tiers' files go there and stay. */
   public Workspace(@Nullable Path keep) {
-    try {
-      if (keep != null) {
-        requireUnused(keep.resolve("cloud"));
-        requireUnused(keep.resolve("trusted"));
-      }
-      scratch = Files.createTempDirectory("secstream-");
-    } catch (IOException e) {
-      throw new UsageException("cannot make a folder to work in: " + e);
+    this.keep = keep;
+    if (keep != null) {
+      requireUnused(keep);
     }
-    root = keep == null ? scratch : keep;
-    Runtime.getRuntime().addShutdownHook(cleanUp);
+    scratch = new ScratchFolder();
+    if (hasComma(scratch.path()) && hasComma(cloud())) {
+      scratch.close();
+      throw new UsageException(
+          "Kafka cannot work in %s, since it splits paths at commas; set TMPDIR to another folder"
+              .formatted(scratch.path().getParent()));
+    }
+    atEnd = ProcessEnd.register(this::stopCluster);
   }
 
   /** Private to the user, and always removed: plaintext is sorted here. */
   public Path scratch() {
-    return scratch;
+    return scratch.path();
   }
 
   public Path cloud() {
-    return root.resolve("cloud");
+    return root().resolve("cloud");
   }
 
   public Path trusted() {
-    return root.resolve("trusted");
+    return root().resolve("trusted");
   }
 
   /** Starts Kafka and Storm. The trusted tier's log may quote plaintext, so it is a file apart. */
   public synchronized EmbeddedCluster startCluster(Path cloudLog, Path trustedLog) {
+    if (ProcessEnd.isUnderWay()) {
+      throw new RunFailedException("the run was interrupted");
+    }
+    if (keep != null && claim == null) {
+      claim = Claim.of(keep, KEEP);
+      // Another run may have come and gone while this one read its input.
+      requireUnused(keep);
+    }
     try {
       Files.createDirectories(trusted());
       if (trusted().getFileSystem().supportedFileAttributeViews().contains("posix")) {
         Files.setPosixFilePermissions(trusted(), PosixFilePermissions.fromString("rwx------"));
       }
     } catch (IOException e) {
-      throw new UsageException("cannot make the folder " + trusted() + ": " + e);
+      throw new UsageException("cannot make the folder " + trusted() + ": " + Folders.reason(e));
     }
     Logs.toFile(cloudLog);
     TRUSTED_LOGGERS.forEach(prefix -> Logs.toFile(prefix, trustedLog));
-    cluster = EmbeddedCluster.start(cloud());
+    cluster = EmbeddedCluster.start(hasComma(cloud()) ? linkToCloud() : cloud());
     return cluster;
   }
 
@@ -82,36 +94,45 @@ public final class Workspace implements AutoCloseable {
   }
 
   @Override
-  public void close() {
-    stopAndRemove();
-    try {
-      Runtime.getRuntime().removeShutdownHook(cleanUp);
-    } catch (IllegalStateException e) {
-      LOG.debug("The JVM is already ending", e);
+  public synchronized void close() {
+    try (scratch;
+        atEnd;
+        Claim held = claim) {
+      stopCluster();
     }
   }
 
-  private synchronized void stopAndRemove() {
+  /** Kafka would take a path with a comma for two folders, and write to both. */
+  private static boolean hasComma(Path path) {
+    return path.toAbsolutePath().toString().contains(",");
+  }
+
+  private Path linkToCloud() {
     try {
-      stopCluster();
-    } finally {
+      Path link = Files.createTempDirectory(scratch(), "link-").resolve("cloud");
+      return Files.createSymbolicLink(link, Files.createDirectories(cloud()).toAbsolutePath());
+    } catch (IOException e) {
+      throw new UsageException(
+          "cannot link to %s: %s; give --keep a path without a comma"
+              .formatted(cloud(), Folders.reason(e)));
+    }
+  }
+
+  private Path root() {
+    return keep == null ? scratch() : keep;
+  }
+
+  private static void requireUnused(Path keep) {
+    for (Path tier : List.of(keep.resolve("cloud"), keep.resolve("trusted"))) {
+      Folders.requireWritable(tier, KEEP);
       try {
-        if (Files.exists(scratch)) {
-          PathUtils.deleteDirectory(scratch);
+        if (Files.exists(tier) && !PathUtils.isEmptyDirectory(tier)) {
+          throw new UsageException(
+              tier + " holds an earlier run; remove it, or give --keep another folder");
         }
       } catch (IOException e) {
-        LOG.warn("Cannot remove {}", scratch, e);
-      }
-    }
-  }
-
-  private static void requireUnused(Path directory) throws IOException {
-    if (Files.exists(directory)) {
-      try (DirectoryStream<Path> entries = Files.newDirectoryStream(directory)) {
-        if (entries.iterator().hasNext()) {
-          throw new UsageException(
-              directory + " holds an earlier run; remove it, or give --keep another folder");
-        }
+        throw new UsageException(
+            "cannot read " + tier + ": " + Folders.reason(e) + "; give --keep another folder");
       }
     }
   }

@@ -4,6 +4,7 @@ import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import io.secstream.cli.internal.folder.Folders;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -24,7 +25,6 @@ public final class ScratchFile implements AutoCloseable {
   public ScratchFile(Path directory) {
     this.directory = directory;
     try {
-      Files.createDirectories(directory);
       Path file = Files.createTempFile(directory, "scratch-", ".tmp");
       channel = FileChannel.open(file, READ, WRITE, DELETE_ON_CLOSE);
     } catch (IOException e) {
@@ -76,7 +76,7 @@ public final class ScratchFile implements AutoCloseable {
   public UncheckedIOException failure(IOException cause) {
     return new UncheckedIOException(
         "cannot keep scratch data in %s (%s); check its free space and permissions"
-            .formatted(directory, cause.getMessage()),
+            .formatted(directory, Folders.reason(cause)),
         cause);
   }
 

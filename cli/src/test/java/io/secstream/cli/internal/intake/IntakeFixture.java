@@ -76,11 +76,7 @@ abstract class IntakeFixture {
     List<String> rows = new ArrayList<>();
     try (SortedReadings readings =
         SortedReadings.load(
-            List.of(input("readings", file)),
-            zone,
-            directory.resolve("scratch"),
-            rejections::add,
-            count -> {})) {
+            List.of(input("readings", file)), zone, directory, rejections::add, count -> {})) {
       for (Reading reading : readings) {
         rows.add(
             reading.values().stream()

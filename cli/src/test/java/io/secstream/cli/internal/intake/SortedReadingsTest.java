@@ -4,12 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.secstream.schema.Field;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class SortedReadingsTest extends IntakeFixture {
+  @TempDir Path scratch;
+
   private final List<Long> progress = new ArrayList<>();
 
   private Input file(String stream, String name, CharSequence rows) {
@@ -17,8 +21,7 @@ class SortedReadingsTest extends IntakeFixture {
   }
 
   private SortedReadings load(Input... inputs) {
-    return SortedReadings.load(
-        List.of(inputs), zone, directory.resolve("scratch"), rejections::add, progress::add);
+    return SortedReadings.load(List.of(inputs), zone, scratch, rejections::add, progress::add);
   }
 
   @Test
@@ -54,6 +57,6 @@ class SortedReadingsTest extends IntakeFixture {
       readings.forEach(reading -> seconds.add(reading.timeMillis() / 1000));
     }
     assertThat(seconds).isEqualTo(LongStream.range(0, 700).boxed().toList());
-    assertThat(directory.resolve("scratch")).isEmptyDirectory();
+    assertThat(scratch).isEmptyDirectory();
   }
 }

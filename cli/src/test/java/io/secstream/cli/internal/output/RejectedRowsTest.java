@@ -12,7 +12,7 @@ class RejectedRowsTest {
 
   @Test
   void theHeaderIsWrittenEvenIfNothingIsRejected() {
-    Path file = directory.resolve("new/rejected.csv");
+    Path file = directory.resolve("rejected.csv");
     RejectedRows.create(file).close();
     assertThat(file).hasContent("file,line,reason,row\n");
   }

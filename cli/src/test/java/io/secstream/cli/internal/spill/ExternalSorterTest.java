@@ -49,10 +49,9 @@ class ExternalSorterTest {
 
   @Test
   void spilledRecordsHaveNoNameThatAnyoneCouldOpen() {
-    Path scratch = directory.resolve("scratch");
-    try (ExternalSorter sorter = new ExternalSorter(BY_FIRST_BYTE, scratch, 1)) {
+    try (ExternalSorter sorter = new ExternalSorter(BY_FIRST_BYTE, directory, 1)) {
       sorter.add(new byte[] {1});
-      assertThat(scratch).isEmptyDirectory();
+      assertThat(directory).isEmptyDirectory();
     }
   }
 

@@ -1,15 +1,12 @@
-package io.secstream.cli.internal.output;
+package io.secstream.compiler.internal.text;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Pattern;
 
-/** Lays text out for a terminal. */
-public final class TextTable {
-  private static final String GAP = "  ";
+/** How text shows on a terminal. */
+public final class TerminalText {
   private static final int ZERO_WIDTH_NON_JOINER = 0x200C;
   private static final int ZERO_WIDTH_JOINER = 0x200D;
-  private static final Pattern NUMBER_OR_EMPTY = Pattern.compile("([-+]?\\d[\\d,]*(\\.\\d+)?)?");
 
   /** The first and last code points of the East Asian and emoji blocks that take two cells. */
   private static final int[][] WIDE = {
@@ -19,38 +16,7 @@ public final class TextTable {
     {0x1F300, 0x1F64F}, {0x1F680, 0x1F6FF}, {0x1F900, 0x1FAFF}, {0x20000, 0x3FFFD}
   };
 
-  private TextTable() {}
-
-  /**
-   * The header, a rule and the rows, each ended by a line feed. A column of numbers is aligned to
-   * the right. Every row must be as long as the header.
-   */
-  public static String render(List<String> header, List<List<String>> rows) {
-    List<StringBuilder> lines = new ArrayList<>();
-    for (int line = 0; line < rows.size() + 2; line++) {
-      lines.add(new StringBuilder());
-    }
-    for (int column = 0; column < header.size(); column++) {
-      List<String> cells = new ArrayList<>();
-      for (List<String> row : rows) {
-        cells.add(printable(row.get(column)));
-      }
-      boolean numbers =
-          cells.stream().allMatch(NUMBER_OR_EMPTY.asMatchPredicate())
-              && !cells.stream().allMatch(String::isEmpty);
-      cells.add(0, printable(header.get(column)));
-      int width = cells.stream().mapToInt(TextTable::width).max().orElseThrow();
-      cells.add(1, "-".repeat(width));
-      for (int line = 0; line < cells.size(); line++) {
-        String cell = cells.get(line);
-        String padding = " ".repeat(width - width(cell));
-        lines.get(line).append(numbers ? padding + cell : cell + padding).append(GAP);
-      }
-    }
-    StringBuilder table = new StringBuilder();
-    lines.forEach(line -> table.append(line.toString().stripTrailing()).append('\n'));
-    return table.toString();
-  }
+  private TerminalText() {}
 
   /** The text with whatever could steer a terminal, or reorder a line, spelled as an escape. */
   public static String printable(String text) {
@@ -82,8 +48,39 @@ public final class TextTable {
     };
   }
 
-  private static int width(String text) {
-    return text.codePoints().map(TextTable::cellsOf).sum();
+  /** Breaks a text into lines of at most {@code width} cells, which must be two or more. */
+  static List<String> wrap(String text, int width) {
+    List<String> lines = new ArrayList<>();
+    for (String paragraph : text.split("\n", -1)) {
+      String rest = printable(paragraph);
+      while (width(rest) > width) {
+        int end = breakIn(rest, width);
+        lines.add(rest.substring(0, end));
+        rest = rest.substring(end).stripLeading();
+      }
+      lines.add(rest);
+    }
+    return lines;
+  }
+
+  /** At a space, else after a plus sign, which joins names, else between two characters. */
+  private static int breakIn(String text, int width) {
+    int end = 0;
+    for (int cells = cellsOf(text.codePointAt(0));
+        cells <= width;
+        cells += cellsOf(text.codePointAt(end))) {
+      end = text.offsetByCodePoints(end, 1);
+    }
+    int space = text.lastIndexOf(' ', end);
+    int plus = text.lastIndexOf('+', end - 1);
+    if (space > 0) {
+      return space;
+    }
+    return plus > 0 ? plus + 1 : end;
+  }
+
+  static int width(String text) {
+    return text.codePoints().map(TerminalText::cellsOf).sum();
   }
 
   private static int cellsOf(int codePoint) {

@@ -1,4 +1,4 @@
-package io.secstream.cli.internal.output;
+package io.secstream.compiler.internal.text;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -21,9 +21,17 @@ class TextTableTest {
   }
 
   @Test
+  void titledTableWrapsWideCharactersByTheirCells() {
+    List<List<String>> rows = List.of(List.of("名前", "冷".repeat(50)), List.of("a\nb", "\033"));
+    assertThat(TextTable.titled("Fields", rows).lines())
+        .containsExactly(
+            "Fields", "  名前  " + "冷".repeat(46), "        冷冷冷冷", "  a     \\u001B", "  b");
+  }
+
+  @Test
   void nothingInATextCanSteerTheTerminal() {
     String rightToLeftOverride = Character.toString(0x202E);
-    assertThat(TextTable.printable("\033[31mü\r\t\233" + rightToLeftOverride))
+    assertThat(TerminalText.printable("\033[31mü\r\t\233" + rightToLeftOverride))
         .isEqualTo("\\u001B[31mü\\r\\t\\u009B\\u202E");
   }
 }
