@@ -1,12 +1,16 @@
 package io.secstream.cli.internal.console;
 
+import io.secstream.compiler.internal.text.TerminalText;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Deque;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntSupplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -19,6 +23,7 @@ public final class ProcessEnd {
 
   private static final Deque<Runnable> cleanUps = new ConcurrentLinkedDeque<>();
   private static final AtomicBoolean explained = new AtomicBoolean();
+  private static final AtomicReference<@Nullable String> reasonForExit = new AtomicReference<>();
   private static volatile boolean underWay;
   private static volatile boolean guarded;
 
@@ -53,6 +58,11 @@ public final class ProcessEnd {
     }
   }
 
+  /** Gives the message for an exit that a library is about to call. The first one stands. */
+  public static void explainExit(String reason) {
+    reasonForExit.compareAndSet(null, reason);
+  }
+
   /** Whether the clean-up has begun, which makes the work that still goes on fail. */
   public static boolean isUnderWay() {
     return underWay;
@@ -62,7 +72,8 @@ public final class ProcessEnd {
   public static void abort(String message) {
     underWay = true;
     if (explained.compareAndSet(false, true)) {
-      System.err.println("error: " + message);
+      ProgressLine.clearTerminal(System.err);
+      ("error: " + message).lines().map(TerminalText::printable).forEach(System.err::println);
     }
     cleanUp();
     Runtime.getRuntime().halt(ExitStatus.FAILED);
@@ -71,14 +82,18 @@ public final class ProcessEnd {
   private static void shutDown() {
     underWay = true;
     Optional<StackTraceElement> caller = guarded ? callerOfExit() : Optional.empty();
-    caller.ifPresent(
-        frame ->
-            abort(
-                frame.getClassName().matches("(org\\.apache|kafka)\\..*")
-                    ? "Storm or Kafka died before the work was done; the run's cloud.log says why"
-                    : "%s:%d ended the process before the work was done; throw an exception there instead"
-                        .formatted(frame.getFileName(), frame.getLineNumber())));
+    caller.ifPresent(frame -> abort(describeExit(frame)));
     cleanUp();
+  }
+
+  private static String describeExit(StackTraceElement caller) {
+    if (caller.getClassName().matches("(org\\.apache|kafka)\\..*")) {
+      return Objects.requireNonNullElse(
+          reasonForExit.get(),
+          "Storm or Kafka died before the work was done; the run's cloud.log says why");
+    }
+    return "%s:%d ended the process before the work was done; throw an exception there instead"
+        .formatted(caller.getFileName(), caller.getLineNumber());
   }
 
   /** Empty after a signal, whose handler does not go through {@link Runtime#exit}. */

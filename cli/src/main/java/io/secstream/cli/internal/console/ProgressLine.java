@@ -1,5 +1,6 @@
 package io.secstream.cli.internal.console;
 
+import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.Locale;
@@ -11,6 +12,7 @@ import java.util.OptionalLong;
  */
 public final class ProgressLine implements AutoCloseable {
   private static final String ERASE_LINE = "\r\033[K";
+  private static final boolean ON_TERMINAL = Boolean.getBoolean("secstream.terminal");
   private static final int BAR_CELLS = 20;
   private static final Duration REDRAW = Duration.ofMillis(100);
   private static final Duration LOG_AT_MOST_EVERY = Duration.ofSeconds(2);
@@ -23,12 +25,19 @@ public final class ProgressLine implements AutoCloseable {
   private long shownTenths;
 
   public ProgressLine(PrintWriter out) {
-    this(out, Boolean.getBoolean("secstream.terminal"));
+    this(out, ON_TERMINAL);
   }
 
   ProgressLine(PrintWriter out, boolean terminal) {
     this.out = out;
     this.terminal = terminal;
+  }
+
+  /** Makes room for a message that cannot wait until the line is closed. */
+  static void clearTerminal(PrintStream err) {
+    if (ON_TERMINAL) {
+      err.print(ERASE_LINE);
+    }
   }
 
   public synchronized void step(String name) {
@@ -79,6 +88,9 @@ public final class ProgressLine implements AutoCloseable {
   }
 
   private void show(String text) {
+    if (ProcessEnd.isUnderWay()) {
+      return;
+    }
     shownNanos = System.nanoTime();
     out.print(terminal ? ERASE_LINE + text : text + System.lineSeparator());
     out.flush();

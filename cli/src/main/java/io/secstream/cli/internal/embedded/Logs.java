@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.HashMap;
 import java.util.Map;
+import org.apache.logging.log4j.Level;
 import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.core.Appender;
 import org.apache.logging.log4j.core.LoggerContext;
@@ -40,6 +41,7 @@ public final class Logs {
     SLF4JBridgeHandler.removeHandlersForRootLogger();
     SLF4JBridgeHandler.install();
     Log.setLogger(new KryoLogger());
+    listenForLastWords();
   }
 
   private Logs() {}
@@ -65,6 +67,14 @@ public final class Logs {
     } catch (IOException e) {
       throw new UncheckedIOException("cannot write the log " + file + ": " + e, e);
     }
+  }
+
+  private static void listenForLastWords() {
+    Appender lastWords = new LastWords();
+    lastWords.start();
+    LoggerContext context = LoggerContext.getContext(false);
+    context.getConfiguration().getRootLogger().addAppender(lastWords, Level.ERROR, null);
+    context.updateLoggers();
   }
 
   private static void redirect(String prefix, OutputStream out) {

@@ -17,11 +17,11 @@ final class Child implements AutoCloseable {
   private final Path err;
 
   Child(Path directory, Object... arguments) throws IOException {
-    this(":", directory, arguments);
+    this(":", Main.class, directory, arguments);
   }
 
   /** {@code setUp} is a shell command that goes first, such as {@code ulimit}. */
-  Child(String setUp, Path directory, Object... arguments) throws IOException {
+  Child(String setUp, Class<?> main, Path directory, Object... arguments) throws IOException {
     out = Files.createTempFile(directory, "out", ".txt");
     err = Files.createTempFile(directory, "err", ".txt");
     List<String> command = new ArrayList<>(List.of("sh", "-c", setUp + " && exec \"$@\"", "sh"));
@@ -36,7 +36,7 @@ final class Child implements AutoCloseable {
             "-Djava.io.tmpdir=" + Files.createDirectories(scratchIn(directory)),
             "-cp",
             System.getProperty("java.class.path"),
-            Main.class.getName()));
+            main.getName()));
     command.addAll(List.of(Call.words(arguments)));
     ProcessBuilder builder = new ProcessBuilder(command).directory(directory.toFile());
     builder.environment().put("HOME", directory.resolve("home").toString());

@@ -2,6 +2,7 @@ package io.secstream.cli.internal.command;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.secstream.cli.internal.Main;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -99,13 +100,28 @@ class RunEndingTest {
   }
 
   @Test
+  void workerThatDiesSaysWhyAndFails() throws Exception {
+    try (Child run = new Child(":", DyingWorker.class, directory)) {
+      assertThat(run.finish().expect(1).err())
+          .containsPattern(
+              "error: Storm cannot go on \\(Worker died\\): .*ran dry, at DyingWorker.java:\\d+");
+    }
+    assertThat(scratch).isEmptyDirectory();
+  }
+
+  @Test
   void brokerThatCannotWriteFailsTheRunAndFreesTheSpace() throws Exception {
     Files.writeString(
         directory.resolve("many.csv"), "meter,ts,kw\n" + "a,1700000000,1\n".repeat(20_000));
     // In blocks of 512 bytes: room for Kafka's index files, but not for 20,000 ciphertexts.
     try (Child run =
         new Child(
-            "ulimit -f 20480", directory, "run", "smart-meter", "--input=readings=many.csv")) {
+            "ulimit -f 20480",
+            Main.class,
+            directory,
+            "run",
+            "smart-meter",
+            "--input=readings=many.csv")) {
       assertThat(run.finish().expect(1).err())
           .contains("Sending", "error: Kafka cannot go on", "disk space");
     }
