@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.apache.kafka.common.KafkaException;
 
 /**
  * Encrypts a device's readings by the contract in its key bundle, and publishes them to Kafka.
@@ -32,6 +33,7 @@ public final class DeviceClient implements AutoCloseable {
   private final Map<String, StreamEncryptor> streams = new TreeMap<>();
   private final IdlePrecomputation idle;
   private final KafkaTransport transport;
+  private boolean closed;
 
   private DeviceClient(DeviceBundle bundle, Map<String, ?> kafkaSettings) {
     SharedCiphers ciphers = new SharedCiphers();
@@ -48,13 +50,17 @@ public final class DeviceClient implements AutoCloseable {
    *
    * @param bundle the device's key bundle, from the key manager
    * @param kafkaSettings a Kafka producer's settings, at least {@code bootstrap.servers}
-   * @throws IllegalArgumentException if the bundle is damaged, too new, or not a device's
+   * @throws IllegalArgumentException if the bundle is damaged, too new, or not a device's, or if
+   *     Kafka refuses the settings
    */
   public static DeviceClient open(SecretBytes bundle, Map<String, ?> kafkaSettings) {
     try {
       return new DeviceClient(DeviceBundle.parse(bundle), kafkaSettings);
     } catch (FormatException | CryptoException e) {
       throw new IllegalArgumentException(e.getMessage(), e);
+    } catch (KafkaException e) {
+      Throwable reason = e.getCause() == null ? e : e.getCause();
+      throw new IllegalArgumentException("Kafka refuses the settings: " + reason.getMessage(), e);
     }
   }
 
@@ -62,12 +68,13 @@ public final class DeviceClient implements AutoCloseable {
    * Encrypts one reading and queues it for Kafka.
    *
    * @param reading values by field name: numbers, {@code String}s, {@code Boolean}s and {@link
-   *     Instant}s. A field that is left out is NULL
+   *     java.time.Instant}s. A field that is left out is NULL
    * @throws InvalidReadingException if the reading does not fit the stream; nothing is sent
    * @throws IOException if Kafka has failed to take earlier readings, which {@link #flush} sends
    *     again; this reading was not taken
    */
   public synchronized void publish(String stream, Map<String, ?> reading) throws IOException {
+    requireOpen();
     StreamEncryptor encryptor = streams.get(stream);
     if (encryptor == null) {
       throw new InvalidReadingException(
@@ -84,16 +91,27 @@ public final class DeviceClient implements AutoCloseable {
    *
    * @throws IOException if it has not; the readings are kept, and the next call sends them again
    */
-  public void flush() throws IOException {
+  public synchronized void flush() throws IOException {
+    requireOpen();
     transport.flush();
   }
 
   /** Flushes and stops. If the flush fails, the readings that it names are lost. */
   @Override
-  public void close() throws IOException {
+  public synchronized void close() throws IOException {
+    if (closed) {
+      return;
+    }
+    closed = true;
     try (transport;
         idle) {
-      flush();
+      transport.flush();
+    }
+  }
+
+  private void requireOpen() {
+    if (closed) {
+      throw new IllegalStateException("this device client is closed");
     }
   }
 }
