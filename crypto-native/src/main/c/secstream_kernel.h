@@ -53,7 +53,7 @@ SS_API ss_status ss_multiply(const ss_ring *ring, const uint8_t *factors, uint32
 
 SS_API uint32_t ss_table_bytes(const ss_ring *ring);
 
-/* Prepares ss_table_power for a base of 2W bytes. */
+/* Prepares ss_table_power for a public base of 2W bytes, which is prime to M. */
 SS_API void ss_table_init(const ss_ring *ring, const uint8_t *base, void *table);
 
 /* Raises the table's base to exponents of W/2 bytes. Powers are 2W bytes. */

@@ -82,27 +82,29 @@ static void multiply(const ss_ring *common, const uint8_t *factors, const uint32
   }
 }
 
-/* x * y / R modulo M^2, where R is 2 to the bits of its limbs. It may come out above M^2. */
-static void montgomery(const gmp_ring *ring, mp_limb_t *out, const mp_limb_t *x,
-                       const mp_limb_t *y) {
+/* x = x * y / R modulo M^2, for a y below M. R is 2 to the bits of M. It may come out above M^2. */
+static void montgomery(const gmp_ring *ring, mp_limb_t *x, const mp_limb_t *y) {
   mp_size_t n = ring->limbs;
-  mp_limb_t wide[2 * MAX_LIMBS], scratch[SCRATCH_LIMBS];
-  mpn_sec_mul(wide, x, n, y, n, scratch);
-  for (mp_size_t i = 0; i < n; i++) {
-    /* The limb that this clears keeps the row's carry. */
-    wide[i] = mpn_addmul_1(wide + i, ring->square, n, wide[i] * ring->inverse);
+  mp_size_t half = ring->half;
+  mp_limb_t wide[2 * MAX_LIMBS], carries[MAX_LIMBS / 2], scratch[SCRATCH_LIMBS];
+  mpn_sec_mul(wide, x, n, y, half, scratch);
+  for (mp_size_t i = 0; i < half; i++) {
+    carries[i] = mpn_addmul_1(wide + i, ring->square, n, wide[i] * ring->inverse);
   }
-  mp_limb_t overflow = mpn_add_n(out, wide + n, wide, n);
-  mpn_cnd_sub_n(overflow, out, out, ring->square, n);
+  mp_limb_t overflow = mpn_add_n(wide + n, wide + n, carries, half);
+  mpn_cnd_sub_n(overflow, x, wide + half, ring->square, n);
 }
 
-/* x * R modulo M^2. */
-static void to_montgomery(const gmp_ring *ring, mp_limb_t *x) {
+/* Writes (1 + k * M) * x modulo M^2, for a k as wide as M. */
+static void write_shifted(const gmp_ring *ring, uint8_t *out, const mp_limb_t *x,
+                          const mp_limb_t *k) {
   mp_size_t n = ring->limbs;
-  mp_limb_t wide[2 * MAX_LIMBS] = {0}, scratch[SCRATCH_LIMBS];
-  mpn_copyi(wide + n, x, n);
+  mp_limb_t shift[MAX_LIMBS], wide[2 * MAX_LIMBS], scratch[SCRATCH_LIMBS];
+  mpn_sec_mul(shift, k, ring->half, ring->root, ring->half, scratch);
+  mpn_sec_add_1(shift, shift, n, 1, scratch);
+  mpn_sec_mul(wide, shift, n, x, n, scratch);
   mpn_sec_div_r(wide, 2 * n, ring->square, n, scratch);
-  mpn_copyi(x, wide, n);
+  write_limbs(out, wide, n);
 }
 
 static size_t window_limbs(const gmp_ring *ring) { return SS_WINDOW_DIGITS * (size_t)ring->limbs; }
@@ -111,55 +113,76 @@ static size_t table_bytes(const ss_ring *ring) {
   return ss_window_count(ring) * window_limbs(own(ring)) * LIMB_BYTES;
 }
 
+static void copy_limbs(mp_limb_t *limbs, const mpz_t number, mp_size_t count) {
+  for (mp_size_t i = 0; i < count; i++) {
+    limbs[i] = mpz_getlimbn(number, i);
+  }
+}
+
+/*
+ * A table entry is a number y * (1 + k * M), stored as y and then k, both below M. The second
+ * factors multiply by adding their k, which leaves a product with y, at half the cost.
+ */
+static void split_entry(const gmp_ring *ring, mp_limb_t *entry, const mpz_t number) {
+  mpz_t root, y, k;
+  mpz_roinit_n(root, ring->root, ring->half);
+  mpz_inits(y, k, NULL);
+  mpz_tdiv_qr(k, y, number, root);
+  copy_limbs(entry, y, ring->half);
+  mpz_invert(y, y, root);
+  mpz_mul(k, k, y);
+  mpz_mod(k, k, root);
+  copy_limbs(entry + ring->half, k, ring->half);
+  mpz_clears(y, k, NULL);
+}
+
 static void table_init(const ss_ring *common, const uint8_t *base, void *table) {
   const gmp_ring *ring = own(common);
-  mp_size_t n = ring->limbs;
-  mp_limb_t one[MAX_LIMBS] = {1}, power[MAX_LIMBS];
-  read_limbs(power, base, n);
-  to_montgomery(ring, power);
-  to_montgomery(ring, one);
+  mp_limb_t *entry = table;
+  mpz_t square, step, power;
+  mpz_roinit_n(square, ring->square, ring->limbs);
+  mpz_inits(step, power, NULL);
+  mpz_import(step, 2 * common->root_bytes, 1, 1, 0, 0, base);
   for (size_t window = 0; window < ss_window_count(common); window++) {
-    mp_limb_t *entry = (mp_limb_t *)table + window * window_limbs(ring);
-    mpn_copyi(entry, one, n);
-    for (size_t digit = 1; digit < SS_WINDOW_DIGITS; digit++, entry += n) {
-      montgomery(ring, entry + n, entry, power);
+    mpz_ui_pow_ui(power, 2, 8 * common->root_bytes);
+    for (size_t digit = 0; digit < SS_WINDOW_DIGITS; digit++, entry += ring->limbs) {
+      split_entry(ring, entry, power);
+      mpz_mul(power, power, step);
+      mpz_mod(power, power, square);
     }
-    montgomery(ring, power, entry, power);
+    mpz_powm_ui(step, step, SS_WINDOW_DIGITS, square);
   }
+  mpz_clears(step, power, NULL);
 }
 
 static void table_power(const ss_ring *common, const void *table, const uint8_t *exponents,
                         size_t count, uint8_t *powers) {
   const gmp_ring *ring = own(common);
-  mp_size_t n = ring->limbs;
+  mp_size_t half = ring->half;
   for (size_t i = 0; i < count; i++) {
     const uint8_t *exponent = exponents + i * ss_exponent_bytes(common);
     /* Starting from a plain 1 keeps the power out of Montgomery form. */
-    mp_limb_t power[MAX_LIMBS] = {1}, entry[MAX_LIMBS], scratch[SCRATCH_LIMBS];
+    mp_limb_t power[MAX_LIMBS] = {1}, k[MAX_LIMBS] = {0}, entry[MAX_LIMBS], scratch[SCRATCH_LIMBS];
     for (size_t window = 0; window < ss_window_count(common); window++) {
-      mpn_sec_tabselect(entry, (const mp_limb_t *)table + window * window_limbs(ring), n,
+      mpn_sec_tabselect(entry, (const mp_limb_t *)table + window * window_limbs(ring), ring->limbs,
                         SS_WINDOW_DIGITS, ss_window_digit(common, exponent, window));
-      montgomery(ring, power, power, entry);
+      montgomery(ring, power, entry);
+      k[half] += mpn_add_n(k, k, entry + half, half);
     }
-    mpn_sec_div_r(power, n, ring->square, n, scratch);
-    write_limbs(powers + 2 * i * common->root_bytes, power, n);
+    mpn_sec_div_r(k, half + 1, ring->root, half, scratch);
+    write_shifted(ring, powers + 2 * i * common->root_bytes, power, k);
   }
 }
 
 static void encrypt(const ss_ring *common, const uint8_t *plaintexts, const uint8_t *masks,
                     size_t count, uint8_t *ciphertexts) {
   const gmp_ring *ring = own(common);
-  mp_size_t n = ring->limbs;
   size_t width = common->root_bytes;
-  mp_limb_t number[MAX_LIMBS], bare[MAX_LIMBS], wide[2 * MAX_LIMBS], scratch[SCRATCH_LIMBS];
+  mp_limb_t plaintext[MAX_LIMBS / 2], mask[MAX_LIMBS];
   for (size_t i = 0; i < count; i++) {
-    read_limbs(number, plaintexts + i * width, ring->half);
-    mpn_sec_mul(bare, number, ring->half, ring->root, ring->half, scratch);
-    mpn_sec_add_1(bare, bare, n, 1, scratch);
-    read_limbs(number, masks + 2 * i * width, n);
-    mpn_sec_mul(wide, bare, n, number, n, scratch);
-    mpn_sec_div_r(wide, 2 * n, ring->square, n, scratch);
-    write_limbs(ciphertexts + 2 * i * width, wide, n);
+    read_limbs(plaintext, plaintexts + i * width, ring->half);
+    read_limbs(mask, masks + 2 * i * width, ring->limbs);
+    write_shifted(ring, ciphertexts + 2 * i * width, mask, plaintext);
   }
 }
 
