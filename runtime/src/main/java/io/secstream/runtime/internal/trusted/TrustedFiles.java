@@ -15,9 +15,10 @@ import java.nio.file.Path;
 public record TrustedFiles(Path directory) {
   public void write(Plan plan, TrustedBundle keys) {
     try {
+      Files.createDirectories(directory);
       Files.writeString(planFile(), PlanJson.write(plan));
     } catch (IOException e) {
-      throw new UncheckedIOException("cannot write " + planFile(), e);
+      throw new UncheckedIOException("cannot write " + planFile() + ": " + e, e);
     }
     keys.writeTo(keysFile());
   }
@@ -26,7 +27,7 @@ public record TrustedFiles(Path directory) {
     try {
       return PlanJson.read(Files.readString(planFile()));
     } catch (IOException e) {
-      throw new UncheckedIOException("cannot read " + planFile(), e);
+      throw new UncheckedIOException("cannot read " + planFile() + ": " + e, e);
     }
   }
 

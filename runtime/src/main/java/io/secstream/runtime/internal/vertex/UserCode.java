@@ -28,7 +28,10 @@ public final class UserCode {
   public <T> T call(Function<SecVertex, T> action) {
     try {
       return action.apply(vertex);
-    } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError e) {
+    } catch (OutOfMemoryError e) {
+      throw e;
+    } catch (Exception | Error e) {
+      // Anything that got past here would end the worker, and with it every other vertex.
       String problem = e instanceof VertexException ? e.getMessage() : e.toString();
       throw new StageException("vertex '" + name + "' failed" + place(e) + ": " + problem, e);
     }
