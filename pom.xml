@@ -277,6 +277,7 @@
         <configuration>
           <excludedGroups>${excluded.test.tags}</excludedGroups>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
+          <forkedProcessTimeoutInSeconds>1200</forkedProcessTimeoutInSeconds>
           <properties>
             <configurationParameters>
               jqwik.database =

@@ -21,6 +21,10 @@
       <artifactId>jmh-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.apache.storm</groupId>
+      <artifactId>storm-kafka-client</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.secstream</groupId>
       <artifactId>secstream-testkit</artifactId>
       <scope>test</scope>

@@ -1,5 +1,7 @@
 package io.secstream.cli.internal.embedded;
 
+import static java.util.Objects.requireNonNull;
+
 import io.secstream.scheduler.TierScheduler;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -101,13 +103,14 @@ public final class EmbeddedStorm implements AutoCloseable {
         });
   }
 
-  /** Removes a topology, and returns when its name is free. Its workers stop within a second. */
+  /** Removes a topology, and returns when its name is free and its workers have stopped. */
   public void kill(String name) {
     attempt(
         "kill topology " + name,
         () -> {
+          String id = cluster.getTopologySummaryByName(name).get_id();
           cluster.killTopologyWithOpts(name, LocalCluster.KILL_NOW);
-          while (cluster.getClusterState().getTopoId(name).isPresent()) {
+          while (cluster.getClusterState().getTopoId(name).isPresent() || hasWorkers(id)) {
             Thread.sleep(POLL_PERIOD.toMillis());
           }
           return name;
@@ -131,6 +134,13 @@ public final class EmbeddedStorm implements AutoCloseable {
     List<Runnable> stops = supervisors.stream().<Runnable>map(each -> each::stop).toList();
     supervisors.clear();
     Concurrently.run(stops);
+  }
+
+  private synchronized boolean hasWorkers(String topologyId) {
+    return supervisors.stream()
+        .flatMap(
+            supervisor -> requireNonNull(supervisor.getCurrAssignment().get()).values().stream())
+        .anyMatch(assignment -> assignment.get_topology_id().equals(topologyId));
   }
 
   /** Returns nothing while any task is unassigned. */

@@ -1,0 +1,88 @@
+package io.secstream.benchmarks.internal.pipeline;
+
+import static java.util.Objects.requireNonNull;
+
+import io.secstream.cli.internal.console.RunFailedException;
+import io.secstream.cli.internal.embedded.EmbeddedCluster;
+import io.secstream.protocol.internal.plan.Topic;
+import io.secstream.runtime.internal.kafka.KafkaAccess;
+import io.secstream.runtime.internal.kafka.TopicReader;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.errors.InterruptException;
+import org.apache.storm.generated.StormTopology;
+
+/** Runs the {@link OrdinaryTopology} between two topics of its own. */
+final class OrdinaryPipeline implements Pipeline {
+  private final String name;
+  private final EmbeddedCluster cluster;
+  private final Topic input;
+  private final TopicReader results;
+
+  OrdinaryPipeline(String name, SumQuery query, EmbeddedCluster cluster) {
+    this.name = name;
+    this.cluster = cluster;
+    input = new Topic(name + ".readings", PARTITIONS);
+    Topic output = new Topic(name + ".results", 1);
+    String servers = cluster.kafka().bootstrapServers();
+    create(List.of(input, output), KafkaAccess.at(servers));
+    StormTopology topology = OrdinaryTopology.build(query, servers, input.name(), output.name());
+    cluster.storm().submit(name, OrdinaryTopology.config(), topology);
+    results = new TopicReader(KafkaAccess.at(servers), output, 0);
+  }
+
+  @Override
+  public ProducerRecord<byte[], byte[]> reading(int meter, int minute) {
+    long watts = MeterLoad.watts(meter, MeterLoad.level(meter, minute));
+    PlainRecord reading =
+        new PlainRecord(MeterLoad.timeMillis(minute), watts, MeterLoad.name(meter));
+    return record(meter % PARTITIONS, reading);
+  }
+
+  @Override
+  public List<ProducerRecord<byte[], byte[]>> watermark(long epochMillis) {
+    return IntStream.range(0, PARTITIONS)
+        .mapToObj(partition -> record(partition, PlainRecord.watermark(epochMillis)))
+        .toList();
+  }
+
+  @Override
+  public void poll(Duration wait, Consumer<HourlySum> sums) {
+    results.poll(
+        wait,
+        (key, value) -> {
+          PlainRecord sum = PlainRecord.parse(requireNonNull(value));
+          sums.accept(new HourlySum(sum.timeMillis(), sum.meter(), sum.watts()));
+        });
+  }
+
+  @Override
+  public void close() {
+    results.close();
+    cluster.storm().kill(name);
+  }
+
+  private ProducerRecord<byte[], byte[]> record(int partition, PlainRecord plain) {
+    return new ProducerRecord<>(input.name(), partition, null, plain.toBytes());
+  }
+
+  private static void create(List<Topic> topics, KafkaAccess kafka) {
+    List<NewTopic> wanted =
+        topics.stream()
+            .map(each -> new NewTopic(each.name(), each.partitions(), (short) 1))
+            .toList();
+    try (Admin admin = kafka.newAdmin()) {
+      admin.createTopics(wanted).all().get();
+    } catch (ExecutionException e) {
+      throw new RunFailedException("cannot create the baseline's topics: " + e.getCause(), e);
+    } catch (InterruptedException e) {
+      throw new InterruptException(e);
+    }
+  }
+}

@@ -1,0 +1,115 @@
+package io.secstream.benchmarks.internal.pipeline;
+
+import io.secstream.scheduler.TierScheduler;
+import java.util.List;
+import java.util.Properties;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.storm.Config;
+import org.apache.storm.generated.StormTopology;
+import org.apache.storm.kafka.bolt.KafkaBolt;
+import org.apache.storm.kafka.spout.FirstPollOffsetStrategy;
+import org.apache.storm.kafka.spout.KafkaSpout;
+import org.apache.storm.kafka.spout.KafkaSpoutConfig;
+import org.apache.storm.kafka.spout.KafkaTuple;
+import org.apache.storm.kafka.spout.RecordTranslator;
+import org.apache.storm.topology.BoltDeclarer;
+import org.apache.storm.topology.TopologyBuilder;
+import org.apache.storm.tuple.Fields;
+
+/**
+ * The query as a careful Storm user would write it for plaintext: the stock Kafka spout and bolt, a
+ * tuple for each reading, acking, and sums in memory. It drops no repeats and stores no state.
+ */
+final class OrdinaryTopology {
+  private static final String SPOUT = "readings";
+  private static final String SUMS = "sums";
+  private static final String MERGE = "merge";
+  private static final int MAX_PENDING_TUPLES = Integer.getInteger("pending", 10_000);
+  private static final int TUPLES_PER_HANDOVER = Integer.getInteger("handover", 100);
+  private static final int RECORDS_PER_POLL = 1000;
+  private static final int OFFSET_COMMIT_MILLIS = Integer.getInteger("commit", 2000);
+
+  private OrdinaryTopology() {}
+
+  static Config config() {
+    Config config = new Config();
+    config.put(TierScheduler.TIER_KEY, "cloud");
+    config.setNumWorkers(1);
+    config.setNumAckers(1);
+    config.setMaxSpoutPending(MAX_PENDING_TUPLES);
+    config.put(Config.TOPOLOGY_PRODUCER_BATCH_SIZE, TUPLES_PER_HANDOVER);
+    return config;
+  }
+
+  static StormTopology build(SumQuery query, String servers, String input, String output) {
+    int tasks = Pipeline.PARTITIONS;
+    boolean perMeter = query == SumQuery.PER_METER;
+    TopologyBuilder builder = new TopologyBuilder();
+    builder.setSpout(SPOUT, new KafkaSpout<>(spoutConfig(servers, input)), tasks);
+    follow(SPOUT, builder.setBolt(SUMS, new HourlySumBolt(tasks, perMeter, perMeter), tasks));
+    if (!perMeter) {
+      follow(SUMS, builder.setBolt(MERGE, new HourlySumBolt(tasks, false, true)));
+    }
+    builder
+        .setBolt("results", resultWriter(servers, output))
+        .globalGrouping(perMeter ? SUMS : MERGE, HourlySumBolt.RESULTS);
+    return builder.createTopology();
+  }
+
+  private static void follow(String source, BoltDeclarer bolt) {
+    bolt.fieldsGrouping(source, HourlySumBolt.LOADS, new Fields("meter"))
+        .allGrouping(source, HourlySumBolt.WATERMARKS);
+  }
+
+  private static KafkaSpoutConfig<byte[], byte[]> spoutConfig(String servers, String topic) {
+    return new KafkaSpoutConfig.Builder<byte[], byte[]>(servers, topic)
+        .setProp(ConsumerConfig.KEY_DESERIALIZER_CLASS_CONFIG, ByteArrayDeserializer.class)
+        .setProp(ConsumerConfig.VALUE_DESERIALIZER_CLASS_CONFIG, ByteArrayDeserializer.class)
+        .setProp(ConsumerConfig.GROUP_ID_CONFIG, topic)
+        .setProp(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed")
+        .setProp(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, RECORDS_PER_POLL)
+        .setProp(ConsumerConfig.RECEIVE_BUFFER_CONFIG, -1)
+        .setFirstPollOffsetStrategy(FirstPollOffsetStrategy.EARLIEST)
+        .setOffsetCommitPeriodMs(OFFSET_COMMIT_MILLIS)
+        // While the spout waits for Kafka, it hands over no tuples that it has already emitted.
+        .setPollTimeoutMs(1)
+        .setRecordTranslator(new Translator())
+        .build();
+  }
+
+  private static KafkaBolt<byte[], byte[]> resultWriter(String servers, String topic) {
+    Properties settings = new Properties();
+    settings.put(ProducerConfig.BOOTSTRAP_SERVERS_CONFIG, servers);
+    settings.put(ProducerConfig.KEY_SERIALIZER_CLASS_CONFIG, ByteArraySerializer.class);
+    settings.put(ProducerConfig.VALUE_SERIALIZER_CLASS_CONFIG, ByteArraySerializer.class);
+    settings.put(ProducerConfig.LINGER_MS_CONFIG, 0);
+    return new KafkaBolt<byte[], byte[]>()
+        .withProducerProperties(settings)
+        .withTopicSelector(topic);
+  }
+
+  private static final class Translator implements RecordTranslator<byte[], byte[]> {
+    @Override
+    public List<Object> apply(ConsumerRecord<byte[], byte[]> record) {
+      PlainRecord plain = PlainRecord.parse(record.value());
+      return plain.isWatermark()
+          ? new KafkaTuple(plain.timeMillis()).routedTo(HourlySumBolt.WATERMARKS)
+          : new KafkaTuple(plain.meter(), plain.timeMillis(), plain.watts())
+              .routedTo(HourlySumBolt.LOADS);
+    }
+
+    @Override
+    public Fields getFieldsFor(String stream) {
+      return HourlySumBolt.fieldsOf(stream);
+    }
+
+    @Override
+    public List<String> streams() {
+      return List.of(HourlySumBolt.LOADS, HourlySumBolt.WATERMARKS);
+    }
+  }
+}

@@ -1,0 +1,34 @@
+package io.secstream.benchmarks.internal.pipeline;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+
+/** A record of the ordinary topology: a reading, a sum or, with no meter, perhaps a watermark. */
+record PlainRecord(long timeMillis, long watts, String meter) {
+  private static final int FIXED_BYTES = 2 * Long.BYTES;
+  private static final long WATERMARK = -1;
+
+  static PlainRecord watermark(long timeMillis) {
+    return new PlainRecord(timeMillis, WATERMARK, "");
+  }
+
+  static PlainRecord parse(byte[] bytes) {
+    ByteBuffer fixed = ByteBuffer.wrap(bytes);
+    String meter = new String(bytes, FIXED_BYTES, bytes.length - FIXED_BYTES, UTF_8);
+    return new PlainRecord(fixed.getLong(), fixed.getLong(), meter);
+  }
+
+  boolean isWatermark() {
+    return watts == WATERMARK;
+  }
+
+  byte[] toBytes() {
+    byte[] name = meter.getBytes(UTF_8);
+    return ByteBuffer.allocate(FIXED_BYTES + name.length)
+        .putLong(timeMillis)
+        .putLong(watts)
+        .put(name)
+        .array();
+  }
+}

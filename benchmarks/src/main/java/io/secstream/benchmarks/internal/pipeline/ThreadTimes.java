@@ -1,0 +1,41 @@
+package io.secstream.benchmarks.internal.pipeline;
+
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadInfo;
+import java.lang.management.ThreadMXBean;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** The processor time of each Java thread, by its name. */
+record ThreadTimes(Map<String, Long> nanos) {
+  static ThreadTimes now() {
+    ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+    Map<String, Long> nanos = new HashMap<>();
+    for (ThreadInfo thread : threads.dumpAllThreads(false, false, /* maxDepth= */ 0)) {
+      nanos.merge(
+          thread.getThreadName(), threads.getThreadCpuTime(thread.getThreadId()), Long::sum);
+    }
+    return new ThreadTimes(nanos);
+  }
+
+  ThreadTimes since(ThreadTimes earlier) {
+    Map<String, Long> spent = new HashMap<>(nanos);
+    spent.replaceAll((name, total) -> total - earlier.nanos.getOrDefault(name, 0L));
+    return new ThreadTimes(spent);
+  }
+
+  /** The seconds of all executors of the Storm components whose names match the pattern. */
+  double secondsOf(String componentPattern) {
+    Pattern executor = Pattern.compile("Thread-\\d+-" + componentPattern + "-executor\\[.*");
+    long total =
+        nanos.entrySet().stream()
+            .filter(thread -> executor.matcher(thread.getKey()).matches())
+            .mapToLong(Map.Entry::getValue)
+            .sum();
+    if (total <= 0) {
+      throw new IllegalStateException("no executor of " + componentPattern + " has run");
+    }
+    return total / 1e9;
+  }
+}
