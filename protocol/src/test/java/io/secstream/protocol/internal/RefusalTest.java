@@ -3,10 +3,12 @@ package io.secstream.protocol.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.catchThrowable;
 
+import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.UnknownFieldSet;
 import io.secstream.crypto.key.SecretBytes;
+import io.secstream.protocol.internal.codec.Contracts;
+import io.secstream.protocol.internal.codec.KeyBundles;
 import io.secstream.protocol.internal.codec.Literals;
 import io.secstream.protocol.internal.format.Format;
 import io.secstream.protocol.internal.format.FormatException;
@@ -14,6 +16,7 @@ import io.secstream.protocol.internal.keys.evaluate.PublicKeySet;
 import io.secstream.protocol.internal.keys.secret.DeviceBundle;
 import io.secstream.protocol.internal.keys.secret.TrustedBundle;
 import io.secstream.protocol.internal.plan.PlanJson;
+import io.secstream.protocol.internal.wire.Contract;
 import io.secstream.protocol.internal.wire.DecimalLiteral;
 import io.secstream.protocol.internal.wire.Envelope;
 import io.secstream.protocol.internal.wire.KeyBundle;
@@ -24,10 +27,8 @@ import io.secstream.protocol.internal.wire.StageRecord;
 import io.secstream.protocol.internal.wire.StateChunk;
 import io.secstream.protocol.internal.wire.StateEntry;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 import java.util.Random;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -119,33 +120,27 @@ class RefusalTest {
 
   @ParameterizedTest
   @MethodSource("bundles")
-  void flippedBitInABundleRaisesNoOtherError(Reader reader) {
+  void bundleWithAnyBitFlippedIsRefused(Reader reader) {
     byte[] bytes = Golden.bytes(reader.golden());
-    List<Throwable> errors = new ArrayList<>();
     for (int bit = 0; bit < bytes.length * 8; bit++) {
       byte[] damaged = flipped(bytes, bit);
-      Optional.ofNullable(catchThrowable(() -> reader.read().accept(damaged)))
-          .ifPresent(errors::add);
+      assertRefused(() -> reader.read().accept(damaged), "key bundle");
     }
-
-    assertThat(errors).isNotEmpty().hasOnlyElementsOfType(FormatException.class);
   }
 
   @Test
-  void flippedBitNeverGivesADeviceAnotherContract() {
-    byte[] bytes = Golden.bytes("device-bundle");
-    int first = bytes.length - Golden.bytes("contract").length;
-    for (int bit = first * 8; bit < bytes.length * 8; bit++) {
-      SecretBytes damaged = SecretBytes.copyOf(flipped(bytes, bit));
-      Throwable outcome =
-          catchThrowable(
-              () ->
-                  assertThat(DeviceBundle.parse(damaged).contracts())
-                      .containsExactly(Billing.CONTRACT));
-      assertThat(outcome == null || outcome instanceof FormatException)
-          .as("bit %d: %s", bit, outcome)
-          .isTrue();
+  void alteredContractIsRefusedOrMeansTheSame() {
+    byte[] bytes = Golden.bytes("contract");
+    int refused = 0;
+    for (int bit = 0; bit < bytes.length * 8; bit++) {
+      try {
+        assertThat(Contracts.fromWire(Contract.parseFrom(flipped(bytes, bit))))
+            .isEqualTo(Billing.CONTRACT);
+      } catch (InvalidProtocolBufferException | FormatException e) {
+        refused++;
+      }
     }
+    assertThat(refused).isPositive();
   }
 
   @ParameterizedTest
@@ -162,7 +157,7 @@ class RefusalTest {
 
   @Test
   void cloudRefusesABundleWithASecretKeyInIt() throws Exception {
-    byte[] relabelled = trustedBundle().setCloud(true).build().toByteArray();
+    byte[] relabelled = KeyBundles.write(trustedBundle().setCloud(true));
 
     assertRefused(() -> PublicKeySet.parseBundle(relabelled), "the cloud must not get the det key");
   }
@@ -251,7 +246,7 @@ class RefusalTest {
   }
 
   private static void parse(KeyBundle.Builder bundle) {
-    TrustedBundle.parse(SecretBytes.copyOf(bundle.build().toByteArray()));
+    TrustedBundle.parse(SecretBytes.copyOf(KeyBundles.write(bundle)));
   }
 
   private static byte[] flipped(byte[] bytes, int bit) {

@@ -3,6 +3,7 @@ package io.secstream.protocol.internal.keys.evaluate;
 import com.google.protobuf.ByteString;
 import io.secstream.crypto.InvalidKeyMaterialException;
 import io.secstream.crypto.evaluate.PaillierPublicKey;
+import io.secstream.protocol.internal.codec.KeyBundles;
 import io.secstream.protocol.internal.codec.KeyEntries;
 import io.secstream.protocol.internal.format.Format;
 import io.secstream.protocol.internal.plan.KeyFamily;
@@ -39,16 +40,11 @@ public record PublicKeySet(long id, Map<KeyFamily, PaillierPublicKey> paillierKe
                         .setScheme(SchemeId.SCHEME_PAILLIER)
                         .setFamily(key.getKey().name())
                         .setMaterial(ByteString.copyFrom(key.getValue().toBytes()))));
-    return KeyBundle.newBuilder()
-        .setVersion(Format.KEY_BUNDLE.version())
-        .setCloud(true)
-        .addKeySets(entry)
-        .build()
-        .toByteArray();
+    return KeyBundles.write(KeyBundle.newBuilder().setCloud(true).addKeySets(entry));
   }
 
   public static List<PublicKeySet> parseBundle(byte[] bytes) {
-    KeyBundle bundle = Format.KEY_BUNDLE.parse(bytes, KeyBundle.parser(), KeyBundle::getVersion);
+    KeyBundle bundle = KeyBundles.read(bytes);
     if (!bundle.getCloud()) {
       throw Format.KEY_BUNDLE.malformed("it was not made for the cloud");
     }

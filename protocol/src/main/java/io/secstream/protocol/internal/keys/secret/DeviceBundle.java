@@ -4,6 +4,7 @@ import com.google.protobuf.ByteString;
 import io.secstream.crypto.key.SecretBytes;
 import io.secstream.protocol.internal.codec.Contracts;
 import io.secstream.protocol.internal.codec.Envelopes;
+import io.secstream.protocol.internal.codec.KeyBundles;
 import io.secstream.protocol.internal.format.Format;
 import io.secstream.protocol.internal.plan.DeviceContract;
 import io.secstream.protocol.internal.wire.DeviceIdentity;
@@ -27,17 +28,11 @@ public record DeviceBundle(
         DeviceIdentity.newBuilder().setName(name).setPseudonym(pseudonym);
     contracts.forEach(contract -> device.addContracts(Contracts.toWire(contract)));
     return SecretBytes.copyOf(
-        KeyBundle.newBuilder()
-            .setVersion(Format.KEY_BUNDLE.version())
-            .setDevice(device)
-            .addKeySets(keys.toWire())
-            .build()
-            .toByteArray());
+        KeyBundles.write(KeyBundle.newBuilder().setDevice(device).addKeySets(keys.toWire())));
   }
 
   public static DeviceBundle parse(SecretBytes bytes) {
-    KeyBundle bundle =
-        Format.KEY_BUNDLE.parse(bytes.reveal(), KeyBundle.parser(), KeyBundle::getVersion);
+    KeyBundle bundle = KeyBundles.read(bytes.reveal());
     DeviceIdentity device = bundle.getDevice();
     if (device.getPseudonym().size() != Envelopes.PSEUDONYM_BYTES
         || bundle.getKeySetsCount() != 1) {

@@ -3,6 +3,7 @@ package io.secstream.protocol.internal.keys.secret;
 import com.google.protobuf.ByteString;
 import io.secstream.crypto.key.AesGcm;
 import io.secstream.crypto.key.SecretBytes;
+import io.secstream.protocol.internal.codec.KeyBundles;
 import io.secstream.protocol.internal.format.Format;
 import io.secstream.protocol.internal.format.FormatException;
 import io.secstream.protocol.internal.wire.KeyBundle;
@@ -30,17 +31,15 @@ public record TrustedBundle(SecretBytes sealingKey, List<HeldKeys> keySets) {
   public SecretBytes toBytes() {
     KeyBundle.Builder bundle =
         KeyBundle.newBuilder()
-            .setVersion(Format.KEY_BUNDLE.version())
             .setTrusted(
                 TrustedSecrets.newBuilder()
                     .setSealingKey(ByteString.copyFrom(sealingKey.reveal())));
     keySets.forEach(keys -> bundle.addKeySets(keys.toWire()));
-    return SecretBytes.copyOf(bundle.build().toByteArray());
+    return SecretBytes.copyOf(KeyBundles.write(bundle));
   }
 
   public static TrustedBundle parse(SecretBytes bytes) {
-    KeyBundle bundle =
-        Format.KEY_BUNDLE.parse(bytes.reveal(), KeyBundle.parser(), KeyBundle::getVersion);
+    KeyBundle bundle = KeyBundles.read(bytes.reveal());
     if (!bundle.hasTrusted()) {
       throw Format.KEY_BUNDLE.malformed("it was not made for the trusted tier");
     }
