@@ -276,15 +276,22 @@ class DeviceClientTest {
     newer[1] = 2;
 
     Map.<String, Runnable>of(
-            "upgrade SecStream", () -> DeviceClient.open(SecretBytes.copyOf(newer), settings),
+            "transactional.id",
+            () ->
+                DeviceClient.open(
+                    bundle.toBytes(),
+                    Map.of("bootstrap.servers", link.address(), "transactional.id", "t")),
+            "upgrade SecStream",
+            () -> DeviceClient.open(SecretBytes.copyOf(newer), settings),
             "not made for a device",
-                () -> DeviceClient.open(KEYS.forTrustedTier().toBytes(), settings),
-            "bootstrap.servers", () -> DeviceClient.open(bundle.toBytes(), Map.of()),
+            () -> DeviceClient.open(KEYS.forTrustedTier().toBytes(), settings),
+            "bootstrap.servers",
+            () -> DeviceClient.open(bundle.toBytes(), Map.of()),
             "linger.ms",
-                () ->
-                    DeviceClient.open(
-                        bundle.toBytes(),
-                        Map.of("bootstrap.servers", link.address(), "linger.ms", "soon")))
+            () ->
+                DeviceClient.open(
+                    bundle.toBytes(),
+                    Map.of("bootstrap.servers", link.address(), "linger.ms", "soon")))
         .forEach(
             (reason, opening) ->
                 assertThatThrownBy(opening::run)
@@ -300,12 +307,21 @@ class DeviceClientTest {
     return DeviceClient.open(
         bundle.toBytes(),
         Map.of(
-            "bootstrap.servers", link.address(),
-            "batch.size", 0,
-            "max.block.ms", 1000,
-            "request.timeout.ms", 1500,
-            "delivery.timeout.ms", 2000,
-            "reconnect.backoff.max.ms", 50));
+            "bootstrap.servers",
+            link.address(),
+            "batch.size",
+            0,
+            // Were the metadata dropped, a new reading would fail before the queued ones do.
+            "metadata.recovery.strategy",
+            "none",
+            "max.block.ms",
+            1000,
+            "request.timeout.ms",
+            1500,
+            "delivery.timeout.ms",
+            2000,
+            "reconnect.backoff.max.ms",
+            50));
   }
 
   /** On a busy machine an impatient device may give up on a healthy broker. */

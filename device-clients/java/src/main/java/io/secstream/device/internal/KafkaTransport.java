@@ -40,6 +40,10 @@ public final class KafkaTransport implements AutoCloseable {
 
   /** Takes a producer's settings, of which only the bootstrap servers are needed. */
   public KafkaTransport(Map<String, ?> settings) {
+    if (settings.get(ProducerConfig.TRANSACTIONAL_ID_CONFIG) != null) {
+      throw new IllegalArgumentException(
+          "a device uses no transactions; leave out transactional.id");
+    }
     config.put(ProducerConfig.BATCH_SIZE_CONFIG, 256 * 1024);
     // The broker is not trusted, so it gets no figures from inside the device.
     config.put(CommonClientConfigs.ENABLE_METRICS_PUSH_CONFIG, false);
