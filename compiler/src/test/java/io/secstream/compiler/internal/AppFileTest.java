@@ -201,6 +201,43 @@ class AppFileTest {
     assertThat(refusal(start + "\"SELECT \\\"a\\\"\\nFROM readings\"")).startsWith(":12:31: ");
   }
 
+  /** An underscore in the replacement stands for a no-break space. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          name: billing | name:_billing | 1:6
+          '    time:'   | ____time:     | 5:1
+          scale: 3      | scale:_3      | 8:33
+          """)
+  void aNoBreakSpaceIsNamedAsTheCause(String right, String wrong, String place) {
+    assertThat(refusal(APP.replace(right, wrong.replace('_', '\u00A0'))))
+        .contains("U+00A0 at " + place + ",");
+  }
+
+  @Test
+  void aNoBreakSpaceDoesNoHarmInSqlCommentsOrQuotedText() throws IOException {
+    String app =
+        "# note:\u00A0pasted\n"
+            + APP.replace("SUM(kw)", "SUM(kw)\u00A0AS\u202F\"all\u00A0kw\"")
+                .replace("scale: 3", "scale: 3, column: 'P:\u00A0kW'");
+
+    assertThat(compile(app).resultColumns().get("hourly")).containsExactly("all\u00A0kw");
+    assertThat(refusal(app.replace("queries", "querys"))).doesNotContain("U+00A0");
+  }
+
+  @Test
+  void curlyQuotesInSqlAreNamed() {
+    assertThat(refusal(APP.replace("'1'", "‘1’"))).contains("this is a curly quote");
+  }
+
+  @Test
+  void aColonWithoutItsSpaceIsNamed() {
+    assertThat(refusal(APP.replace("scale: 3", "scale:3")))
+        .endsWith("unknown key 'scale:3'; put a space after the colon");
+  }
+
   @Test
   void sizeNestingAndAliasesAreLimited() {
     assertThat(refusal(APP + "#".repeat(1 << 20))).contains("at most 1 MiB");

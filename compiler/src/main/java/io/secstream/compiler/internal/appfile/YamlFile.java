@@ -13,6 +13,8 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
 import org.snakeyaml.engine.v2.api.lowlevel.Parse;
@@ -31,6 +33,10 @@ record YamlFile(Path path, String text) {
   private static final int MAX_DEPTH = 16;
   private static final int MAX_ALIASES = 200;
 
+  /** A space that YAML takes for a letter, where it was meant to indent or to separate. */
+  private static final Pattern FALSE_SPACE =
+      Pattern.compile("(?m)^(?:[^#'\"\\n]*?[-:,\\[{])?? *+([\\p{Zs}&&[^ ]])");
+
   static YamlValue read(Path path) {
     YamlFile file = new YamlFile(path, textOf(path));
     return new YamlValue(file, file.compose(), "the app", Optional.empty());
@@ -46,7 +52,18 @@ record YamlFile(Path path, String text) {
   }
 
   InvalidAppException problem(Optional<Mark> mark, String problem) {
-    return new InvalidAppException(placeOf(offsetOf(mark)), problem);
+    int offset = offsetOf(mark);
+    return new InvalidAppException(placeOf(offset), problem + falseSpaceUpToLineOf(offset));
+  }
+
+  /** Text copied from a web page has these, and the error that they cause shows nothing wrong. */
+  private String falseSpaceUpToLineOf(int offset) {
+    Matcher space = FALSE_SPACE.matcher(text);
+    if (!space.find() || space.start() > offset) {
+      return "";
+    }
+    return "; the likely cause is U+%04X at %s, which only looks like a space, so type a plain one"
+        .formatted(text.codePointAt(space.start(1)), TextPlace.of(text, space.start(1)));
   }
 
   private static String textOf(Path path) {

@@ -92,7 +92,10 @@ record YamlValue(YamlFile file, Node node, String label, Optional<Mark> keyMark)
 
   String oneOf(String kind, List<String> choices) {
     if (!choices.contains(text())) {
-      throw problem("unknown " + kind + " '" + text() + "'; " + Mends.choose(text(), choices));
+      boolean runsOn =
+          choices.stream().anyMatch(choice -> text().matches(Pattern.quote(choice) + ":[!-~].*"));
+      String mend = runsOn ? "put a space after the colon" : Mends.choose(text(), choices);
+      throw problem("unknown " + kind + " '" + text() + "'; " + mend);
     }
     return text();
   }

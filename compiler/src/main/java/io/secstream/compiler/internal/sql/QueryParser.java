@@ -33,6 +33,11 @@ final class QueryParser {
   private static final Pattern FOREIGN_LETTER =
       Pattern.compile("[\\p{L}\\p{M}\\p{N}&&[^\\p{ASCII}]]");
 
+  /** Text copied from a web page has no-break spaces, which Calcite would take for letters. */
+  private static final Pattern ANY_SPACE = Pattern.compile("\\p{Zs}");
+
+  private static final Pattern CURLY_QUOTE = Pattern.compile("[‘’‚“”„]");
+
   private final QueryText text;
   private final SqlBabelParserImpl parser;
 
@@ -40,7 +45,7 @@ final class QueryParser {
     this.text = text;
     String shown =
         FOREIGN_LETTER
-            .matcher(text.sql())
+            .matcher(ANY_SPACE.matcher(text.sql()).replaceAll(" "))
             .replaceAll(letter -> String.valueOf(STAND_IN_LETTER).repeat(letter.group().length()));
     // The lexer loses its place if the input ends within a token.
     parser = new SqlBabelParserImpl(new StringReader(shown + "\n"));
@@ -76,7 +81,7 @@ final class QueryParser {
       token.next = nextToken();
       token = token.next;
       tokens.add(token);
-      if (token.image.indexOf(STAND_IN_LETTER) >= 0) {
+      if (token.image.indexOf(STAND_IN_LETTER) >= 0 || token.image.indexOf(' ') >= 0) {
         token.image = asWritten(token);
       }
       nesting += token.kind == SqlBabelParserImplConstants.LPAREN ? 1 : 0;
@@ -94,10 +99,13 @@ final class QueryParser {
     } catch (TokenMgrError e) {
       SqlParserPos at =
           Objects.requireNonNullElse(parser.normalizeException(e).getPos(), SqlParserPos.ZERO);
+      String rest = text.sql().substring(text.offsetOf(at.getLineNum(), at.getColumnNum()));
       throw text.problem(
           at.getLineNum(),
           at.getColumnNum(),
-          "the SQL has a stray character or an unclosed comment here; " + QUOTING_MEND);
+          CURLY_QUOTE.matcher(rest).lookingAt()
+              ? "this is a curly quote; type a straight one, ' around a value or \" around a name"
+              : "the SQL has a stray character or an unclosed comment here; " + QUOTING_MEND);
     }
   }
 
