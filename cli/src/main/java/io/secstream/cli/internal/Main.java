@@ -91,18 +91,22 @@ public final class Main {
   }
 
   private static int refuseCall(ParameterException problem, PrintWriter err) {
-    Set<String> commands = problem.getCommandLine().getSubcommands().keySet();
-    if (problem instanceof UnmatchedArgumentException stray
-        && !stray.isUnknownOption()
-        && !commands.isEmpty()) {
-      String word = stray.getUnmatched().get(0);
-      printError("there is no command '" + word + "'; " + Mends.choose(word, commands), err);
+    if (problem instanceof UnmatchedArgumentException stray && !stray.isUnknownOption()) {
+      printError(describeStray(stray.getUnmatched().get(0), problem.getCommandLine()), err);
     } else {
       printError(problem.getMessage(), err);
       UnmatchedArgumentException.printSuggestions(problem, err);
     }
     err.println("See '" + problem.getCommandLine().getCommandSpec().qualifiedName() + " --help'.");
     return ExitStatus.REFUSED;
+  }
+
+  private static String describeStray(String word, CommandLine command) {
+    Set<String> commands = command.getSubcommands().keySet();
+    return commands.isEmpty()
+        ? "'%s' belongs to no option; give each value its own option, and quote a path with spaces"
+            .formatted(word)
+        : "there is no command '" + word + "'; " + Mends.choose(word, commands);
   }
 
   private static int report(Throwable problem, PrintWriter err) {

@@ -37,7 +37,7 @@ public final class BenchCommand implements Runnable {
         ServiceLoader.load(Benchmark.class).stream().map(ServiceLoader.Provider::get).toList();
     PrintWriter out = command.commandLine().getOut();
     if (name == null) {
-      benchmarks.forEach(each -> out.printf("%-8s %s%n", each.name(), each.description()));
+      benchmarks.forEach(each -> out.printf("%-12s %s%n", each.name(), each.description()));
       return;
     }
     Benchmark benchmark =

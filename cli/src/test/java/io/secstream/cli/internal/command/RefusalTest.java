@@ -37,6 +37,8 @@ class RefusalTest {
         .contains("--plaintxt", "--plaintext");
     assertThat(refusal("run", "smart-meter", input, "--out", ""))
         .contains("--out", "the path is empty");
+    assertThat(refusedRun("smart-meter", input, "second.csv"))
+        .contains("'second.csv' belongs to no option");
     assertThat(refusal("bench", "nothing")).contains("there is no benchmark 'nothing'");
     assertThat(Call.of().expect(2).err()).contains("Usage: secstream");
     assertThat(Call.of("help", "run").expect(0).out()).contains("--keep", "Exit status");
