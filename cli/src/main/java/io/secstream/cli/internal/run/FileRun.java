@@ -12,6 +12,7 @@ import io.secstream.cli.internal.intake.SortedReadings;
 import io.secstream.cli.internal.output.RejectedRows;
 import io.secstream.cli.internal.output.ResultFiles;
 import io.secstream.cli.internal.output.Written;
+import io.secstream.crypto.Backend;
 import io.secstream.protocol.internal.wire.Tally;
 import io.secstream.runtime.internal.stage.StageException;
 import java.io.IOException;
@@ -43,6 +44,10 @@ public record FileRun(LoadedApp app, List<Input> inputs, Path out, @Nullable Pat
   /** {@code inspector} sees the deployment once all results are in, before it is stopped. */
   public Outcome execute(ProgressLine progress, Consumer<Deployment> inspector) {
     requireUsableOutput();
+    if (!isPlaintext()) {
+      // A forced back end that cannot run is refused now, before --keep holds half a run.
+      LOG.debug("Paillier runs on {}", Backend.active());
+    }
     ZoneId zone = app.plan().timezone();
     try (Workspace workspace = new Workspace(keep);
         RejectedRows rejected = RejectedRows.create(workspace.scratch().resolve(REJECTED));
@@ -142,7 +147,11 @@ public record FileRun(LoadedApp app, List<Input> inputs, Path out, @Nullable Pat
         counts.rotations(),
         tally.getKeySetsCount(),
         tally.getTrustedDecryptions(),
-        app.plan().sources().stream().anyMatch(source -> source.contract().plaintext()));
+        isPlaintext());
+  }
+
+  private boolean isPlaintext() {
+    return app.plan().sources().stream().anyMatch(source -> source.contract().plaintext());
   }
 
   private void requireUsableOutput() {

@@ -2,6 +2,7 @@ package io.secstream.cli.internal.command;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.secstream.cli.internal.Main;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -111,6 +112,16 @@ class RefusalTest {
     assertThat(refusedRun("smart-meter", input)).contains("hourly.csv is in the way");
     Files.createFile(out.resolve("logs"));
     assertThat(refusal("run", "smart-meter", input, "--out", out)).contains("logs is not a folder");
+  }
+
+  @Test
+  void wrongBackEndIsRefusedBeforeAnyWork() throws Exception {
+    String setUp = "export SECSTREAM_BACKEND=abacus";
+    try (Child run =
+        new Child(setUp, Main.class, directory, "run", "smart-meter", input, "--keep", keep)) {
+      assertThat(run.finish().expect(2).err()).contains("'abacus'").doesNotContain("Reading");
+    }
+    assertThat(keep).doesNotExist();
   }
 
   @Test
