@@ -18,13 +18,22 @@ final class AppFixtures {
 
   /** Builds the jar, and returns what names one of its apps when the app's name is added. */
   static String jar(Path directory) throws IOException {
-    Path source = copy("Apps.java.txt", directory.resolve("Apps.java"));
-    Path classes = directory.resolve("classes");
+    Path classes = compile(copy("Apps.java.txt", directory.resolve("Apps.java")));
     Path jar = directory.resolve("my apps.jar");
-    run("javac", "-proc:none", "-cp", System.getProperty("java.class.path"), "-d", classes, source);
     Files.delete(classes.resolve("com/example/Apps$LeftOut.class"));
-    run("jar", "--create", "--file", jar, "-C", classes, ".");
+    pack(classes, jar);
     return jar + ":com.example.Apps$";
+  }
+
+  /** Returns the folder of the classes, which is beside the source. */
+  static Path compile(Path source) {
+    Path classes = source.resolveSibling("classes");
+    run("javac", "-proc:none", "-cp", System.getProperty("java.class.path"), "-d", classes, source);
+    return classes;
+  }
+
+  static void pack(Path classes, Path jar) {
+    run("jar", "--create", "--file", jar, "-C", classes, ".");
   }
 
   /** Three readings for smart-meter, or for the jar's apps. */
