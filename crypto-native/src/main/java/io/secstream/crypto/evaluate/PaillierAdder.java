@@ -4,18 +4,13 @@ import io.secstream.crypto.Backend;
 import io.secstream.crypto.InvalidCiphertextException;
 import io.secstream.crypto.KeyMismatchException;
 import io.secstream.crypto.internal.evaluate.BatchInversion;
-import io.secstream.crypto.internal.evaluate.CiphertextGroup;
 import io.secstream.crypto.internal.evaluate.Product;
 import io.secstream.crypto.internal.evaluate.ProductQueue;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.WeakHashMap;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,8 +23,6 @@ import org.jspecify.annotations.Nullable;
  * can tell which of them are in it, but learns nothing of their values.
  */
 public final class PaillierAdder {
-  private static final Map<PaillierPublicKey, Map<Backend, CiphertextGroup>> GROUPS =
-      Collections.synchronizedMap(new WeakHashMap<>());
 
   private final PaillierPublicKey key;
   private final ProductQueue queue;
@@ -40,11 +33,7 @@ public final class PaillierAdder {
 
   public PaillierAdder(PaillierPublicKey key, Backend backend) {
     this.key = key;
-    this.queue =
-        new ProductQueue(
-            GROUPS
-                .computeIfAbsent(key, unused -> new ConcurrentHashMap<>())
-                .computeIfAbsent(backend, unused -> new CiphertextGroup(key.modulus(), backend)));
+    this.queue = new ProductQueue(PaillierGroups.of(key, backend));
   }
 
   /** A sum that encrypts zero. */

@@ -2,6 +2,8 @@ package io.secstream.crypto.key;
 
 import io.secstream.crypto.Backend;
 import io.secstream.crypto.InvalidCiphertextException;
+import io.secstream.crypto.KeyMismatchException;
+import io.secstream.crypto.evaluate.PaillierCiphertext;
 import io.secstream.crypto.evaluate.PaillierPublicKey;
 import io.secstream.crypto.internal.key.paillier.Unmasking;
 import java.math.BigInteger;
@@ -36,6 +38,26 @@ public final class PaillierDecryptor {
    */
   public BigInteger decrypt(byte[] ciphertext) {
     return decrypt(List.of(ciphertext)).get(0);
+  }
+
+  /**
+   * The plaintext, which lies within the ciphertext's bound.
+   *
+   * @throws KeyMismatchException if the ciphertext was parsed under another key
+   * @throws InvalidCiphertextException if the value is beyond the bound, as a damaged one is
+   */
+  public BigInteger decrypt(PaillierCiphertext ciphertext) {
+    if (!ciphertext.publicKey().equals(publicKey)) {
+      throw new KeyMismatchException(
+          "Cannot decrypt a %s with the private key of %s".formatted(ciphertext, publicKey));
+    }
+    BigInteger plaintext = decrypt(ciphertext.toBytes());
+    if (plaintext.abs().compareTo(ciphertext.bound()) > 0) {
+      throw new InvalidCiphertextException(
+          "The value is beyond its bound: the bound is wrong, or a ciphertext is damaged or belongs"
+              + " to another key");
+    }
+    return plaintext;
   }
 
   /**

@@ -4,6 +4,8 @@ import io.secstream.crypto.Backend;
 import io.secstream.crypto.InvalidCiphertextException;
 import io.secstream.crypto.internal.format.FixedWidth;
 import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -23,6 +25,30 @@ public final class CiphertextGroup {
             ? new BigIntegerMultiplier(modulusSquared)
             : new KernelMultiplier(modulus, backend);
     this.one = FixedWidth.encode(BigInteger.ONE, 2 * modulus.bitLength() / Byte.SIZE);
+  }
+
+  /** The exact product of two numbers. */
+  public byte[] multiply(byte[] x, byte[] y) {
+    List<byte[]> factors = drift(3) == 0 ? List.of(x, y) : List.of(x, y, radixPower(drift(3)));
+    return multiplier.multiply(List.of(factors)).get(0);
+  }
+
+  /** For a public exponent. */
+  public byte[] power(byte[] base, BigInteger exponent) {
+    return FixedWidth.encode(FixedWidth.decode(base).modPow(exponent, modulusSquared), one.length);
+  }
+
+  /** For each list, the product of item i raised to 2^(i·slotBits). */
+  public List<byte[]> pack(List<List<byte[]>> packs, int slotBits) {
+    List<byte[]> packed = new ArrayList<>();
+    for (List<byte[]> items : packs) {
+      byte[] product = one;
+      for (int i = items.size() - 1; i >= 0; i--) {
+        product = multiply(power(product, BigInteger.ONE.shiftLeft(slotBits)), items.get(i));
+      }
+      packed.add(product.clone());
+    }
+    return packed;
   }
 
   Multiplier multiplier() {
@@ -50,14 +76,14 @@ public final class CiphertextGroup {
   }
 
   /** Inverts modulo N and lifts the result with a Newton step, which beats inverting modulo N². */
-  byte[] invert(byte[] number) {
+  public byte[] invert(byte[] number) {
     BigInteger value = FixedWidth.decode(number);
     BigInteger inverse;
     try {
       inverse = value.mod(modulus).modInverse(modulus);
     } catch (ArithmeticException e) {
       throw new InvalidCiphertextException(
-          "A subtracted number has no inverse modulo N², so it is not a ciphertext");
+          "A subtracted or negated number has no inverse modulo N², so it is not a ciphertext");
     }
     BigInteger step = BigInteger.TWO.subtract(value.multiply(inverse));
     return FixedWidth.encode(inverse.multiply(step).mod(modulusSquared), one.length);
