@@ -1,0 +1,66 @@
+package io.secstream.crypto.internal.symmetric;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.math.BigInteger;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+
+/** Big-endian numbers of whole 64-bit words that wrap around. No branch depends on a value. */
+public final class Words {
+  private static final VarHandle LONGS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+
+  private Words() {}
+
+  public static long get(byte[] bytes, int at) {
+    return (long) LONGS.get(bytes, at);
+  }
+
+  public static void set(byte[] bytes, int at, long word) {
+    LONGS.set(bytes, at, word);
+  }
+
+  /** Adds the number at {@code from} to that at {@code to}. */
+  public static void add(byte[] target, int to, byte[] source, int from, int widthBytes) {
+    accumulate(target, to, source, from, widthBytes, 0);
+  }
+
+  public static void subtract(byte[] target, int to, byte[] source, int from, int widthBytes) {
+    accumulate(target, to, source, from, widthBytes, -1);
+  }
+
+  /** Writes a signed number in two's complement. */
+  public static void write(byte[] target, int to, long signed, int widthBytes) {
+    int last = to + widthBytes - Long.BYTES;
+    for (int at = to; at < last; at += Long.BYTES) {
+      set(target, at, signed >> 63);
+    }
+    set(target, last, signed);
+  }
+
+  /** The number's two's complement, cut or extended to the width. */
+  public static byte[] of(BigInteger signed, int widthBytes) {
+    byte[] minimal = signed.toByteArray();
+    byte[] words = new byte[widthBytes];
+    Arrays.fill(words, (byte) (signed.signum() >> 1));
+    int kept = Math.min(minimal.length, widthBytes);
+    System.arraycopy(minimal, minimal.length - kept, words, widthBytes - kept, kept);
+    return words;
+  }
+
+  /**
+   * With all bits of {@code flip} set, adds the source's complement and one, which subtracts it.
+   */
+  private static void accumulate(
+      byte[] target, int to, byte[] source, int from, int widthBytes, long flip) {
+    long carry = flip & 1;
+    for (int at = widthBytes - Long.BYTES; at >= 0; at -= Long.BYTES) {
+      long x = get(target, to + at);
+      long y = get(source, from + at) ^ flip;
+      long sum = x + y + carry;
+      carry = ((x & y) | ((x | y) & ~sum)) >>> 63;
+      set(target, to + at, sum);
+    }
+  }
+}

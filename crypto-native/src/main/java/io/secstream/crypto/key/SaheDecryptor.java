@@ -1,0 +1,104 @@
+package io.secstream.crypto.key;
+
+import io.secstream.crypto.InvalidCiphertextException;
+import io.secstream.crypto.KeyMismatchException;
+import io.secstream.crypto.Series;
+import io.secstream.crypto.evaluate.SaheCiphertext;
+import io.secstream.crypto.evaluate.SaheParameters;
+import io.secstream.crypto.internal.key.MaskFunction;
+import io.secstream.crypto.internal.symmetric.MaskedValue;
+import io.secstream.crypto.internal.symmetric.Words;
+import java.math.BigInteger;
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * Decrypts SAHE ciphertexts, in a time that grows with their series and the gaps in them.
+ * Thread-safe.
+ */
+public final class SaheDecryptor {
+  private static final int SERIES_KEPT = 20_000;
+
+  private final MaskKey key;
+  private final SaheParameters parameters;
+  private final byte[] context;
+  private final Map<Series, MaskFunction> functions = new HashMap<>();
+
+  public SaheDecryptor(MaskKey key, SaheParameters parameters) {
+    this(key, parameters, new byte[0]);
+  }
+
+  /** For series that were started with this {@code context}. */
+  public SaheDecryptor(MaskKey key, SaheParameters parameters, byte[] context) {
+    if (key.id() != parameters.keyId()) {
+      throw new KeyMismatchException("Cannot decrypt for " + parameters + " with " + key);
+    }
+    this.key = key;
+    this.parameters = parameters;
+    this.context = context.clone();
+  }
+
+  /**
+   * The plaintext.
+   *
+   * @throws KeyMismatchException if the ciphertext has other parameters
+   * @throws InvalidCiphertextException if the plaintext is beyond the ciphertext's bound
+   */
+  public BigInteger decrypt(SaheCiphertext ciphertext) {
+    parameters.requireSame(ciphertext.parameters());
+    BigInteger plaintext = decrypt(ciphertext.toBytes());
+    if (plaintext.abs().compareTo(ciphertext.bound()) > 0) {
+      throw new InvalidCiphertextException(
+          "A ciphertext of " + parameters + " is beyond its bound");
+    }
+    return plaintext;
+  }
+
+  /**
+   * The plaintext. Without any masks, as in (x − x) + 5, that is the value as it stands.
+   *
+   * @throws InvalidCiphertextException if the bytes are malformed, or the spare bits are disturbed
+   */
+  public synchronized BigInteger decrypt(byte[] ciphertext) {
+    MaskedValue parts = MaskedValue.parse(ciphertext, parameters.valueBytes());
+    byte[] value = parts.value();
+    parts.masks().forEach((series, weights) -> unmask(value, functionOf(series), weights));
+    BigInteger plaintext = new BigInteger(value);
+    if (plaintext.abs().bitLength() > parameters.plaintextBits()) {
+      throw new InvalidCiphertextException(
+          "The spare bits are disturbed: the sum overflowed, is damaged, or is not of "
+              + parameters);
+    }
+    return plaintext;
+  }
+
+  private void unmask(byte[] value, MaskFunction function, Map<Long, Long> weights) {
+    int width = parameters.valueBytes();
+    weights.forEach(
+        (id, weight) -> {
+          byte[] mask = function.masks(id, 1);
+          if (weight == -1) {
+            Words.add(value, 0, mask, 0, width);
+            return;
+          }
+          if (weight != 1) {
+            mask =
+                Words.of(
+                    new BigInteger(mask, 0, width).multiply(BigInteger.valueOf(weight)), width);
+          }
+          Words.subtract(value, 0, mask, 0, width);
+        });
+  }
+
+  private MaskFunction functionOf(Series series) {
+    if (functions.size() == SERIES_KEPT) {
+      functions.clear();
+    }
+    return functions.computeIfAbsent(
+        series,
+        absent ->
+            key.forSender(series.sender())
+                .maskFunction(
+                    SaheEncryptor.SCHEME, context, series.session(), parameters.valueBytes()));
+  }
+}
