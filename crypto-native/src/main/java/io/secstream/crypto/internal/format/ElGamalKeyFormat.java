@@ -1,0 +1,88 @@
+package io.secstream.crypto.internal.format;
+
+import io.secstream.crypto.InvalidKeyMaterialException;
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.Map;
+
+/** A stored key of either ElGamal: version, kind, the group's size in bits, then one number. */
+public enum ElGamalKeyFormat {
+  CURVE_PUBLIC("EC-ElGamal public", 'E', Map.of(256, 33)),
+  CURVE_PRIVATE("EC-ElGamal private", 'e', Map.of(256, 32)),
+  PUBLIC("ElGamal public", 'G', Map.of(2048, 256, 3072, 384)),
+  PRIVATE("ElGamal private", 'g', Map.of(2048, 32, 3072, 40));
+
+  private static final int VERSION = 1;
+  private static final int HEADER_BYTES = 4;
+  private static final int FINGERPRINT_BYTES = 8;
+
+  private final String label;
+  private final byte kind;
+
+  @SuppressWarnings("ImmutableEnumChecker") // Made by Map.of.
+  private final Map<Integer, Integer> bodyBytesByGroupBits;
+
+  ElGamalKeyFormat(String label, char kind, Map<Integer, Integer> bodyBytesByGroupBits) {
+    this.label = label;
+    this.kind = (byte) kind;
+    this.bodyBytesByGroupBits = bodyBytesByGroupBits;
+  }
+
+  /** The first bytes of the SHA-256 hash of a stored public key, in hex. */
+  public static String fingerprint(byte[] publicKey) {
+    try {
+      byte[] hash = MessageDigest.getInstance("SHA-256").digest(publicKey);
+      return HexFormat.of().formatHex(hash, 0, FINGERPRINT_BYTES);
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("Every Java platform has SHA-256", e);
+    }
+  }
+
+  public byte[] encode(int groupBits, byte[] body) {
+    return ByteBuffer.allocate(HEADER_BYTES + body.length)
+        .put((byte) VERSION)
+        .put(kind)
+        .putShort((short) groupBits)
+        .put(body)
+        .array();
+  }
+
+  /** The size of the key's group, after checking the header and the length. */
+  public int groupBits(byte[] bytes) {
+    if (bytes.length < HEADER_BYTES) {
+      throw refusal("it is cut off");
+    }
+    ByteBuffer in = ByteBuffer.wrap(bytes);
+    int version = Byte.toUnsignedInt(in.get());
+    if (version != VERSION) {
+      throw refusal(
+          "it has format version %d and this release reads version %d; upgrade SecStream"
+              .formatted(version, VERSION));
+    }
+    if (in.get() != kind) {
+      throw refusal("it is another kind of key");
+    }
+    int groupBits = Short.toUnsignedInt(in.getShort());
+    Integer bodyBytes = bodyBytesByGroupBits.get(groupBits);
+    if (bodyBytes == null) {
+      throw refusal("a group of " + groupBits + " bits is not supported");
+    }
+    if (in.remaining() != bodyBytes) {
+      throw refusal("it has %d bytes, not %d".formatted(bytes.length, HEADER_BYTES + bodyBytes));
+    }
+    return groupBits;
+  }
+
+  /** What follows the header, after the checks of {@link #groupBits}. */
+  public byte[] body(byte[] bytes) {
+    groupBits(bytes);
+    return Arrays.copyOfRange(bytes, HEADER_BYTES, bytes.length);
+  }
+
+  public InvalidKeyMaterialException refusal(String reason) {
+    return new InvalidKeyMaterialException("Cannot read the %s key: %s".formatted(label, reason));
+  }
+}
