@@ -1,0 +1,23 @@
+package io.secstream.crypto;
+
+/**
+ * What a searchable ciphertext keeps of its text, which decides what can be asked and what leaks.
+ */
+public enum SearchConstruction {
+  /** Each token once, shuffled: whether a token occurs. */
+  A,
+  /** Each token once, in the order of first occurrence: also which token is first. */
+  B,
+  /** Every token, shuffled: whether and how often a token occurs. */
+  C,
+  /** Every token in its place: counts, prefixes, suffixes and patterns. */
+  D;
+
+  public boolean keepsRepeats() {
+    return this == C || this == D;
+  }
+
+  public boolean keepsOrder() {
+    return this == B || this == D;
+  }
+}
