@@ -1,5 +1,7 @@
 package io.secstream.compiler.internal;
 
+import io.secstream.protocol.internal.plan.Scheme;
+
 /**
  * What a plan depends on beside its app.
  *
@@ -7,10 +9,18 @@ package io.secstream.compiler.internal;
  * @param trustedPartitions of the topic of partial results, and so of the trusted stage
  * @param plaintext whether encryption is off, which leaves the rest of the plan as it is
  * @param maxTermsPerSum how many readings a query's encrypted sum has room for
+ * @param additive the scheme under which the cloud adds secret fields
  */
 public record CompileOptions(
-    int partitions, int trustedPartitions, boolean plaintext, long maxTermsPerSum) {
+    int partitions,
+    int trustedPartitions,
+    boolean plaintext,
+    long maxTermsPerSum,
+    Scheme additive) {
   public CompileOptions {
+    if (!additive.isAdditive()) {
+      throw new IllegalArgumentException(additive.label() + " cannot add");
+    }
     if (partitions < 1 || trustedPartitions < 1) {
       throw new IllegalArgumentException("each tier needs at least one partition");
     }
@@ -20,22 +30,26 @@ public record CompileOptions(
   }
 
   public static CompileOptions defaults() {
-    return new CompileOptions(2, 1, false, 1L << 32);
+    return new CompileOptions(2, 1, false, 1L << 32, Scheme.PAILLIER);
+  }
+
+  public CompileOptions withAdditive(Scheme additive) {
+    return new CompileOptions(partitions, trustedPartitions, plaintext, maxTermsPerSum, additive);
   }
 
   public CompileOptions withPartitions(int partitions) {
-    return new CompileOptions(partitions, trustedPartitions, plaintext, maxTermsPerSum);
+    return new CompileOptions(partitions, trustedPartitions, plaintext, maxTermsPerSum, additive);
   }
 
   public CompileOptions withTrustedPartitions(int trustedPartitions) {
-    return new CompileOptions(partitions, trustedPartitions, plaintext, maxTermsPerSum);
+    return new CompileOptions(partitions, trustedPartitions, plaintext, maxTermsPerSum, additive);
   }
 
   public CompileOptions withPlaintext(boolean plaintext) {
-    return new CompileOptions(partitions, trustedPartitions, plaintext, maxTermsPerSum);
+    return new CompileOptions(partitions, trustedPartitions, plaintext, maxTermsPerSum, additive);
   }
 
   public CompileOptions withMaxTermsPerSum(long maxTermsPerSum) {
-    return new CompileOptions(partitions, trustedPartitions, plaintext, maxTermsPerSum);
+    return new CompileOptions(partitions, trustedPartitions, plaintext, maxTermsPerSum, additive);
   }
 }

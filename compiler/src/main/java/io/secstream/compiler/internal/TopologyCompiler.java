@@ -10,6 +10,7 @@ import io.secstream.compiler.internal.logical.LogicalVertex;
 import io.secstream.compiler.internal.planner.PlanCheck;
 import io.secstream.compiler.internal.planner.StreamPlan;
 import io.secstream.compiler.internal.planner.StreamPlanner;
+import io.secstream.compiler.internal.planner.SumPacking;
 import io.secstream.compiler.internal.rewrite.CountOfRequiredField;
 import io.secstream.compiler.internal.sql.QueryText;
 import io.secstream.compiler.internal.sql.SqlFrontEnd;
@@ -74,7 +75,11 @@ public final class TopologyCompiler {
     for (LogicalStream stream : logicalStreams(topology, places)) {
       Topic topic = Topic.stream(app, stream.name(), options.partitions());
       StreamPlan part =
-          StreamPlanner.plan(stream, topic, options.maxTermsPerSum(), options.plaintext());
+          StreamPlanner.plan(
+              stream,
+              topic,
+              new SumPacking(options.additive(), options.maxTermsPerSum()),
+              options.plaintext());
       sources.add(part.source());
       stages.add(
           new Stage("cloud-" + stream.name(), Tier.CLOUD, topic, partials, part.cloudOperators()));

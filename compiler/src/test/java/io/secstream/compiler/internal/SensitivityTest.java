@@ -66,9 +66,9 @@ class SensitivityTest {
     for (Column column : contract(plan).columns()) {
       Stream<Sensitivity> held = fieldsOf(column).map(allowed::get);
       switch (column.key().scheme()) {
-        case PAILLIER, RANDOM -> assertThat(held).doesNotContain(Sensitivity.NONE);
         case DET -> assertThat(held).containsOnly(Sensitivity.LOW);
         case PLAIN, PANE -> assertThat(held).containsOnly(Sensitivity.NONE);
+        default -> assertThat(held).doesNotContain(Sensitivity.NONE);
       }
     }
     assertThat(contract(plan).columns()).doesNotHaveDuplicates();
@@ -88,8 +88,9 @@ class SensitivityTest {
 
     assertThat(verdict(field, new Column.Single(key, "kw", ValueType.of(KW))))
         .contains(scheme.label() + " would reveal");
-    assertThat(verdict(field, new Column.Packed(key, List.of(Slot.presence("kw")), 1)))
-        .contains(scheme.label() + " would reveal");
+    KeyFamily noKey = new KeyFamily(Scheme.PLAIN, "");
+    assertThat(verdict(field, new Column.Packed(noKey, List.of(Slot.presence("kw")), 1)))
+        .contains("plain would reveal");
   }
 
   @Test

@@ -5,7 +5,7 @@ import io.secstream.crypto.KeyMismatchException;
 import io.secstream.crypto.Series;
 import io.secstream.crypto.evaluate.SaheCiphertext;
 import io.secstream.crypto.evaluate.SaheParameters;
-import io.secstream.crypto.internal.key.MaskFunction;
+import io.secstream.crypto.internal.key.symmetric.MaskFunction;
 import io.secstream.crypto.internal.symmetric.MaskedValue;
 import io.secstream.crypto.internal.symmetric.Words;
 import java.math.BigInteger;

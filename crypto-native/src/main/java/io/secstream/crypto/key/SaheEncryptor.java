@@ -4,7 +4,7 @@ import io.secstream.crypto.KeyMismatchException;
 import io.secstream.crypto.PlaintextRangeException;
 import io.secstream.crypto.Series;
 import io.secstream.crypto.evaluate.SaheParameters;
-import io.secstream.crypto.internal.key.MaskFunction;
+import io.secstream.crypto.internal.key.symmetric.MaskFunction;
 import io.secstream.crypto.internal.symmetric.MaskIds;
 import io.secstream.crypto.internal.symmetric.MaskedValue;
 import io.secstream.crypto.internal.symmetric.Words;

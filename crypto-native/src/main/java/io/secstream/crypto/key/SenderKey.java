@@ -2,7 +2,7 @@ package io.secstream.crypto.key;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.secstream.crypto.internal.key.MaskFunction;
+import io.secstream.crypto.internal.key.symmetric.MaskFunction;
 import java.util.HexFormat;
 
 /** One sender's share of a {@link MaskKey}. */

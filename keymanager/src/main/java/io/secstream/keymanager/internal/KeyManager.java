@@ -26,19 +26,21 @@ public final class KeyManager {
 
   private final SecureRandom random = new SecureRandom();
   private final Plan plan;
-  private final Function<SecretBytes, PaillierPrivateKey> paillierFromSeed;
+  private final KeySet.PaillierKeys paillierFromSeed;
   private final Pseudonyms pseudonyms = new Pseudonyms(SecretBytes.random(SECRET_BYTES));
   private final SecretBytes sealingKey = SecretBytes.random(AesGcm.KEY_BYTES);
   private final List<KeySet> keySets = new ArrayList<>();
 
   public KeyManager(Plan plan) {
-    this(plan, seed -> PaillierPrivateKey.derive(seed, KeyFamily.PAILLIER_MODULUS_BITS));
+    this.plan = plan;
+    this.paillierFromSeed =
+        (scheme, seed) -> PaillierPrivateKey.derive(seed, scheme.paillierBits());
   }
 
   /** For tests, which may use short keys. */
   public KeyManager(Plan plan, Function<SecretBytes, PaillierPrivateKey> paillierFromSeed) {
     this.plan = plan;
-    this.paillierFromSeed = paillierFromSeed;
+    this.paillierFromSeed = (scheme, seed) -> paillierFromSeed.apply(seed);
   }
 
   /** Makes the key set of the group's next epoch; the first is epoch 1. */

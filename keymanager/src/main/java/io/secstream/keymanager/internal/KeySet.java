@@ -3,9 +3,12 @@ package io.secstream.keymanager.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.protobuf.ByteString;
+import io.secstream.crypto.evaluate.EcElGamalPublicKey;
 import io.secstream.crypto.evaluate.PaillierPublicKey;
 import io.secstream.crypto.key.AesGcm;
 import io.secstream.crypto.key.AesSiv;
+import io.secstream.crypto.key.EcElGamalPrivateKey;
+import io.secstream.crypto.key.MaskKey;
 import io.secstream.crypto.key.PaillierPrivateKey;
 import io.secstream.crypto.key.SecretBytes;
 import io.secstream.protocol.internal.keys.evaluate.PublicKeySet;
@@ -31,15 +34,15 @@ public final class KeySet {
   private final String group;
   private final int epoch;
   private final SecretBytes secret;
-  private final Function<SecretBytes, PaillierPrivateKey> paillierFromSeed;
+  private final PaillierKeys paillierFromSeed;
   private final Map<KeyFamily, PaillierPrivateKey> paillierKeys = new ConcurrentHashMap<>();
 
-  KeySet(
-      long id,
-      String group,
-      int epoch,
-      SecretBytes secret,
-      Function<SecretBytes, PaillierPrivateKey> paillierFromSeed) {
+  /** Makes the key of one of the Paillier schemes. */
+  interface PaillierKeys {
+    PaillierPrivateKey derive(Scheme scheme, SecretBytes seed);
+  }
+
+  KeySet(long id, String group, int epoch, SecretBytes secret, PaillierKeys paillierFromSeed) {
     this.id = id;
     this.group = group;
     this.epoch = epoch;
@@ -61,12 +64,15 @@ public final class KeySet {
 
   PublicKeySet forCloud(Set<KeyFamily> families) {
     Map<KeyFamily, PaillierPublicKey> keys = new HashMap<>();
+    Map<KeyFamily, EcElGamalPublicKey> curveKeys = new HashMap<>();
     for (KeyFamily family : families) {
-      if (family.scheme() == Scheme.PAILLIER) {
+      if (family.scheme().isPaillier()) {
         keys.put(family, paillier(family).publicKey());
+      } else if (family.scheme() == Scheme.EC_ELGAMAL) {
+        curveKeys.put(family, ecElGamal(family).publicKey());
       }
     }
-    return new PublicKeySet(id, keys);
+    return new PublicKeySet(id, keys, curveKeys);
   }
 
   HeldKeys forDevice(Set<KeyFamily> families, ByteString pseudonym) {
@@ -74,9 +80,13 @@ public final class KeySet {
         families,
         family ->
             switch (family.scheme()) {
-              case PAILLIER -> SecretBytes.copyOf(paillier(family).publicKey().toBytes());
+              case PAILLIER, PAILLIER_3072 ->
+                  SecretBytes.copyOf(paillier(family).publicKey().toBytes());
+              case EC_ELGAMAL -> SecretBytes.copyOf(ecElGamal(family).publicKey().toBytes());
+              case SAHE ->
+                  new MaskKey(id, fullKey(family)).forSender(pseudonym.toByteArray()).secret();
               case RANDOM -> BootCipher.deviceKey(fullKey(family), pseudonym);
-              default -> fullKey(family);
+              case DET, PANE, PLAIN -> fullKey(family);
             });
   }
 
@@ -91,7 +101,9 @@ public final class KeySet {
 
   private SecretBytes fullKey(KeyFamily family) {
     return switch (family.scheme()) {
-      case PAILLIER -> paillier(family).toBytes();
+      case PAILLIER, PAILLIER_3072 -> paillier(family).toBytes();
+      case EC_ELGAMAL -> ecElGamal(family).toBytes();
+      case SAHE -> derive(family, MaskKey.KEY_BYTES);
       case DET -> derive(family, AesSiv.KEY_BYTES);
       case RANDOM -> derive(family, AesGcm.KEY_BYTES);
       case PANE, PLAIN -> throw new IllegalArgumentException("there is no " + family);
@@ -101,7 +113,11 @@ public final class KeySet {
   /** Kept once found, since finding the primes takes a noticeable time. */
   private PaillierPrivateKey paillier(KeyFamily family) {
     return paillierKeys.computeIfAbsent(
-        family, absent -> paillierFromSeed.apply(derive(absent, SEED_BYTES)));
+        family, absent -> paillierFromSeed.derive(family.scheme(), derive(family, SEED_BYTES)));
+  }
+
+  private EcElGamalPrivateKey ecElGamal(KeyFamily family) {
+    return EcElGamalPrivateKey.derive(derive(family, SEED_BYTES));
   }
 
   private SecretBytes derive(KeyFamily family, int sizeBytes) {

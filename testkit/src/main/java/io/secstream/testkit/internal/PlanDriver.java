@@ -176,6 +176,10 @@ public final class PlanDriver {
     return workers.stream().mapToInt(StageWorker::storedEntries).sum();
   }
 
+  public List<PublicKeySet> publicKeys() {
+    return List.copyOf(published);
+  }
+
   /** All bytes that Kafka would hold. */
   public List<ByteString> cloudRecords() {
     settle();

@@ -12,6 +12,7 @@ import io.secstream.api.Grouping;
 import io.secstream.api.SecTopology;
 import io.secstream.compiler.internal.CompileOptions;
 import io.secstream.device.internal.Outgoing;
+import io.secstream.protocol.internal.plan.Scheme;
 import io.secstream.schema.Sensitivity;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
@@ -35,6 +36,10 @@ class ExactnessPropertyTest {
   private static final List<String> STREETS =
       Arrays.asList("Hidden Lane", "Private Close", "Süd", null);
 
+  /** The driver's short keys make the kinds of Paillier alike. */
+  private static final List<Scheme> ADDITIVE =
+      List.of(Scheme.PAILLIER, Scheme.PAILLIER, Scheme.SAHE, Scheme.SAHE, Scheme.EC_ELGAMAL);
+
   private record Sample(String meter, String street, int minute, BigDecimal kw) {}
 
   @Property(tries = 60, seed = "20240501", shrinking = ShrinkingMode.OFF)
@@ -50,7 +55,8 @@ class ExactnessPropertyTest {
             random.nextInt(1, 5),
             random.nextInt(1, 4),
             plaintext,
-            random.nextBoolean() ? 5 : 1L << 32);
+            random.nextBoolean() ? 5 : 1L << 32,
+            ADDITIVE.get(random.nextInt(ADDITIVE.size())));
     Grouping byStreet = Grouping.fields(STREAM, "street");
     SecTopology.Builder app =
         SecTopology.builder("test").stream(meters(meter, street, kw).build())

@@ -9,9 +9,11 @@ import io.secstream.cli.internal.run.ResultReader;
 import io.secstream.compiler.internal.CompileOptions;
 import io.secstream.device.internal.Draft;
 import io.secstream.device.internal.Fleet;
+import io.secstream.device.internal.Outgoing;
 import io.secstream.protocol.internal.codec.Envelopes;
 import io.secstream.protocol.internal.format.Format;
 import io.secstream.protocol.internal.plan.DeviceContract;
+import io.secstream.protocol.internal.plan.Scheme;
 import io.secstream.protocol.internal.result.Result;
 import io.secstream.protocol.internal.value.Value;
 import io.secstream.protocol.internal.wire.EncryptedReading;
@@ -35,24 +37,34 @@ final class SecStreamPipeline implements Pipeline {
   private final DeviceContract contract;
   private final ResultReader results;
 
-  /** Each meter's reading at each level. Sent again and again, under new sequence numbers. */
+  private final Fleet fleet;
+
+  /**
+   * Each meter's reading at each level, sent again and again under new sequence numbers. SAHE's
+   * masks depend on those, so it has no pool.
+   */
   private final List<EncryptedReading> pool;
 
-  SecStreamPipeline(String name, SumQuery query, MeterLoad load, boolean plaintext, Arena arena) {
-    CompileOptions options =
-        CompileOptions.defaults().withPartitions(PARTITIONS).withPlaintext(plaintext);
+  SecStreamPipeline(
+      String name, SumQuery query, MeterLoad load, CompileOptions options, Arena arena) {
     LoadedApp app = LoadedApp.of(topology(name, query), options);
     deployment = new Deployment(app, arena.cluster(), arena.trustedDirectory(name));
     contract = app.plan().source("readings").contract();
-    pool = encryptEveryLevel(load);
+    fleet = new Fleet(deployment::enrol);
+    pool = options.additive() == Scheme.SAHE ? List.of() : encryptEveryLevel(load);
     deployment.start();
     results = deployment.results();
   }
 
   @Override
   public ProducerRecord<byte[], byte[]> reading(int meter, int minute) {
+    int level = MeterLoad.level(meter, minute);
+    if (pool.isEmpty()) {
+      Outgoing fresh = Draft.encrypt(List.of(draft(meter, level, minute))).get(0);
+      return record(fresh.partition(), fresh.envelope().toByteArray());
+    }
     EncryptedReading.Builder reading =
-        pool.get(meter * MeterLoad.LEVELS + MeterLoad.level(meter, minute)).toBuilder()
+        pool.get(meter * MeterLoad.LEVELS + level).toBuilder()
             .setSequence(minute)
             .setPaneStartMillis(contract.paneStartMillis(MeterLoad.timeMillis(minute)));
     return record(
@@ -97,17 +109,21 @@ final class SecStreamPipeline implements Pipeline {
   }
 
   private List<EncryptedReading> encryptEveryLevel(MeterLoad load) {
-    Fleet fleet = new Fleet(deployment::enrol);
+
     List<Draft> drafts = new ArrayList<>();
     for (int meter = 0; meter < load.meters(); meter++) {
       for (int level = 0; level < MeterLoad.LEVELS; level++) {
-        BigDecimal kw = BigDecimal.valueOf(MeterLoad.watts(meter, level), MeterLoad.KW_SCALE);
-        Map<String, Object> reading =
-            Map.of("meter", MeterLoad.name(meter), "ts", Instant.EPOCH, "kw", kw);
-        drafts.add(fleet.draft(contract, contract.inFieldOrder(reading)));
+        drafts.add(draft(meter, level, 0));
       }
     }
     return Draft.encrypt(drafts).stream().map(sent -> readingIn(sent.envelope())).toList();
+  }
+
+  private Draft draft(int meter, int level, int minute) {
+    BigDecimal kw = BigDecimal.valueOf(MeterLoad.watts(meter, level), MeterLoad.KW_SCALE);
+    Instant time = Instant.ofEpochMilli(MeterLoad.timeMillis(minute));
+    Map<String, Object> reading = Map.of("meter", MeterLoad.name(meter), "ts", time, "kw", kw);
+    return fleet.draft(contract, contract.inFieldOrder(reading));
   }
 
   private static EncryptedReading readingIn(ByteString envelope) {

@@ -25,6 +25,11 @@ record ThreadTimes(Map<String, Long> nanos) {
     return new ThreadTimes(spent);
   }
 
+  /** The garbage collector and the compiler are not Java threads, so they are not in it. */
+  double totalSeconds() {
+    return nanos.values().stream().mapToLong(Long::longValue).sum() / 1e9;
+  }
+
   /** The seconds of all executors of the Storm components whose names match the pattern. */
   double secondsOf(String componentPattern) {
     Pattern executor = Pattern.compile("Thread-\\d+-" + componentPattern + "-executor\\[.*");

@@ -37,7 +37,7 @@ public final class ThroughputBenchmark implements Benchmark {
 
   @Override
   public String description() {
-    return "Hourly sums under Paillier, against an ordinary plaintext Storm topology";
+    return "Hourly sums under Paillier and SAHE, against an ordinary plaintext Storm topology";
   }
 
   @Override
@@ -76,6 +76,7 @@ public final class ThroughputBenchmark implements Benchmark {
     }
     samples.add(name, "readings/s", backlog.readingsPerSecond());
     samples.add(name + "_size", "bytes/reading", backlog.inputBytes() / readings);
+    samples.add(name + "_cpu", "µs/reading", backlog.threads().totalSeconds() * 1e6 / readings);
     if (contestant == Contestant.STORM) {
       return;
     }
@@ -90,14 +91,15 @@ public final class ThroughputBenchmark implements Benchmark {
   /** For each baseline, the ratio of each query and, without a query's name, the lowest of them. */
   private static Map<String, Double> ratios(Samples samples) {
     Map<String, Double> ratios = new LinkedHashMap<>();
-    for (Contestant baseline : List.of(Contestant.STORM, Contestant.PLAIN)) {
-      String name = "paillier_vs_" + baseline.label();
-      for (SumQuery query : SumQuery.values()) {
-        double ratio =
-            samples.median(seriesName(query, Contestant.PAILLIER))
-                / samples.median(seriesName(query, baseline));
-        ratios.merge(name, ratio, Math::min);
-        ratios.put(query.label() + "_" + name, ratio);
+    for (Contestant ours : Contestant.ENCRYPTED) {
+      for (Contestant baseline : List.of(Contestant.STORM, Contestant.PLAIN)) {
+        String name = ours.label() + "_vs_" + baseline.label();
+        for (SumQuery query : SumQuery.values()) {
+          double ratio =
+              samples.median(seriesName(query, ours)) / samples.median(seriesName(query, baseline));
+          ratios.merge(name, ratio, Math::min);
+          ratios.put(query.label() + "_" + name, ratio);
+        }
       }
     }
     return ratios;
@@ -112,7 +114,7 @@ public final class ThroughputBenchmark implements Benchmark {
         Embedded Kafka and Storm in one JVM; %d partitions; %d meters with a reading a minute, one \
         to a Kafka record. Running topologies are given a backlog of %d readings and timed until \
         the last hourly sum has been read back and checked; the median of %d warm runs, taken in \
-        turn. Ciphertexts (2048-bit Paillier) are made beforehand and reused under new sequence \
+        turn. Ciphertexts are made beforehand; Paillier's (2048 bits) are reused under new sequence \
         numbers. "storm" is the stock KafkaSpout with acking; "plain" is our plan with encryption \
         off. A bolt's rate is by its own threads' processor time.\
         """

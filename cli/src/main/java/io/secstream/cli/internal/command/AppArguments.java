@@ -2,6 +2,7 @@ package io.secstream.cli.internal.command;
 
 import io.secstream.cli.internal.app.LoadedApp;
 import io.secstream.compiler.internal.CompileOptions;
+import io.secstream.protocol.internal.plan.Scheme;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -16,7 +17,16 @@ final class AppArguments {
   @Option(names = "--plaintext", description = "The same plan with encryption off, for comparison.")
   private boolean plaintext;
 
+  @Option(
+      names = "--additive",
+      paramLabel = "SCHEME",
+      converter = AdditiveSchemes.class,
+      completionCandidates = AdditiveSchemes.class,
+      description = "What the cloud adds under: ${COMPLETION-CANDIDATES}. By default the first.")
+  private Scheme additive = CompileOptions.defaults().additive();
+
   LoadedApp load() {
-    return LoadedApp.load(app, CompileOptions.defaults().withPlaintext(plaintext));
+    return LoadedApp.load(
+        app, CompileOptions.defaults().withPlaintext(plaintext).withAdditive(additive));
   }
 }

@@ -1,6 +1,6 @@
 package io.secstream.compiler.internal.explain;
 
-import io.secstream.protocol.internal.codec.Envelopes;
+import io.secstream.protocol.internal.codec.PackedForms;
 import io.secstream.protocol.internal.plan.Column;
 import io.secstream.protocol.internal.plan.DeviceContract;
 import io.secstream.protocol.internal.plan.Scheme;
@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 
 /** Says what a device contract sends and reveals of each field. */
 final class ContractAccount {
-  private static final int PAILLIER_BYTES = 512;
+
   private static final int TAG_BYTES = 16;
 
   private final DeviceContract contract;
@@ -69,8 +69,8 @@ final class ContractAccount {
   private List<String> leakageOf(Column column, String field) {
     Scheme scheme = contract.schemeInForce(column);
     return switch (scheme) {
-      case PAILLIER, RANDOM -> List.of();
-      case PANE, PLAIN -> List.of(scheme.leakage());
+      case PAILLIER, PAILLIER_3072, EC_ELGAMAL, RANDOM -> List.of();
+      case SAHE, PANE, PLAIN -> List.of(scheme.leakage());
       case DET -> {
         Stream<Column> family =
             contract.columns().stream().filter(other -> other.key().equals(column.key()));
@@ -99,7 +99,7 @@ final class ContractAccount {
   private Explanation.Bytes bytesOf(Column column) {
     boolean encrypted = contract.schemeInForce(column).hasKey();
     if (column instanceof Column.Packed packed) {
-      int bytes = encrypted ? PAILLIER_BYTES : Envelopes.plainPackedBytes(packed);
+      int bytes = PackedForms.widthBytes(packed, contract.schemeInForce(column));
       return new Explanation.Bytes(bytes, bytes);
     }
     ValueCodec codec = ((Column.Single) column).codec();

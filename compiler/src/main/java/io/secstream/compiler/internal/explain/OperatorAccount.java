@@ -100,7 +100,8 @@ final class OperatorAccount {
           opening(cloud, places)
               + " for each "
               + (sums.keyColumns().isEmpty() ? "" : "group, ")
-              + "partition and key set, and merges the sums");
+              + "partition and key set, and merges the sums"
+              + schemeCost(cloud, sums.sumColumns()));
     }
     if (cloud instanceof Operator.Forward forward) {
       String opens = opening(cloud, forward.columns());
@@ -109,8 +110,28 @@ final class OperatorAccount {
           : new Explanation.TrustedWork(
               cloud.name(), opens + ", and runs the vertex", "fires its timers");
     }
+    List<Integer> inputs =
+        ((Operator.RunVertex) cloud)
+            .code().inputs().stream().flatMap(input -> input.columns().stream()).toList();
     return new Explanation.TrustedWork(
-        cloud.name(), "opens any row that execute emits", "opens any row that a timer emits");
+        cloud.name(),
+        "opens any row that execute emits",
+        "opens any row that a timer emits" + schemeCost(cloud, inputs));
+  }
+
+  /** What makes a sum costlier to open, where that is not the same for every sum. */
+  private String schemeCost(Operator operator, List<Integer> places) {
+    DeviceContract contract = plan.source(operator.stream()).contract();
+    for (Column column : columnsAt(operator, places).toList()) {
+      if (contract.schemeInForce(column) == Scheme.SAHE) {
+        return "; a sahe sum takes work for each device in it, and for each gap in a device's readings";
+      }
+      if (contract.schemeInForce(column) == Scheme.EC_ELGAMAL) {
+        return "; an ec-elgamal sum takes a search that grows with its terms, of which it holds up to "
+            + ((Column.Packed) column).maxTerms();
+      }
+    }
+    return "";
   }
 
   private String opening(Operator operator, List<Integer> places) {

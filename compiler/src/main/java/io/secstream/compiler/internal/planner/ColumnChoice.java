@@ -22,13 +22,12 @@ import java.util.Map;
  * only once something has asked for it, and equal columns are one.
  */
 final class ColumnChoice {
-  /** A vertex's total is never restarted, so it gets room that no stream can use up. */
-  private static final long VERTEX_MAX_TERMS = 1L << 62;
 
   private static final KeyFamily NO_KEY = new KeyFamily(Scheme.PLAIN, "");
 
   private final LogicalStream stream;
   private final FieldTypes types;
+  private final SumPacking packing;
   private final Families addFamilies;
   private final Families equalsFamilies;
   private final Map<String, Column.Packed> packedForVertices = new HashMap<>();
@@ -36,7 +35,8 @@ final class ColumnChoice {
   private final List<Column> columns = new ArrayList<>();
 
   /** Takes only what runs in the cloud: the trusted tier's work has no say in keys or packing. */
-  ColumnChoice(LogicalStream inCloud, FieldTypes types, long maxTermsPerSum) {
+  ColumnChoice(LogicalStream inCloud, FieldTypes types, SumPacking packing) {
+    this.packing = packing;
     this.stream = inCloud;
     this.types = types;
     addFamilies = new Families(types, Operation.ADD, inCloud.vertices());
@@ -52,8 +52,8 @@ final class ColumnChoice {
         (isPublic(name) ? open : secret).add(querySlots(name));
       }
     }
-    offer(SumPacking.pack(secret, maxTermsPerSum, this::paillierKey));
-    offer(SumPacking.pack(open, maxTermsPerSum, fields -> NO_KEY));
+    offer(packing.forQueries(secret, this::additiveKey));
+    offer(packing.forQueries(open, fields -> NO_KEY));
   }
 
   List<Column> columns() {
@@ -107,10 +107,8 @@ final class ColumnChoice {
 
   private Column.Packed vertexColumn(String field) {
     Family family = addFamilies.of(field);
-    return new Column.Packed(
-        paillierKey(family.members()),
-        presenceAndValue(field, family.encoding()),
-        VERTEX_MAX_TERMS);
+    return packing.forVertex(
+        additiveKey(family.members()), presenceAndValue(field, family.encoding()));
   }
 
   private List<Slot> querySlots(String field) {
@@ -123,8 +121,8 @@ final class ColumnChoice {
     return List.of(Slot.presence(field), Slot.value(field, (ValueType.Numeric) range));
   }
 
-  private KeyFamily paillierKey(List<String> fields) {
-    return new KeyFamily(Scheme.PAILLIER, Family.nameOf(stream.name(), fields));
+  private KeyFamily additiveKey(List<String> fields) {
+    return new KeyFamily(packing.scheme(), Family.nameOf(stream.name(), fields));
   }
 
   private void offer(List<Column.Packed> packed) {

@@ -44,10 +44,10 @@ public final class PlanCheck {
         throw refusal("the slot of '" + slot.field() + "' cannot hold all of its values");
       }
     }
-    if (scheme == Scheme.PAILLIER && packed.totalBits() > SumPacking.CAPACITY_BITS) {
+    if (scheme.isAdditive() && packed.totalBits() > SumPacking.capacityBits(scheme)) {
       throw refusal(
           "sums under the %s need %d bits, but a ciphertext holds %d"
-              .formatted(column.key(), packed.totalBits(), SumPacking.CAPACITY_BITS));
+              .formatted(column.key(), packed.totalBits(), SumPacking.capacityBits(scheme)));
     }
   }
 
@@ -55,7 +55,7 @@ public final class PlanCheck {
     Sensitivity sensitivity = field(name).sensitivity();
     boolean allowed =
         switch (scheme) {
-          case PAILLIER, RANDOM -> true;
+          case PAILLIER, PAILLIER_3072, SAHE, EC_ELGAMAL, RANDOM -> true;
           case DET -> sensitivity != Sensitivity.HIGH;
           case PLAIN, PANE -> sensitivity == Sensitivity.NONE;
         };

@@ -27,7 +27,7 @@ public final class StreamPlanner {
   private final List<Operator> cloud = new ArrayList<>();
   private final List<Operator> trusted = new ArrayList<>();
 
-  private StreamPlanner(LogicalStream stream, long maxTermsPerSum) {
+  private StreamPlanner(LogicalStream stream, SumPacking packing) {
     this.stream = stream;
     types = new FieldTypes(stream);
     Map<String, String> reasons = TierSplit.trustedReasons(stream, types);
@@ -37,12 +37,12 @@ public final class StreamPlanner {
             stream.schema(),
             stream.queries().stream().filter(query -> !reasons.containsKey(query.name())).toList(),
             stream.vertices().stream().filter(node -> !reasons.containsKey(node.name())).toList());
-    columns = new ColumnChoice(inCloud, types, maxTermsPerSum);
+    columns = new ColumnChoice(inCloud, types, packing);
   }
 
   public static StreamPlan plan(
-      LogicalStream stream, Topic topic, long maxTermsPerSum, boolean plaintext) {
-    StreamPlanner planner = new StreamPlanner(stream, maxTermsPerSum);
+      LogicalStream stream, Topic topic, SumPacking packing, boolean plaintext) {
+    StreamPlanner planner = new StreamPlanner(stream, packing);
     stream.queries().forEach(planner::addQuery);
     stream.vertices().forEach(planner::addVertex);
     return planner.finish(topic, plaintext);

@@ -2,7 +2,6 @@ package io.secstream.device.internal;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnsafeByteOperations;
-import io.secstream.crypto.key.PaillierEncryptor;
 import io.secstream.protocol.internal.codec.Envelopes;
 import io.secstream.protocol.internal.wire.EncryptedReading;
 import java.math.BigInteger;
@@ -11,9 +10,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** A reading that has its place in the sequence, and lacks only its Paillier columns. */
+/** A reading that has its place in the sequence, and lacks only its public-key columns. */
 public final class Draft {
-  private record Blank(Draft draft, int column, PaillierEncryptor encryptor, BigInteger packed) {}
+  private record Blank(Draft draft, int column, PublicKeyCipher cipher, BigInteger packed) {}
 
   private final String topic;
   private final int partition;
@@ -31,10 +30,10 @@ public final class Draft {
    * so a long list costs much less for each reading than a short one.
    */
   public static List<Outgoing> encrypt(List<Draft> drafts) {
-    Map<PaillierEncryptor, List<Blank>> byKey =
+    Map<PublicKeyCipher, List<Blank>> byKey =
         drafts.stream()
             .flatMap(draft -> draft.blanks.stream())
-            .collect(Collectors.groupingBy(Blank::encryptor));
+            .collect(Collectors.groupingBy(Blank::cipher));
     byKey.forEach(Draft::fill);
     return drafts.stream().map(Draft::toOutgoing).toList();
   }
@@ -43,13 +42,13 @@ public final class Draft {
     reading.addColumns(UnsafeByteOperations.unsafeWrap(bytes));
   }
 
-  void addPaillierColumn(PaillierEncryptor encryptor, BigInteger packed) {
-    blanks.add(new Blank(this, reading.getColumnsCount(), encryptor, packed));
+  void addBlank(PublicKeyCipher cipher, BigInteger packed) {
+    blanks.add(new Blank(this, reading.getColumnsCount(), cipher, packed));
     reading.addColumns(ByteString.EMPTY);
   }
 
-  private static void fill(PaillierEncryptor encryptor, List<Blank> blanks) {
-    List<byte[]> ciphertexts = encryptor.encrypt(blanks.stream().map(Blank::packed).toList());
+  private static void fill(PublicKeyCipher cipher, List<Blank> blanks) {
+    List<byte[]> ciphertexts = cipher.encrypt(blanks.stream().map(Blank::packed).toList());
     for (int i = 0; i < blanks.size(); i++) {
       Blank blank = blanks.get(i);
       blank

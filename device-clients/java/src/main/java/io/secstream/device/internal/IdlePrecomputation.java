@@ -6,7 +6,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 
-/** Fills the pools of Paillier randomness on a background thread whenever the device is quiet. */
+/** Fills the pools of randomness on a background thread whenever the device is quiet. */
 public final class IdlePrecomputation implements AutoCloseable {
   private static final Duration QUIET = Duration.ofMillis(20);
   private static final int SLICE = 8;

@@ -1,11 +1,9 @@
 package io.secstream.device.internal;
 
-import io.secstream.crypto.SlotLayout;
-import io.secstream.crypto.evaluate.PaillierPublicKey;
 import io.secstream.crypto.key.AesSiv;
-import io.secstream.crypto.key.PaillierEncryptor;
 import io.secstream.protocol.internal.codec.Contracts;
 import io.secstream.protocol.internal.keys.secret.HeldKeys;
+import io.secstream.protocol.internal.plan.Column;
 import io.secstream.protocol.internal.plan.DeviceContract;
 import io.secstream.protocol.internal.plan.KeyFamily;
 import java.util.Map;
@@ -18,10 +16,10 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class SharedCiphers {
   private record KeyId(long keySet, KeyFamily family) {}
 
-  /** An encryptor, and how many bits of slots its plaintexts hold. */
-  record Paillier(PaillierEncryptor encryptor, int capacityBits) {}
+  /** The columns of a family are alike in size, so they share a cipher. */
+  private record PackedId(KeyId key, int totalBits) {}
 
-  private final Map<KeyId, Paillier> paillier = new ConcurrentHashMap<>();
+  private final Map<PackedId, PublicKeyCipher> publicKeys = new ConcurrentHashMap<>();
   private final Map<KeyId, AesSiv> deterministic = new ConcurrentHashMap<>();
   private final Map<DeviceContract, Long> contractIds = new ConcurrentHashMap<>();
 
@@ -32,26 +30,22 @@ public final class SharedCiphers {
    */
   public boolean precompute(int slice, int target) {
     int made = 0;
-    for (Paillier key : paillier.values()) {
-      int wanted = Math.min(slice, target - key.encryptor().pooled());
-      made += wanted > 0 ? key.encryptor().precompute(wanted) : 0;
+    for (PublicKeyCipher cipher : publicKeys.values()) {
+      int wanted = Math.min(slice, target - cipher.pooled());
+      made += wanted > 0 ? cipher.precompute(wanted) : 0;
     }
     return made > 0;
   }
 
   /** The fewest precomputed values that any pool holds; zero if there is no pool. */
   public int pooled() {
-    return paillier.values().stream().mapToInt(key -> key.encryptor().pooled()).min().orElse(0);
+    return publicKeys.values().stream().mapToInt(PublicKeyCipher::pooled).min().orElse(0);
   }
 
-  Paillier paillier(HeldKeys keys, KeyFamily family) {
-    return paillier.computeIfAbsent(
-        new KeyId(keys.id(), family),
-        absent -> {
-          PaillierPublicKey key = PaillierPublicKey.parse(keys.get(family).reveal());
-          return new Paillier(
-              new PaillierEncryptor(key), SlotLayout.capacityBits(key.modulusBits()));
-        });
+  PublicKeyCipher publicKey(HeldKeys keys, Column.Packed column) {
+    return publicKeys.computeIfAbsent(
+        new PackedId(new KeyId(keys.id(), column.key()), column.totalBits()),
+        absent -> PublicKeyCipher.of(column, keys.get(column.key()).reveal()));
   }
 
   AesSiv deterministic(HeldKeys keys, KeyFamily family) {

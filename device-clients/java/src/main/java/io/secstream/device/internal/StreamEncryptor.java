@@ -3,7 +3,10 @@ package io.secstream.device.internal;
 import com.google.protobuf.ByteString;
 import io.secstream.crypto.SlotLayout;
 import io.secstream.crypto.key.AesSiv;
+import io.secstream.crypto.key.SaheEncryptor;
+import io.secstream.crypto.key.SenderKey;
 import io.secstream.protocol.internal.codec.Envelopes;
+import io.secstream.protocol.internal.codec.PackedForms;
 import io.secstream.protocol.internal.format.FormatException;
 import io.secstream.protocol.internal.keys.secret.BootCipher;
 import io.secstream.protocol.internal.keys.secret.DeviceBundle;
@@ -57,7 +60,7 @@ public final class StreamEncryptor {
     for (Column column : contract.columns()) {
       writers.add(
           column instanceof Column.Packed packed
-              ? packedWriter(packed, bundle.keys(), ciphers)
+              ? packedWriter(packed, writers.size(), bundle.keys(), ciphers)
               : singleWriter((Column.Single) column, writers.size(), bundle.keys(), ciphers));
     }
   }
@@ -121,11 +124,12 @@ public final class StreamEncryptor {
         yield (reading, sequence, draft) ->
             draft.addColumn(cipher.encrypt(place, sequence, encode.apply(reading)));
       }
-      case PAILLIER, PANE -> throw unusable(column);
+      case PAILLIER, PAILLIER_3072, SAHE, EC_ELGAMAL, PANE -> throw unusable(column);
     };
   }
 
-  private ColumnWriter packedWriter(Column.Packed column, HeldKeys keys, SharedCiphers ciphers) {
+  private ColumnWriter packedWriter(
+      Column.Packed column, int place, HeldKeys keys, SharedCiphers ciphers) {
     SlotLayout layout = SlotLayout.of(column.slotBits());
     int[] fields =
         column.slots().stream().mapToInt(slot -> contract.indexOf(slot.field())).toArray();
@@ -141,13 +145,19 @@ public final class StreamEncryptor {
         yield (reading, sequence, draft) ->
             draft.addColumn(TwosComplement.toBytes(pack.apply(reading), widthBytes));
       }
-      case PAILLIER -> {
-        SharedCiphers.Paillier key = ciphers.paillier(keys, column.key());
-        if (layout.totalBits() > key.capacityBits()) {
-          throw new FormatException("the " + column.key() + " is too short for its column's slots");
-        }
+      case PAILLIER, PAILLIER_3072, EC_ELGAMAL -> {
+        PublicKeyCipher cipher = ciphers.publicKey(keys, column);
+        yield (reading, sequence, draft) -> draft.addBlank(cipher, pack.apply(reading));
+      }
+      case SAHE -> {
+        SaheEncryptor cipher =
+            new SaheEncryptor(
+                new SenderKey(keySet, pseudonym.toByteArray(), keys.get(column.key())),
+                PackedForms.sahe(column, keySet),
+                PackedForms.saheSession(boot.toByteArray(), 0, place),
+                PackedForms.saheContext(contractId));
         yield (reading, sequence, draft) ->
-            draft.addPaillierColumn(key.encryptor(), pack.apply(reading));
+            draft.addColumn(cipher.mask(sequence, pack.apply(reading)));
       }
       case DET, RANDOM, PANE -> throw unusable(column);
     };

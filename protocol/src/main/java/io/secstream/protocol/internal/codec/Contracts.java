@@ -88,6 +88,9 @@ public final class Contracts {
     return switch (scheme) {
       case SCHEME_PLAIN -> Scheme.PLAIN;
       case SCHEME_PAILLIER -> Scheme.PAILLIER;
+      case SCHEME_PAILLIER_3072 -> Scheme.PAILLIER_3072;
+      case SCHEME_SAHE -> Scheme.SAHE;
+      case SCHEME_EC_ELGAMAL -> Scheme.EC_ELGAMAL;
       case SCHEME_DET -> Scheme.DET;
       case SCHEME_RANDOM -> Scheme.RANDOM;
       case SCHEME_UNSPECIFIED, UNRECOGNIZED ->

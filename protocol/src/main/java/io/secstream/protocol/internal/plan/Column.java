@@ -31,7 +31,7 @@ public sealed interface Column {
   }
 
   /**
-   * Numbers side by side in one integer, under {@code PAILLIER} or {@code PLAIN}, so that one
+   * Numbers side by side in one integer, under an additive scheme or {@code PLAIN}, so that one
    * addition sums them all. The first slot is the lowest.
    *
    * @param maxTerms how many of these may be added or subtracted before a slot could overflow
@@ -41,6 +41,9 @@ public sealed interface Column {
       slots = List.copyOf(slots);
       if (slots.isEmpty() || maxTerms < 1) {
         throw new IllegalArgumentException("a packed column needs a slot, and room for a term");
+      }
+      if (!key.scheme().isAdditive() && key.scheme() != Scheme.PLAIN) {
+        throw new IllegalArgumentException("a packed column cannot be under the " + key);
       }
     }
 
@@ -54,6 +57,13 @@ public sealed interface Column {
 
     public int totalBits() {
       return Arrays.stream(slotBits()).sum();
+    }
+
+    /** The bits, with a sign, that a sum of so many terms takes: its highest slot is not full. */
+    public int bitsFor(long terms) {
+      int highest = slots.size() - 1;
+      BigInteger most = slots.get(highest).magnitude().multiply(BigInteger.valueOf(terms));
+      return totalBits() - slotBits()[highest] + most.bitLength() + 1;
     }
   }
 }

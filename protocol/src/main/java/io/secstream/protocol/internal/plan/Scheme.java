@@ -6,6 +6,9 @@ import java.util.Locale;
 /** How a value reaches the cloud, and what the cloud learns from it. */
 public enum Scheme {
   PAILLIER("nothing"),
+  PAILLIER_3072("nothing"),
+  SAHE("which readings are in a sum"),
+  EC_ELGAMAL("nothing"),
   DET("which values are equal, and their padded length"),
   RANDOM("nothing"),
   PANE("the time, rounded down to the pane"),
@@ -25,6 +28,20 @@ public enum Scheme {
 
   public String leakage() {
     return leakage;
+  }
+
+  /** Whether the cloud can add its ciphertexts. */
+  public boolean isAdditive() {
+    return isPaillier() || this == SAHE || this == EC_ELGAMAL;
+  }
+
+  public boolean isPaillier() {
+    return this == PAILLIER || this == PAILLIER_3072;
+  }
+
+  /** The size of a Paillier scheme's modulus. */
+  public int paillierBits() {
+    return this == PAILLIER_3072 ? 3072 : 2048;
   }
 
   public boolean hasKey() {

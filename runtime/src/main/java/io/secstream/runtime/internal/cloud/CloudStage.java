@@ -31,7 +31,7 @@ public record CloudStage(Plan plan, Stage stage, PublicKeySource keys, ClassLoad
   public void reportFailure(int partition, String reason, Outbox outbox) {
     Uplink uplink = new Uplink(stage.output(), plan.sourceOf(stage).contract(), partition);
     uplink.sendFailure(reason);
-    uplink.drain(outbox);
+    uplink.drain(outbox, records -> records);
   }
 
   @Override

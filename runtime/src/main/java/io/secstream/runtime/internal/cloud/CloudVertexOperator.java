@@ -108,7 +108,7 @@ final class CloudVertexOperator implements CloudOperator {
     SecretSum sum = null;
     for (int place : input.columns()) {
       if (!(columns.get(place) instanceof Column.Single column)) {
-        sum = SecretSum.of(origin(adders, place), reading.copyColumn(place));
+        sum = SecretSum.of(origin(adders, place), reading.only(place));
       } else if (column.key().scheme() == Scheme.PLAIN) {
         clear = column.codec().decode(reading.copyColumn(place));
       } else {

@@ -4,7 +4,9 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.UnsafeByteOperations;
 import com.google.protobuf.WireFormat;
+import io.secstream.crypto.Series;
 import io.secstream.protocol.internal.codec.Envelopes;
+import io.secstream.protocol.internal.codec.PackedForms;
 import io.secstream.protocol.internal.format.Format;
 import io.secstream.protocol.internal.plan.Scheme;
 import io.secstream.protocol.internal.wire.EncryptedReading;
@@ -12,6 +14,7 @@ import io.secstream.protocol.internal.wire.Envelope;
 import io.secstream.protocol.internal.wire.Mark;
 import io.secstream.protocol.internal.wire.SingleCell;
 import io.secstream.runtime.internal.state.ByteKey;
+import io.secstream.runtime.internal.sums.ReadingColumns;
 import java.io.IOException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * One envelope, read in place. The generated parser would copy every ciphertext and allocate a
  * dozen objects for each reading; this keeps only offsets, and is reused for the next record.
  */
-final class EnvelopeView {
+final class EnvelopeView implements ReadingColumns {
   private static final int VARINT = WireFormat.WIRETYPE_VARINT;
   private static final int FIXED = WireFormat.WIRETYPE_FIXED64;
   private static final int BYTES = WireFormat.WIRETYPE_LENGTH_DELIMITED;
@@ -107,7 +110,15 @@ final class EnvelopeView {
     return keySet;
   }
 
-  long sequence() {
+  @Override
+  public Series series(int column) {
+    return new Series(
+        Arrays.copyOfRange(buffer, deviceStart, deviceStart + Envelopes.PSEUDONYM_BYTES),
+        PackedForms.saheSession(buffer, bootStart, column));
+  }
+
+  @Override
+  public long sequence() {
     return sequence;
   }
 
@@ -119,15 +130,18 @@ final class EnvelopeView {
     return columns;
   }
 
-  byte[] buffer() {
+  @Override
+  public byte[] buffer() {
     return buffer;
   }
 
-  int columnStart(int column) {
+  @Override
+  public int columnStart(int column) {
     return columnStarts[column];
   }
 
-  int columnLength(int column) {
+  @Override
+  public int columnLength(int column) {
     return columnLengths[column];
   }
 

@@ -47,6 +47,7 @@ final class IngestTask implements StageTask {
   private final CloudOperator[] operators;
   private final long[] deadlines;
   private final Uplink uplink;
+  private final Packets packets;
   private final SideOutput side;
   private final Set<Long> keySets = new TreeSet<>();
   private long lastKeySet = Envelopes.NO_KEY_SET;
@@ -66,6 +67,7 @@ final class IngestTask implements StageTask {
     check = new ReadingCheck(contract);
     keyRing = new KeyRing(contract, keys);
     uplink = new Uplink(stage.output(), contract, partition);
+    packets = new Packets(contract, keyRing);
     side = new SideOutput(plan.sideTopic(), stage.input(), partition);
     operators =
         stage.operators().stream().map(step -> start(step, classes)).toArray(CloudOperator[]::new);
@@ -111,7 +113,7 @@ final class IngestTask implements StageTask {
           IngestProgress.newBuilder().setContract(contractId).setProgress(progress);
       state.put(PROGRESS, StateEntry.newBuilder().setIngest(entry));
     }
-    uplink.drain(outbox);
+    uplink.drain(outbox, packets::gather);
     side.drain(outbox);
   }
 

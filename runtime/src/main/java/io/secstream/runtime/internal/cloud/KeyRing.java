@@ -55,7 +55,7 @@ final class KeyRing {
     fetched = true;
     List<PublicKeySet> keySets =
         contract.plaintext()
-            ? List.of(new PublicKeySet(Envelopes.NO_KEY_SET, Map.of()))
+            ? List.of(new PublicKeySet(Envelopes.NO_KEY_SET, Map.of(), Map.of()))
             : source.fetch();
     for (PublicKeySet keys : keySets) {
       if (!known.containsKey(keys.id())) {

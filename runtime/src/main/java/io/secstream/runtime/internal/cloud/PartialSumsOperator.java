@@ -103,11 +103,13 @@ final class PartialSumsOperator implements CloudOperator {
   @Override
   public void accept(EnvelopeView reading, KeySetAdders adders) {
     Group group = groupOf(reading, adders);
+    boolean bulky = false;
     for (int i = 0; i < sumColumns.length; i++) {
-      group.totals[i].add(reading.buffer(), reading.columnStart(sumColumns[i]));
+      group.totals[i].add(reading, sumColumns[i]);
+      bulky |= group.totals[i].isBulky();
     }
     changes.touch(group);
-    if (++group.readings == maxReadings) {
+    if (++group.readings == maxReadings || bulky) {
       groupsEndingAt(group.window.endMillis()).remove(group);
       finish(group);
     }

@@ -11,6 +11,8 @@ import io.secstream.protocol.internal.wire.StageRecord;
 import io.secstream.runtime.internal.stage.Outbox;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 
 /** Holds what one partition will send to the trusted tier at its next commit. */
 final class Uplink {
@@ -55,8 +57,17 @@ final class Uplink {
     return waiting.isEmpty();
   }
 
-  void drain(Outbox outbox) {
-    waiting.forEach(next -> outbox.send(topic, next.partition(), next.record().toByteArray()));
+  /** {@code gather} may put each partition's records into fewer. */
+  void drain(Outbox outbox, UnaryOperator<List<StageRecord>> gather) {
+    waiting.stream()
+        .collect(
+            Collectors.groupingBy(
+                Addressed::partition, Collectors.mapping(Addressed::record, Collectors.toList())))
+        .forEach(
+            (partition, records) ->
+                gather
+                    .apply(records)
+                    .forEach(next -> outbox.send(topic, partition, next.toByteArray())));
     waiting.clear();
   }
 

@@ -15,10 +15,14 @@ public interface Adder {
   /** Whether the bytes have the form of a column. Only such may be given to a {@link Total}. */
   boolean accepts(byte[] buffer, int offset, int length);
 
-  /** The size of a column. */
-  int widthBytes();
-
   Total newTotal();
+
+  /**
+   * A total that starts from what {@link #read} gave.
+   *
+   * @throws io.secstream.crypto.InvalidCiphertextException if it cannot have given that
+   */
+  Total resume(byte[] sum);
 
   /** The wire form of this adder's totals. Reading many at once costs less. */
   List<byte[]> read(List<Total> totals);
@@ -27,13 +31,18 @@ public interface Adder {
   interface Total {
     Adder adder();
 
-    void add(byte[] buffer, int offset);
+    void add(ReadingColumns reading, int column);
 
     void add(Total other);
 
-    void subtract(byte[] buffer, int offset);
+    void subtract(ReadingColumns reading, int column);
 
     void subtract(Total other);
+
+    /** Whether it has grown so large that it had better be sent, and another begun. */
+    default boolean isBulky() {
+      return false;
+    }
   }
 
   /** Gives any total's wire form. Those listed are read beforehand, each adder's all at once. */

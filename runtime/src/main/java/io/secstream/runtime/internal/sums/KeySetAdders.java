@@ -2,16 +2,16 @@ package io.secstream.runtime.internal.sums;
 
 import static java.util.Objects.requireNonNull;
 
-import io.secstream.crypto.evaluate.PaillierPublicKey;
+import io.secstream.crypto.InvalidCiphertextException;
 import io.secstream.protocol.internal.codec.Envelopes;
+import io.secstream.protocol.internal.codec.PackedForms;
+import io.secstream.protocol.internal.format.Format;
 import io.secstream.protocol.internal.keys.evaluate.PublicKeySet;
 import io.secstream.protocol.internal.plan.Column;
 import io.secstream.protocol.internal.plan.DeviceContract;
 import io.secstream.protocol.internal.plan.KeyFamily;
 import io.secstream.protocol.internal.plan.Scheme;
-import io.secstream.protocol.internal.value.TwosComplement;
 import io.secstream.protocol.internal.wire.SumCell;
-import java.math.BigInteger;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The adders of one key set for a contract's packed columns. Columns of a family share theirs. */
 public final class KeySetAdders {
-  private record PlainShape(KeyFamily family, int widthBytes) {}
+  /** Plain columns have no key, so their width tells them apart. */
+  private record Shape(KeyFamily family, int widthBytes) {}
 
   private final long keySet;
   private final @Nullable Adder[] byColumn;
@@ -31,22 +32,18 @@ public final class KeySetAdders {
 
   /** Empty if the key set lacks a key that the contract needs. */
   public static Optional<KeySetAdders> of(DeviceContract contract, PublicKeySet keys) {
-    Map<KeyFamily, Adder> paillier = new HashMap<>();
-    Map<PlainShape, Adder> plain = new HashMap<>();
+    if (!contract.keyFamilies().stream().allMatch(keys::serves)) {
+      return Optional.empty();
+    }
+    Map<Shape, Adder> adders = new HashMap<>();
     @Nullable Adder[] byColumn = new Adder[contract.columns().size()];
     for (int i = 0; i < byColumn.length; i++) {
-      if (!(contract.columns().get(i) instanceof Column.Packed column)) {
-        continue;
-      }
-      PaillierPublicKey key = keys.paillierKeys().get(column.key());
-      if (contract.schemeInForce(column) == Scheme.PLAIN) {
-        PlainShape shape = new PlainShape(column.key(), Envelopes.plainPackedBytes(column));
-        byColumn[i] = plain.computeIfAbsent(shape, absent -> new PlainAdder(absent.widthBytes()));
-      } else if (key == null) {
-        return Optional.empty();
-      } else {
+      if (contract.columns().get(i) instanceof Column.Packed column) {
+        Scheme scheme = contract.schemeInForce(column);
         byColumn[i] =
-            paillier.computeIfAbsent(column.key(), absent -> new PaillierColumnAdder(key));
+            adders.computeIfAbsent(
+                new Shape(column.key(), PackedForms.widthBytes(column, scheme)),
+                absent -> newAdder(column, scheme, keys));
       }
     }
     return Optional.of(new KeySetAdders(keys.id(), byColumn));
@@ -61,16 +58,33 @@ public final class KeySetAdders {
     return requireNonNull(byColumn[column]);
   }
 
-  /** A total that starts from a stored or received sum. */
+  /** What packs the column's sums for the trusted tier, if its scheme gains by that. */
+  public Optional<PostPacker> packerFor(int column) {
+    return forColumn(column) instanceof PaillierColumnAdder paillier
+        ? Optional.of(paillier.packer())
+        : Optional.empty();
+  }
+
+  /** A total that starts from a stored sum. */
   public Adder.Total resume(SumCell cell) {
-    Adder adder = forColumn(cell.getColumn());
-    byte[] bytes = cell.getData().toByteArray();
-    if (!adder.accepts(bytes, 0, bytes.length)) {
-      // A product of garbage can be zero. Noise in its place fails the same results, and no others.
-      bytes = TwosComplement.toBytes(BigInteger.TWO, adder.widthBytes());
+    try {
+      return forColumn(cell.getColumn()).resume(cell.getData().toByteArray());
+    } catch (InvalidCiphertextException e) {
+      throw Format.STATE.malformed("a sum in it is damaged. " + e.getMessage());
     }
-    Adder.Total total = adder.newTotal();
-    total.add(bytes, 0);
-    return total;
+  }
+
+  private static Adder newAdder(Column.Packed column, Scheme scheme, PublicKeySet keys) {
+    return switch (scheme) {
+      case PAILLIER, PAILLIER_3072 ->
+          new PaillierColumnAdder(requireNonNull(keys.paillierKeys().get(column.key())));
+      case SAHE -> new SaheColumnAdder(PackedForms.sahe(column, keys.id()));
+      case EC_ELGAMAL ->
+          new EcElGamalColumnAdder(
+              requireNonNull(keys.ecElGamalKeys().get(column.key())),
+              PackedForms.ecElGamal(column));
+      case PLAIN -> new PlainAdder(Envelopes.plainPackedBytes(column));
+      case DET, RANDOM, PANE -> throw new IllegalArgumentException(scheme + " cannot add");
+    };
   }
 }

@@ -11,10 +11,16 @@ import java.util.List;
 final class PaillierColumnAdder implements Adder {
   private final PaillierPublicKey key;
   private final PaillierAdder adder;
+  private final PostPacker packer;
 
   PaillierColumnAdder(PaillierPublicKey key) {
     this.key = key;
     this.adder = new PaillierAdder(key);
+    this.packer = new PostPacker(key, adder);
+  }
+
+  PostPacker packer() {
+    return packer;
   }
 
   @Override
@@ -22,9 +28,12 @@ final class PaillierColumnAdder implements Adder {
     return key.accepts(buffer, offset, length);
   }
 
+  /** A product of garbage can be zero. Noise in its place fails the same results, and no others. */
   @Override
-  public int widthBytes() {
-    return key.ciphertextBytes();
+  public Total resume(byte[] sum) {
+    PaillierAdder.Sum resumed = adder.newSum();
+    resumed.add(accepts(sum, 0, sum.length) ? sum : noise(), 0);
+    return new Product(resumed);
   }
 
   @Override
@@ -50,8 +59,12 @@ final class PaillierColumnAdder implements Adder {
     try {
       return sumOf(total).read();
     } catch (InvalidCiphertextException e) {
-      return TwosComplement.toBytes(BigInteger.TWO, widthBytes());
+      return noise();
     }
+  }
+
+  private byte[] noise() {
+    return TwosComplement.toBytes(BigInteger.TWO, key.ciphertextBytes());
   }
 
   private static PaillierAdder.Sum sumOf(Total total) {
@@ -71,8 +84,8 @@ final class PaillierColumnAdder implements Adder {
     }
 
     @Override
-    public void add(byte[] buffer, int offset) {
-      sum.add(buffer, offset);
+    public void add(ReadingColumns reading, int column) {
+      sum.add(reading.buffer(), reading.columnStart(column));
     }
 
     @Override
@@ -81,8 +94,8 @@ final class PaillierColumnAdder implements Adder {
     }
 
     @Override
-    public void subtract(byte[] buffer, int offset) {
-      sum.subtract(buffer, offset);
+    public void subtract(ReadingColumns reading, int column) {
+      sum.subtract(reading.buffer(), reading.columnStart(column));
     }
 
     @Override

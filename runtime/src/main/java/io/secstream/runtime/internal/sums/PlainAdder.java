@@ -1,5 +1,6 @@
 package io.secstream.runtime.internal.sums;
 
+import io.secstream.crypto.InvalidCiphertextException;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -22,8 +23,13 @@ final class PlainAdder implements Adder {
   }
 
   @Override
-  public int widthBytes() {
-    return widthBytes;
+  public Total resume(byte[] sum) {
+    if (sum.length != widthBytes) {
+      throw new InvalidCiphertextException("It has " + sum.length + " bytes, not " + widthBytes);
+    }
+    Words total = new Words();
+    total.accumulate(sum, 0, 1);
+    return total;
   }
 
   @Override
@@ -45,8 +51,8 @@ final class PlainAdder implements Adder {
     }
 
     @Override
-    public void add(byte[] buffer, int offset) {
-      accumulate(buffer, offset, 1);
+    public void add(ReadingColumns reading, int column) {
+      accumulate(reading.buffer(), reading.columnStart(column), 1);
     }
 
     @Override
@@ -55,8 +61,8 @@ final class PlainAdder implements Adder {
     }
 
     @Override
-    public void subtract(byte[] buffer, int offset) {
-      accumulate(buffer, offset, -1);
+    public void subtract(ReadingColumns reading, int column) {
+      accumulate(reading.buffer(), reading.columnStart(column), -1);
     }
 
     @Override

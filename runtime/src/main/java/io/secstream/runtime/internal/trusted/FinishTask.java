@@ -2,15 +2,14 @@ package io.secstream.runtime.internal.trusted;
 
 import static java.util.Objects.requireNonNull;
 
+import io.secstream.protocol.internal.codec.StageRecords;
 import io.secstream.protocol.internal.format.Format;
 import io.secstream.protocol.internal.plan.Operator;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.plan.Source;
 import io.secstream.protocol.internal.plan.Stage;
-import io.secstream.protocol.internal.wire.Cell;
 import io.secstream.protocol.internal.wire.StageRecord;
 import io.secstream.protocol.internal.wire.StateEntry;
-import io.secstream.protocol.internal.wire.SumCell;
 import io.secstream.runtime.internal.stage.Batch;
 import io.secstream.runtime.internal.stage.Outbox;
 import io.secstream.runtime.internal.stage.StageException;
@@ -53,15 +52,26 @@ final class FinishTask implements StageTask {
   @Override
   public void process(Batch.Cursor cursor) {
     List<StageRecord> records = new ArrayList<>();
+    List<StageRecord> packets = new ArrayList<>();
     while (cursor.next()) {
-      records.add(parse(cursor.copy()));
+      StageRecord record =
+          Format.STAGE_RECORD.parse(cursor.copy(), StageRecord.parser(), StageRecord::getVersion);
+      requireOurs(record);
+      if (record.hasPacket()) {
+        packets.add(record);
+        records.addAll(record.getPacket().getRecordsList());
+        record.getPacket().getRecordsList().forEach(this::requireOurs);
+      } else {
+        records.add(record);
+      }
     }
     openers.forEach(
         (stream, opener) ->
-            opener.prepare(
-                records.stream()
-                    .filter(record -> record.getStream().equals(stream))
-                    .flatMap(FinishTask::sums)));
+            opener
+                .sums()
+                .prepare(
+                    ofStream(stream, packets).map(StageRecord::getPacket).toList(),
+                    ofStream(stream, records).flatMap(StageRecords::sumsOf).toList()));
     advance();
     records.forEach(this::take);
     // A correction is due as soon as it has arrived.
@@ -97,14 +107,11 @@ final class FinishTask implements StageTask {
     }
   }
 
-  private StageRecord parse(byte[] bytes) {
-    StageRecord record =
-        Format.STAGE_RECORD.parse(bytes, StageRecord.parser(), StageRecord::getVersion);
+  private void requireOurs(StageRecord record) {
     Opener opener = openers.get(record.getStream());
     if (opener == null || opener.contractId() != record.getContract()) {
       throw Format.STAGE_RECORD.malformed("the cloud runs another plan than the trusted tier");
     }
-    return record;
   }
 
   private void take(StageRecord record) {
@@ -117,6 +124,7 @@ final class FinishTask implements StageTask {
         advance();
       }
       case FAILURE -> output.fail(record.getFailure());
+      case PACKET -> throw Format.STAGE_RECORD.malformed("a packet holds another");
       case BODY_NOT_SET -> throw Format.STAGE_RECORD.malformed("it is empty");
     }
   }
@@ -149,9 +157,7 @@ final class FinishTask implements StageTask {
     throw new StageException("'" + operator.name() + "' reads envelopes and belongs in the cloud");
   }
 
-  private static Stream<SumCell> sums(StageRecord record) {
-    return Stream.concat(
-        record.getPartial().getSumsList().stream(),
-        record.getRow().getCellsList().stream().filter(Cell::hasSum).map(Cell::getSum));
+  private static Stream<StageRecord> ofStream(String stream, List<StageRecord> records) {
+    return records.stream().filter(record -> record.getStream().equals(stream));
   }
 }

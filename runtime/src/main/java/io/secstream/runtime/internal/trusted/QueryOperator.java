@@ -70,7 +70,7 @@ final class QueryOperator implements TrustedOperator {
       Totals totals = new Totals(measures.size(), entry.values());
       totals.addReadings(partial.getReadings());
       for (SumCell cell : partial.getSumsList()) {
-        add(opener.packed(cell).slots(), opener.open(cell), totals);
+        add(opener.sums().columnOf(cell).slots(), opener.sums().open(cell), totals);
       }
       entry.setValues(totals.toValues());
     } catch (DamagedCiphertextException e) {

@@ -2,12 +2,18 @@ package io.secstream.runtime.internal.trusted;
 
 import com.google.protobuf.ByteString;
 import io.secstream.crypto.key.AesSiv;
+import io.secstream.crypto.key.EcElGamalDecryptor;
+import io.secstream.crypto.key.EcElGamalPrivateKey;
+import io.secstream.crypto.key.MaskKey;
 import io.secstream.crypto.key.PaillierDecryptor;
 import io.secstream.crypto.key.PaillierPrivateKey;
+import io.secstream.crypto.key.SaheDecryptor;
 import io.secstream.crypto.key.SecretBytes;
+import io.secstream.protocol.internal.codec.PackedForms;
 import io.secstream.protocol.internal.keys.evaluate.PublicKeySet;
 import io.secstream.protocol.internal.keys.secret.BootCipher;
 import io.secstream.protocol.internal.keys.secret.TrustedBundle;
+import io.secstream.protocol.internal.plan.Column;
 import io.secstream.protocol.internal.plan.KeyFamily;
 import io.secstream.protocol.internal.wire.SingleCell;
 import io.secstream.runtime.internal.stage.StageException;
@@ -25,7 +31,11 @@ final class TrustedKeys {
 
   private record BootId(KeyId key, ByteString device, ByteString boot, long contract) {}
 
+  private record ColumnId(long keySet, Column.Packed column) {}
+
   private final Supplier<TrustedBundle> source;
+  private final Map<ColumnId, SaheDecryptor> sahe = new HashMap<>();
+  private final Map<ColumnId, EcElGamalDecryptor> ecElGamal = new HashMap<>();
   private final Map<KeyId, PaillierDecryptor> paillier = new HashMap<>();
   private final Map<KeyId, AesSiv> deterministic = new HashMap<>();
   private final Map<BootId, BootCipher> boots = new HashMap<>();
@@ -44,6 +54,25 @@ final class TrustedKeys {
     return paillier.computeIfAbsent(
         new KeyId(keySet, family),
         id -> new PaillierDecryptor(PaillierPrivateKey.parse(material(id))));
+  }
+
+  SaheDecryptor sahe(long keySet, Column.Packed column, long contractId) {
+    return sahe.computeIfAbsent(
+        new ColumnId(keySet, column),
+        id ->
+            new SaheDecryptor(
+                new MaskKey(keySet, material(new KeyId(keySet, column.key()))),
+                PackedForms.sahe(column, keySet),
+                PackedForms.saheContext(contractId)));
+  }
+
+  EcElGamalDecryptor ecElGamal(long keySet, Column.Packed column) {
+    return ecElGamal.computeIfAbsent(
+        new ColumnId(keySet, column),
+        id ->
+            new EcElGamalDecryptor(
+                EcElGamalPrivateKey.parse(material(new KeyId(keySet, column.key()))),
+                PackedForms.ecElGamal(column)));
   }
 
   AesSiv deterministic(long keySet, KeyFamily family) {

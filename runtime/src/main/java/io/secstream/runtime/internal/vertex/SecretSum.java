@@ -7,6 +7,7 @@ import io.secstream.api.VertexException;
 import io.secstream.protocol.internal.wire.SumCell;
 import io.secstream.runtime.internal.sums.Adder;
 import io.secstream.runtime.internal.sums.KeySetAdders;
+import io.secstream.runtime.internal.sums.ReadingColumns;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +25,7 @@ public final class SecretSum {
   private int pendingTerms = 1;
 
   // One of these three forms holds at a time.
-  private byte @Nullable [] bytes;
+  private @Nullable ReadingColumns reading;
   private @Nullable Pending pending;
   private Adder.@Nullable Total total;
 
@@ -40,9 +41,9 @@ public final class SecretSum {
   }
 
   /** One reading's column. */
-  public static SecretSum of(Origin origin, byte[] bytes) {
+  public static SecretSum of(Origin origin, ReadingColumns reading) {
     SecretSum sum = new SecretSum(origin, 1, 0);
-    sum.bytes = bytes;
+    sum.reading = reading;
     return sum;
   }
 
@@ -73,7 +74,7 @@ public final class SecretSum {
       settled = newTotal();
       addTo(settled, false);
       total = settled;
-      bytes = null;
+      reading = null;
       pending = null;
       pendingTerms = 1;
     }
@@ -112,10 +113,10 @@ public final class SecretSum {
       Pending parts = pending;
       parts.left().addTo(target, negate);
       parts.right().addTo(target, negate != parts.minus());
-    } else if (bytes != null && negate) {
-      target.subtract(bytes, 0);
-    } else if (bytes != null) {
-      target.add(bytes, 0);
+    } else if (reading != null && negate) {
+      target.subtract(reading, origin.column());
+    } else if (reading != null) {
+      target.add(reading, origin.column());
     } else if (negate) {
       target.subtract(requireNonNull(total));
     } else {

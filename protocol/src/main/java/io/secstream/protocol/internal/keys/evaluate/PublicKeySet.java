@@ -1,7 +1,7 @@
 package io.secstream.protocol.internal.keys.evaluate;
 
-import com.google.protobuf.ByteString;
 import io.secstream.crypto.InvalidKeyMaterialException;
+import io.secstream.crypto.evaluate.EcElGamalPublicKey;
 import io.secstream.crypto.evaluate.PaillierPublicKey;
 import io.secstream.protocol.internal.codec.KeyBundles;
 import io.secstream.protocol.internal.codec.KeyEntries;
@@ -9,18 +9,28 @@ import io.secstream.protocol.internal.format.Format;
 import io.secstream.protocol.internal.plan.KeyFamily;
 import io.secstream.protocol.internal.plan.Scheme;
 import io.secstream.protocol.internal.wire.KeyBundle;
-import io.secstream.protocol.internal.wire.KeyEntry;
 import io.secstream.protocol.internal.wire.KeySetEntry;
-import io.secstream.protocol.internal.wire.SchemeId;
-import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /** All that the cloud knows of a key set: its id, and the public keys that it adds under. */
-public record PublicKeySet(long id, Map<KeyFamily, PaillierPublicKey> paillierKeys) {
+public record PublicKeySet(
+    long id,
+    Map<KeyFamily, PaillierPublicKey> paillierKeys,
+    Map<KeyFamily, EcElGamalPublicKey> ecElGamalKeys) {
   public PublicKeySet {
     paillierKeys = Map.copyOf(paillierKeys);
+    ecElGamalKeys = Map.copyOf(ecElGamalKeys);
+  }
+
+  /** Whether it has what the cloud needs for the family, which for a symmetric one is nothing. */
+  public boolean serves(KeyFamily family) {
+    return !hasPublicKey(family)
+        || paillierKeys.containsKey(family)
+        || ecElGamalKeys.containsKey(family);
   }
 
   /** How errors and logs name a key set. */
@@ -31,15 +41,10 @@ public record PublicKeySet(long id, Map<KeyFamily, PaillierPublicKey> paillierKe
   /** This key set alone, as a record of the keys topic. */
   public byte[] toBundle() {
     KeySetEntry.Builder entry = KeySetEntry.newBuilder().setId(id);
-    paillierKeys.entrySet().stream()
-        .sorted(Comparator.comparing(key -> key.getKey().name()))
-        .forEach(
-            key ->
-                entry.addKeys(
-                    KeyEntry.newBuilder()
-                        .setScheme(SchemeId.SCHEME_PAILLIER)
-                        .setFamily(key.getKey().name())
-                        .setMaterial(ByteString.copyFrom(key.getValue().toBytes()))));
+    Map<KeyFamily, byte[]> material = new HashMap<>();
+    paillierKeys.forEach((family, key) -> material.put(family, key.toBytes()));
+    ecElGamalKeys.forEach((family, key) -> material.put(family, key.toBytes()));
+    KeyEntries.write(material, bytes -> bytes, entry);
     return KeyBundles.write(KeyBundle.newBuilder().setCloud(true).addKeySets(entry));
   }
 
@@ -52,15 +57,34 @@ public record PublicKeySet(long id, Map<KeyFamily, PaillierPublicKey> paillierKe
   }
 
   private static PublicKeySet fromWire(KeySetEntry entry) {
-    return new PublicKeySet(entry.getId(), KeyEntries.read(entry, PublicKeySet::publicKey));
+    Map<KeyFamily, PaillierPublicKey> paillier = new HashMap<>();
+    Map<KeyFamily, EcElGamalPublicKey> ecElGamal = new HashMap<>();
+    KeyEntries.read(entry, PublicKeySet::requirePublic)
+        .forEach(
+            (family, material) -> {
+              if (family.scheme().isPaillier()) {
+                paillier.put(family, parse(family, material, PaillierPublicKey::parse));
+              } else {
+                ecElGamal.put(family, parse(family, material, EcElGamalPublicKey::parse));
+              }
+            });
+    return new PublicKeySet(entry.getId(), paillier, ecElGamal);
   }
 
-  private static PaillierPublicKey publicKey(KeyFamily family, byte[] material) {
-    if (family.scheme() != Scheme.PAILLIER) {
+  private static boolean hasPublicKey(KeyFamily family) {
+    return family.scheme().isPaillier() || family.scheme() == Scheme.EC_ELGAMAL;
+  }
+
+  private static byte[] requirePublic(KeyFamily family, byte[] material) {
+    if (!hasPublicKey(family)) {
       throw Format.KEY_BUNDLE.malformed("the cloud must not get the " + family);
     }
+    return material;
+  }
+
+  private static <K> K parse(KeyFamily family, byte[] material, Function<byte[], K> parser) {
     try {
-      return PaillierPublicKey.parse(material);
+      return parser.apply(material);
     } catch (InvalidKeyMaterialException e) {
       throw Format.KEY_BUNDLE.malformed("its " + family + " is unusable. " + e.getMessage());
     }

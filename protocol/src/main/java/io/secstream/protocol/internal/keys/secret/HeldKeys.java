@@ -1,15 +1,11 @@
 package io.secstream.protocol.internal.keys.secret;
 
-import com.google.protobuf.ByteString;
 import io.secstream.crypto.key.SecretBytes;
-import io.secstream.protocol.internal.codec.Contracts;
 import io.secstream.protocol.internal.codec.KeyEntries;
 import io.secstream.protocol.internal.format.FormatException;
 import io.secstream.protocol.internal.keys.evaluate.PublicKeySet;
 import io.secstream.protocol.internal.plan.KeyFamily;
-import io.secstream.protocol.internal.wire.KeyEntry;
 import io.secstream.protocol.internal.wire.KeySetEntry;
-import java.util.Comparator;
 import java.util.Map;
 
 /** The keys of one key set that a device or the trusted tier holds; see key_bundle.proto. */
@@ -33,15 +29,7 @@ public record HeldKeys(long id, String group, int epoch, Map<KeyFamily, SecretBy
 
   KeySetEntry toWire() {
     KeySetEntry.Builder entry = KeySetEntry.newBuilder().setId(id).setGroup(group).setEpoch(epoch);
-    material.keySet().stream()
-        .sorted(Comparator.comparing(KeyFamily::toString))
-        .forEach(
-            family ->
-                entry.addKeys(
-                    KeyEntry.newBuilder()
-                        .setScheme(Contracts.toWire(family.scheme()))
-                        .setFamily(family.name())
-                        .setMaterial(ByteString.copyFrom(get(family).reveal()))));
+    KeyEntries.write(material, SecretBytes::reveal, entry);
     return entry.build();
   }
 

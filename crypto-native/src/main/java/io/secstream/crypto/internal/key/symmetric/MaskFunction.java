@@ -1,4 +1,4 @@
-package io.secstream.crypto.internal.key;
+package io.secstream.crypto.internal.key.symmetric;
 
 import io.secstream.crypto.CryptoException;
 import io.secstream.crypto.internal.symmetric.Words;
