@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 
 class WorkloadTest {
   private final PaillierPrivateKey key = ShortKeys.paillier(SecretBytes.copyOf(new byte[16]), 512);
-  private final Workload workload = new Workload(key);
+  private final Workload workload = new Workload(key, 256);
 
   @Test
   void theBaselineDoesTheSameWorkAsSecStream() {
