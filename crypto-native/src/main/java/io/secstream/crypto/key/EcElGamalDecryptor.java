@@ -68,17 +68,22 @@ public final class EcElGamalDecryptor {
     return decrypt(ciphertext.toBytes(), ciphertext.bound(), Residues.MAX_GROWN);
   }
 
-  private BigInteger decrypt(byte[] ciphertext, BigInteger bound, long residueBound) {
+  /** The residues as they stand, each of a magnitude within the reach. */
+  long[] residues(byte[] ciphertext, long reach) {
     long[] found = new long[residues.moduli().size()];
     PointVector points = PointVector.decode(ciphertext, 0, ciphertext.length, found.length);
-    // A centred residue is no larger than its number, and every operation keeps that true of
-    // bounds.
-    long reach = bound.min(BigInteger.valueOf(residueBound)).longValueExact();
     for (int i = 0; i < found.length; i++) {
       ECPoint unmasked = points.masked(i).subtract(points.hint(i).multiply(blindedScalar()));
       found[i] = SmallLogarithms.find(unmasked, reach).orElseThrow(this::refusal);
     }
-    BigInteger value = residues.combine(found);
+    return found;
+  }
+
+  private BigInteger decrypt(byte[] ciphertext, BigInteger bound, long residueBound) {
+    // A centred residue is no larger than its number, and every operation keeps that true of
+    // bounds.
+    long reach = bound.min(BigInteger.valueOf(residueBound)).longValueExact();
+    BigInteger value = residues.combine(residues(ciphertext, reach));
     if (value.abs().compareTo(bound) > 0) {
       throw refusal();
     }

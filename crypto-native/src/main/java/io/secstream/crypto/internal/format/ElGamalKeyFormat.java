@@ -8,12 +8,12 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.Map;
 
-/** A stored key of either ElGamal: version, kind, the group's size in bits, then one number. */
+/** A stored key of either ElGamal: version, kind, the group's size in bits, then its numbers. */
 public enum ElGamalKeyFormat {
   CURVE_PUBLIC("EC-ElGamal public", 'E', Map.of(256, 33)),
   CURVE_PRIVATE("EC-ElGamal private", 'e', Map.of(256, 32)),
-  PUBLIC("ElGamal public", 'G', Map.of(2048, 256, 3072, 384)),
-  PRIVATE("ElGamal private", 'g', Map.of(2048, 32, 3072, 40));
+  PUBLIC("ElGamal public", 'G', Map.of(2048, 256 + 33, 3072, 384 + 33)),
+  PRIVATE("ElGamal private", 'g', Map.of(2048, 32 + 32, 3072, 40 + 32));
 
   private static final int VERSION = 1;
   private static final int HEADER_BYTES = 4;
@@ -41,13 +41,13 @@ public enum ElGamalKeyFormat {
     }
   }
 
-  public byte[] encode(int groupBits, byte[] body) {
-    return ByteBuffer.allocate(HEADER_BYTES + body.length)
-        .put((byte) VERSION)
-        .put(kind)
-        .putShort((short) groupBits)
-        .put(body)
-        .array();
+  public byte[] encode(int groupBits, byte[]... numbers) {
+    ByteBuffer out =
+        ByteBuffer.allocate(
+            HEADER_BYTES + Arrays.stream(numbers).mapToInt(number -> number.length).sum());
+    out.put((byte) VERSION).put(kind).putShort((short) groupBits);
+    Arrays.stream(numbers).forEach(out::put);
+    return out.array();
   }
 
   /** The size of the key's group, after checking the header and the length. */
