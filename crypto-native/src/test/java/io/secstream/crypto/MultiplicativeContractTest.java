@@ -232,7 +232,7 @@ class MultiplicativeContractTest {
 
   @ParameterizedTest
   @MethodSource(BOTH)
-  <C extends MultiplicativeCiphertext<C>> void damagedBytesGiveATypedErrorNotAnotherNumber(
+  <C extends MultiplicativeCiphertext<C>> void cutOffOrGarbledBytesGiveATypedError(
       MultiplicativeScheme<C> scheme) {
     byte[] good = scheme.bytesOf(TEN.negate());
     for (int length = 0; length <= good.length + 5; length++) {

@@ -17,7 +17,6 @@ import java.math.BigInteger;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /**
  * ElGamal or SMHE under one key, behind one face.
@@ -37,22 +36,19 @@ public record MultiplicativeScheme<C extends MultiplicativeCiphertext<C>>(
     C parse(byte[] bytes, BigInteger numeratorBound, BigInteger denominatorBound);
   }
 
-  private static final List<MultiplicativeScheme<?>> ALL =
-      Backend.available().stream()
-          .<MultiplicativeScheme<?>>flatMap(
-              backend ->
-                  Stream.of(
-                      elGamal(TestKeys.SEED, 2048, backend), smhe(TestKeys.SEED, 2048, backend)))
-          .toList();
-
   /** Both schemes on every available back end. */
   public static List<MultiplicativeScheme<?>> all() {
-    return ALL;
+    return Backend.available().stream().flatMap(backend -> on(backend).stream()).toList();
   }
 
   /** Both schemes on the fastest back end, for rules in which the back end has no part. */
   public static List<MultiplicativeScheme<?>> both() {
-    return ALL.subList(0, 2);
+    return on(Backend.available().get(0));
+  }
+
+  /** Made anew for each test, so that SMHE's ids do not depend on the order of the tests. */
+  private static List<MultiplicativeScheme<?>> on(Backend backend) {
+    return List.of(elGamal(TestKeys.SEED, 2048, backend), smhe(TestKeys.SEED, 2048, backend));
   }
 
   public static MultiplicativeScheme<ElGamalCiphertext> elGamal(
