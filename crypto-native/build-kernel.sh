@@ -3,7 +3,8 @@
 # What this machine cannot build is left out, and Java then uses a slower back end.
 #
 # Usage: build-kernel.sh DIRECTORY
-# CC, CFLAGS and LDFLAGS choose another compiler, or find a GMP outside the default paths.
+# CC, CFLAGS and LDFLAGS choose another compiler, or find a library outside the default paths.
+# BIGDIGITS_HOME names a directory with include/bigdigits.h and lib/libbigdigits.
 set -eu
 
 script=$(cd "$(dirname "$0")" && pwd)/$(basename "$0")
@@ -47,7 +48,7 @@ is_stale() {
 
 kernel=$directory/libsecstream.$suffix
 if is_stale "$kernel"; then
-  set -- "$sources"/*.c
+  set -- "$sources"/*.c "$sources"/portable/*.c
   if ! can_build '#include <string.h>\nint probe;'; then
     echo "$compiler cannot build a library: SecStream will use the much slower BigInteger." >&2
     exit 0
@@ -59,12 +60,29 @@ if is_stale "$kernel"; then
   compile "$@" -o "$kernel"
 fi
 
-# A library of its own, so that a machine without libgmp still loads the rest.
-gmp=$directory/libsecstream-gmp.$suffix
-if is_stale "$gmp"; then
-  if can_build '#include <gmp.h>\n_Static_assert(__GNU_MP_VERSION >= 6, "");' -lgmp; then
-    compile "$sources"/gmp/*.c -o "$gmp" -lgmp
+# optional NAME WHAT_IS_MISSING PROBE [FLAG...]
+# Each is a library of its own, so that a machine that lacks what it links still loads the rest.
+optional() {
+  name=$1 missing=$2 probe=$3
+  shift 3
+  library=$directory/libsecstream-$name.$suffix
+  if ! is_stale "$library"; then
+    return
+  elif can_build "$probe" "$@"; then
+    compile "$sources/$name"/*.c "$sources/constants.c" "$sources/natural.c" -o "$library" "$@"
   else
-    echo "No GMP 6 headers (Debian: libgmp-dev): building without the GMP back end." >&2
+    echo "No $missing: building without the $name back end." >&2
   fi
+}
+
+optional gmp 'GMP 6 headers (Debian: libgmp-dev)' \
+  '#include <gmp.h>\n_Static_assert(__GNU_MP_VERSION >= 6, "");' -lgmp
+optional openssl 'OpenSSL 1.1 or 3 headers (Debian: libssl-dev)' \
+  '#include <openssl/bn.h>\nint (*probe)(const BIGNUM *, unsigned char *, int) = BN_bn2binpad;' \
+  -lcrypto
+if [ -n "${BIGDIGITS_HOME:-}" ]; then
+  optional bigdigits "BigDigits in $BIGDIGITS_HOME (include/bigdigits.h, lib/libbigdigits)" \
+    '#include <bigdigits.h>\nint probe(void) { return mpVersion(); }' \
+    -isystem "$BIGDIGITS_HOME/include" -L"$BIGDIGITS_HOME/lib" \
+    -Wl,-rpath,"$BIGDIGITS_HOME/lib" -lbigdigits
 fi

@@ -8,9 +8,12 @@ if ! command -v clang-tidy > /dev/null; then
   exit 1
 fi
 
-set -- src/main/c/*.c src/main/c/gmp/*.c
+set -- src/main/c/*.c src/main/c/gmp/*.c src/main/c/openssl/*.c src/main/c/portable/*.c
 case $(uname -m) in
   x86_64 | amd64) set -- "$@" src/main/c/ifma/*.c ;;
 esac
+if [ -n "${BIGDIGITS_HOME:-}" ]; then
+  set -- "$@" src/main/c/bigdigits/*.c --extra-arg=-isystem"$BIGDIGITS_HOME/include"
+fi
 # shellcheck disable=SC2086 # CFLAGS is a list of flags.
 clang-tidy --quiet "$@" -- -std=c11 -Wall -Wextra -fno-caret-diagnostics ${CFLAGS:-}

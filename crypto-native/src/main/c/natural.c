@@ -46,11 +46,3 @@ void natural_add_mod(natural *x, const natural *y, const natural *modulus) {
     borrow = difference >> 63;
   }
 }
-
-void natural_power_of_two(natural *out, size_t exponent, const natural *modulus) {
-  *out = (natural){.words = modulus->words};
-  out->word[out->words - 1] = UINT32_C(1) << 29;
-  for (size_t reached = 32 * out->words - 3; reached < exponent; reached++) {
-    natural_add_mod(out, out, modulus);
-  }
-}

@@ -21,7 +21,4 @@ void natural_multiply(natural *out, const natural *x, const natural *y);
 /* x = x + y mod modulus, for x and y below the modulus and all of one width. */
 void natural_add_mod(natural *x, const natural *y, const natural *modulus);
 
-/* 2^exponent mod modulus. One of the modulus's top two bits is set, and the power is larger. */
-void natural_power_of_two(natural *out, size_t exponent, const natural *modulus);
-
 #endif

@@ -7,9 +7,6 @@
 
 #include "ifma.h"
 
-/* The loops over a tile must unroll fully, for its arrays to live in registers. */
-#define UNROLLED _Pragma("GCC unroll 10")
-
 IFMA static inline vector limb_mask(void) {
   return _mm512_set1_epi64((INT64_C(1) << LIMB_BITS) - 1);
 }
@@ -67,6 +64,27 @@ IFMA static void add_tile_square(vector *columns, const vector *x) {
   }
 }
 
+/* IFMA ignores the bit that each limb pushes beyond its 52. */
+IFMA static inline void double_limbs(vector *twice, const vector *x, size_t n) {
+  vector below = _mm512_setzero_si512();
+  for (size_t i = 0; i < n; i++) {
+    twice[i] = _mm512_or_si512(_mm512_slli_epi64(x[i], 1), _mm512_srli_epi64(below, LIMB_BITS - 1));
+    below = x[i];
+  }
+}
+
+/* columns[0..2n) += x^2: each tile times itself, and times twice those above. Spoils `twice`. */
+IFMA static inline void add_square(vector *columns, const vector *x, vector *twice, size_t n) {
+  for (size_t at = 0; at < n; at += TILE) {
+    size_t above = at + TILE;
+    add_tile_square(columns + 2 * at, x + at);
+    if (above < n) {
+      twice[above] = _mm512_slli_epi64(x[above], 1);
+      add_row(columns + at + above, twice + above, n - above, x + at);
+    }
+  }
+}
+
 /* Finds the quotient limbs that clear TILE columns, and adds them times M's first tile. */
 IFMA static void clear_tile(const modulus *mod, vector *columns, vector *quotient) {
   vector root[TILE];
@@ -118,9 +136,24 @@ IFMA static inline void clear(vector *columns, size_t count) {
   for (size_t at = 0; at < count; at += TILE) {
     vector zero = _mm512_setzero_si512();
     /* Hides the zero, or the loop becomes a call to memset, which is slower at these sizes. */
-    __asm__("" : "+v"(zero));
+    HIDE(zero);
     UNROLLED for (size_t i = 0; i < TILE; i++) { columns[at + i] = zero; }
   }
+}
+
+/* Brings columns from [0, 2M) to limbs in [0, M). Returns 1 where it subtracted M, else 0. */
+IFMA static vector reduce_once(const modulus *mod, vector *out, const vector *columns) {
+  size_t n = mod->limbs;
+  vector less[MAX_LIMBS];
+  for (size_t i = 0; i < n; i++) {
+    less[i] = _mm512_sub_epi64(columns[i], mod->root[i]);
+  }
+  vector was_reduced = carry(less, less, n);
+  carry(out, columns, n);
+  for (size_t i = 0; i < n; i++) {
+    out[i] = ifma_select(was_reduced, out[i], less[i]);
+  }
+  return _mm512_add_epi64(was_reduced, _mm512_set1_epi64(1));
 }
 
 #endif

@@ -1,5 +1,5 @@
 /*
- * Arithmetic modulo M^2 on eight numbers at once, with AVX-512 IFMA.
+ * Arithmetic modulo M^2 or M on eight numbers at once, with AVX-512 IFMA.
  *
  * A vector holds the same 52-bit limb of eight numbers. M takes n limbs, and R = 2^(52n) is at
  * least 256 M. An element is two digits of n limbs, low and high, that stand for
@@ -13,7 +13,8 @@
  * as the product of the high digits is a multiple of M^2. That takes five n-by-n multiplications,
  * where Montgomery's method modulo M^2 takes the equal of eight.
  *
- * Operands need low < 4M and high < R. Products have low < 2M and high < R/4.
+ * Operands need low < 4M and high < R. Products have low < 2M and high < R/4. Modulo M alone
+ * there is no high digit.
  */
 #ifndef SECSTREAM_IFMA_H
 #define SECSTREAM_IFMA_H
@@ -23,12 +24,8 @@
 #pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
 #endif
 
-#include <immintrin.h>
-
 #include "../backend.h"
-
-/* Only functions with this mark may use AVX-512, so that the library loads on any x86-64. */
-#define IFMA __attribute__((target("avx512f,avx512bw,avx512vbmi,avx512ifma")))
+#include "processor.h"
 
 enum {
   LANES = 8,
@@ -54,14 +51,15 @@ typedef struct {
   vector inverse;         /* -1/M mod 2^52 */
   size_t limbs;
   size_t root_bytes;
+  size_t digits;
 } modulus;
 
 typedef struct {
   ss_ring common;
   modulus mod;
-  element r_cubed;
+  element lift; /* brings a loaded number into Montgomery form: R^2, or R^3 with two digits */
   element r_fourth;
-  element r_cubed_shifted; /* R^3 * 2^(16W), for the upper half of a number of 4W bytes */
+  element lift_shifted; /* times 2^(16W), for the upper half of a number of 4W bytes */
 } ifma_ring;
 
 /* Where each lane's bytes are. A lane that is NULL reads as zero, and is not written. */
@@ -78,7 +76,7 @@ static inline const ifma_ring *ifma_ring_of(const ss_ring *ring) { return (const
 /* The bits of `chosen` where the mask is set, else of `other`. */
 IFMA static inline vector ifma_select(vector mask, vector chosen, vector other) {
   /* Hides the mask, or a compiler could use masked loads, whose timing may depend on it. */
-  __asm__("" : "+v"(mask));
+  HIDE(mask);
   return _mm512_ternarylogic_epi64(mask, chosen, other, 0xCA);
 }
 
@@ -88,36 +86,78 @@ targets ifma_targets(uint8_t *first, size_t stride, size_t count);
 IFMA void ifma_read_limbs(vector *limbs, size_t limb_count, const sources *from, size_t width);
 IFMA void ifma_write_limbs(const vector *limbs, size_t limb_count, const targets *to, size_t width);
 
-/* element.c. An output may be one of the inputs. */
+/* one_digit.c and two_digits.c, for the functions that follow. */
+IFMA void one_digit_load(const modulus *mod, element *out, const sources *from);
+IFMA void two_digit_load(const modulus *mod, element *out, const sources *from);
+IFMA void one_digit_store(const modulus *mod, const element *x, const targets *to);
+IFMA void two_digit_store(const modulus *mod, const element *x, const targets *to);
+IFMA void one_digit_multiply(const modulus *mod, element *out, const element *x, const element *y);
+IFMA void two_digit_multiply(const modulus *mod, element *out, const element *x, const element *y);
+IFMA void one_digit_square(const modulus *mod, element *out, const element *x);
+IFMA void two_digit_square(const modulus *mod, element *out, const element *x);
+IFMA void one_digit_divide_by_r(const modulus *mod, element *out, const element *x);
+IFMA void two_digit_divide_by_r(const modulus *mod, element *out, const element *x);
 
-/* The number of 2W bytes, over R. */
-IFMA void ifma_load(const modulus *mod, element *out, const sources *from);
-/* (1 + M * the number of W bytes) / R. */
+static inline size_t ifma_element_limbs(const modulus *mod) { return mod->digits * mod->limbs; }
+
+/* The number itself with one digit, and over R with two. */
+IFMA static inline void ifma_load(const modulus *mod, element *out, const sources *from) {
+  (mod->digits == 2 ? two_digit_load : one_digit_load)(mod, out, from);
+}
+
+IFMA static inline void ifma_store(const modulus *mod, const element *x, const targets *to) {
+  (mod->digits == 2 ? two_digit_store : one_digit_store)(mod, x, to);
+}
+
+/* x * y / R, x * x / R, and x / R. An output may be one of the inputs. */
+IFMA static inline void ifma_multiply(const modulus *mod, element *out, const element *x,
+                                      const element *y) {
+  (mod->digits == 2 ? two_digit_multiply : one_digit_multiply)(mod, out, x, y);
+}
+
+IFMA static inline void ifma_square(const modulus *mod, element *out, const element *x) {
+  (mod->digits == 2 ? two_digit_square : one_digit_square)(mod, out, x);
+}
+
+IFMA static inline void ifma_divide_by_r(const modulus *mod, element *out, const element *x) {
+  (mod->digits == 2 ? two_digit_divide_by_r : one_digit_divide_by_r)(mod, out, x);
+}
+
+/* 1 in Montgomery form: R. */
+IFMA static inline void ifma_one(const ifma_ring *ring, element *out) {
+  ifma_divide_by_r(&ring->mod, out, &ring->lift);
+  if (ring->mod.digits == 2) {
+    ifma_divide_by_r(&ring->mod, out, out);
+  }
+}
+
+/* The rest of two_digits.c. (1 + M * the number of W bytes) / R. */
 IFMA void ifma_load_plaintext(const modulus *mod, element *out, const sources *from);
-IFMA void ifma_store(const modulus *mod, const element *x, const targets *to);
 /* For x = 1 + L * M, writes weight * L mod M in W bytes. Returns the lanes where x is not so. */
 IFMA __mmask8 ifma_store_share(const modulus *mod, const element *x, const sources *weights,
                                const targets *to);
-/* x * y / R, x * x / R, and x / R. */
-IFMA void ifma_multiply(const modulus *mod, element *out, const element *x, const element *y);
-IFMA void ifma_square(const modulus *mod, element *out, const element *x);
-IFMA void ifma_divide_by_r(const modulus *mod, element *out, const element *x);
 /* x += y, for two products. */
 IFMA void ifma_add(const modulus *mod, element *x, const element *y);
 /* Copies some lanes of a run of limbs. Which ones must be public. */
 IFMA void ifma_copy_lanes(vector *out, const vector *from, size_t limb_count, __mmask8 lanes);
 
-/* The operations of backend.h: products.c, encryption.c and decryption.c. */
-IFMA void ifma_products(const ss_ring *ring, const uint8_t *factors, const uint32_t *lengths,
-                        size_t count, uint8_t *products);
-size_t ifma_table_bytes(const ss_ring *ring);
-IFMA void ifma_table_init(const ss_ring *ring, const uint8_t *base, void *table);
-IFMA void ifma_table_power(const ss_ring *ring, const void *table, const uint8_t *exponents,
-                           size_t count, uint8_t *powers);
-IFMA void ifma_encrypt(const ss_ring *ring, const uint8_t *plaintexts, const uint8_t *masks,
-                       size_t count, uint8_t *ciphertexts);
-size_t ifma_workspace_bytes(const ss_ring *prime);
-IFMA bool ifma_shares(const ss_ring *p, const ss_ring *q, const uint8_t *weights,
-                      const uint8_t *ciphertexts, size_t count, uint8_t *shares, void *workspace);
+/* The operations of backend.h: products.c, encryption.c and powers.c. */
+IFMA ss_status ifma_products(const ss_ring *ring, const uint8_t *factors, const uint32_t *lengths,
+                             size_t count, uint8_t *products);
+IFMA ss_status ifma_pack(const ss_ring *ring, const uint8_t *factors, const uint32_t *lengths,
+                         size_t count, size_t slot_bits, uint8_t *products);
+size_t ifma_window_bytes(const ss_ring *ring);
+IFMA ss_status ifma_table_init(const ss_ring *ring, const uint8_t *base, size_t windows,
+                               void *table);
+IFMA ss_status ifma_table_power(const ss_ring *ring, const void *table, const uint8_t *exponents,
+                                size_t exponent_bytes, size_t count, uint8_t *powers);
+IFMA ss_status ifma_encrypt(const ss_ring *ring, const uint8_t *plaintexts, const uint8_t *masks,
+                            size_t count, uint8_t *ciphertexts);
+size_t ifma_workspace_bytes(const ss_ring *ring);
+IFMA ss_status ifma_power(const ss_ring *ring, const uint8_t *bases, size_t count,
+                          const uint8_t *exponent, size_t exponent_bytes, uint8_t *powers,
+                          void *workspace);
+IFMA ss_status ifma_shares(const ss_prime *p, const ss_prime *q, const uint8_t *ciphertexts,
+                           size_t count, uint8_t *shares, void *workspace);
 
 #endif

@@ -67,13 +67,13 @@ IFMA static void multiply_lanes(const modulus *mod, element *product, element *f
     ifma_multiply(mod, product, product, factor);
   } else if (active != 0) {
     ifma_multiply(mod, factor, product, factor);
-    ifma_copy_lanes(product->limb, factor->limb, 2 * mod->limbs, active);
+    ifma_copy_lanes(product->limb, factor->limb, ifma_element_limbs(mod), active);
   }
 }
 
 IFMA static void run_round(const modulus *mod, const round_plan *plan, const uint8_t *factors,
                            const uint32_t *lengths, uint8_t *products) {
-  size_t width = 2 * mod->root_bytes;
+  size_t width = mod->digits * mod->root_bytes;
   element product, factor;
   sources from;
   __mmask8 started = deal(plan, 0, factors, lengths, width, &from);
@@ -87,7 +87,7 @@ IFMA static void run_round(const modulus *mod, const round_plan *plan, const uin
   for (size_t distance = plan->team / 2; distance > 0; distance /= 2) {
     vector partners = _mm512_add_epi64(_mm512_setr_epi64(0, 1, 2, 3, 4, 5, 6, 7),
                                        _mm512_set1_epi64((long long)distance));
-    for (size_t i = 0; i < 2 * mod->limbs; i++) {
+    for (size_t i = 0; i < ifma_element_limbs(mod); i++) {
       factor.limb[i] = _mm512_permutexvar_epi64(partners, product.limb[i]);
     }
     /* Lanes in the upper part of a team take in garbage, but are not read again. */
@@ -101,13 +101,49 @@ IFMA static void run_round(const modulus *mod, const round_plan *plan, const uin
   ifma_store(mod, &product, &to);
 }
 
-IFMA void ifma_products(const ss_ring *ring, const uint8_t *factors, const uint32_t *lengths,
-                        size_t count, uint8_t *products) {
-  size_t width = 2 * ring->root_bytes;
+IFMA ss_status ifma_products(const ss_ring *ring, const uint8_t *factors, const uint32_t *lengths,
+                             size_t count, uint8_t *products) {
+  size_t width = ring->number_bytes;
   for (size_t done = 0; done < count;) {
     round_plan plan = plan_round(lengths + done, count - done);
     run_round(&ifma_ring_of(ring)->mod, &plan, factors, lengths + done, products + done * width);
     factors += plan.factors * width;
     done += plan.products;
   }
+  return SS_OK;
+}
+
+/* Horner's rule with a pack in each lane. A short pack stays 1 until its highest slot is due. */
+IFMA static void pack_round(const ifma_ring *ring, const round_plan *plan, const uint8_t *factors,
+                            const uint32_t *lengths, size_t slot_bits, uint8_t *products) {
+  const modulus *mod = &ring->mod;
+  size_t width = ring->common.number_bytes;
+  element product, factor;
+  sources from;
+  __mmask8 used = deal(plan, 0, factors, lengths, width, &from);
+  ifma_one(ring, &product);
+  for (size_t slot = plan->steps; slot-- > 0;) {
+    __mmask8 active = deal(plan, slot, factors, lengths, width, &from);
+    ifma_load(mod, &factor, &from);
+    ifma_multiply(mod, &factor, &factor, &ring->lift);
+    multiply_lanes(mod, &product, &factor, active, used);
+    for (size_t bit = 0; bit < slot_bits && slot > 0; bit++) {
+      ifma_square(mod, &product, &product);
+    }
+  }
+  ifma_divide_by_r(mod, &product, &product);
+  targets to = ifma_targets(products, width, plan->products);
+  ifma_store(mod, &product, &to);
+}
+
+IFMA ss_status ifma_pack(const ss_ring *ring, const uint8_t *factors, const uint32_t *lengths,
+                         size_t count, size_t slot_bits, uint8_t *products) {
+  size_t width = ring->number_bytes;
+  for (size_t done = 0; done < count; done += LANES) {
+    round_plan plan = plan_with_team(lengths + done, count - done, 1);
+    pack_round(ifma_ring_of(ring), &plan, factors, lengths + done, slot_bits,
+               products + done * width);
+    factors += plan.factors * width;
+  }
+  return SS_OK;
 }

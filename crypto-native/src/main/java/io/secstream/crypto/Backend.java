@@ -8,50 +8,61 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.LoggerFactory;
 
-/** Where big-number arithmetic runs, fastest first. All back ends give the same answers. */
+/**
+ * Where big-number arithmetic runs, in order of preference: the constant-time ones, fastest first,
+ * and then the others, fastest first. All back ends give the same answers.
+ */
 public enum Backend {
   /** The C kernel on AVX-512 IFMA, eight numbers side by side. */
-  IFMA("ifma"),
+  IFMA("ifma", true),
   /** The C kernel on the system's GMP library. */
-  GMP("gmp"),
-  /** Plain Java, which runs anywhere. */
-  BIG_INTEGER("biginteger");
+  GMP("gmp", true),
+  /** The C kernel on its own C11 code, which needs no library. */
+  PORTABLE("portable", true),
+  /** The C kernel on the system's libcrypto. Not constant-time. */
+  OPENSSL("openssl", false),
+  /** Plain Java, which runs anywhere. Not constant-time. */
+  BIG_INTEGER("biginteger", false),
+  /** The C kernel on a copy of BigDigits that the user has installed. Not constant-time. */
+  BIG_DIGITS("bigdigits", false);
 
   private static final String PROPERTY = "secstream.backend";
   private static final String VARIABLE = "SECSTREAM_BACKEND";
   private static final AtomicBoolean WARNED = new AtomicBoolean();
 
   private final String id;
+  private final boolean constantTime;
 
-  Backend(String id) {
+  Backend(String id, boolean constantTime) {
     this.id = id;
+    this.constantTime = constantTime;
   }
 
   /**
    * The back end named by the system property {@code secstream.backend}, else by the environment
-   * variable {@code SECSTREAM_BACKEND}, else the fastest that is available.
+   * variable {@code SECSTREAM_BACKEND}, else the first that is available.
    *
    * @throws BackendUnavailableException if the one that is named is unknown or cannot run here
    */
   public static Backend active() {
     return named(PROPERTY, System.getProperty(PROPERTY, ""))
         .or(() -> named(VARIABLE, System.getenv().getOrDefault(VARIABLE, "")))
-        .orElseGet(Backend::fastest);
+        .orElseGet(Backend::preferred);
   }
 
-  /** The back ends that this machine can run, fastest first. */
+  /** The back ends that this machine can run, in order of preference. */
   public static List<Backend> available() {
     return Arrays.stream(values()).filter(backend -> backend.obstacle().isEmpty()).toList();
   }
 
-  /** The name by which this back end is forced: ifma, gmp or biginteger. */
+  /** The name by which this back end is forced, such as gmp. */
   public String id() {
     return id;
   }
 
   /** Whether secret exponents cause no secret-dependent branch or memory address. */
   public boolean constantTime() {
-    return this != BIG_INTEGER;
+    return constantTime;
   }
 
   /**
@@ -87,17 +98,23 @@ public enum Backend {
             .formatted(setting, value, ids(List.of(values()))));
   }
 
-  private static Backend fastest() {
-    Backend fastest = available().get(0);
-    if (fastest == BIG_INTEGER && !WARNED.getAndSet(true)) {
+  /** Loads no library beyond the first that works. */
+  private static Backend preferred() {
+    Backend first =
+        Arrays.stream(values())
+            .filter(backend -> backend.obstacle().isEmpty())
+            .findFirst()
+            .orElseThrow();
+    if (!first.constantTime && !WARNED.getAndSet(true)) {
       LoggerFactory.getLogger(Backend.class)
           .warn(
-              "Paillier runs on BigInteger, which is much slower and not constant-time (ifma: {};"
-                  + " gmp: {}). Install a C compiler and GMP, and build SecStream on this system.",
-              IFMA.obstacle().orElseThrow(),
-              GMP.obstacle().orElseThrow());
+              "Big-number arithmetic runs on {}, which is much slower and not constant-time, since"
+                  + " the C kernel is missing: {}. Install a C compiler and GMP, and build"
+                  + " SecStream on this system.",
+              first.id,
+              PORTABLE.obstacle().orElseThrow());
     }
-    return fastest;
+    return first;
   }
 
   private static List<String> ids(List<Backend> backends) {

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.spi.ToolProvider;
@@ -50,8 +51,17 @@ class BackendTest {
     if (Files.exists(cpuInfo) && Files.readString(cpuInfo).contains("avx512ifma")) {
       Backend.IFMA.requireAvailable();
     }
-    Backend.GMP.requireAvailable();
-    assertThat(Backend.available()).isSorted().endsWith(Backend.GMP, Backend.BIG_INTEGER);
+    if (!System.getenv().getOrDefault("BIGDIGITS_HOME", "").isEmpty()) {
+      Backend.BIG_DIGITS.requireAvailable();
+    }
+    List.of(Backend.GMP, Backend.PORTABLE, Backend.OPENSSL).forEach(Backend::requireAvailable);
+    assertThat(Backend.available()).isSorted().contains(Backend.BIG_INTEGER);
+  }
+
+  @Test
+  void noBackendIsPreferredToAConstantTimeOne() {
+    assertThat(Backend.values())
+        .isSortedAccordingTo(Comparator.comparing(backend -> !backend.constantTime()));
   }
 
   @Test
@@ -72,15 +82,15 @@ class BackendTest {
   }
 
   @Test
-  void ifmaDoesNotNeedGmp() throws Exception {
+  void withoutGmpAConstantTimeBackendStillRunsWithoutAWarning() throws Exception {
     Files.writeString(gmp, "not a library");
-    Backend expected = FASTEST == Backend.IFMA ? Backend.IFMA : Backend.BIG_INTEGER;
-    assertThat(run("", "").output()).endsWith(expected + " -90\n");
+    Backend expected = FASTEST == Backend.IFMA ? Backend.IFMA : Backend.PORTABLE;
+    assertThat(run("", "")).isEqualTo(new Run(0, expected + " -90\n"));
   }
 
   @Test
   void theVariableForcesABackendAndThePropertyOverridesIt() throws Exception {
-    assertThat(run("gmp", "")).isEqualTo(new Run(0, "GMP -90\n"));
+    assertThat(run("openssl", "")).isEqualTo(new Run(0, "OPENSSL -90\n"));
     assertThat(run("gmp", "BigInteger")).isEqualTo(new Run(0, "BIG_INTEGER -90\n"));
   }
 

@@ -23,12 +23,19 @@ class KernelBuildTest {
   }
 
   @Test
-  void withoutGmpTheRestIsBuiltAndThenLeftAlone(@TempDir Path headers) throws Exception {
+  void withoutTheLibrariesTheRestIsBuiltAndThenLeftAlone(@TempDir Path headers) throws Exception {
     Files.writeString(headers.resolve("gmp.h"), "#error no GMP here\n");
-    Map<String, String> environment = Map.of("CFLAGS", "-I" + headers);
+    Files.writeString(
+        Files.createDirectory(headers.resolve("openssl")).resolve("bn.h"), "#error\n");
+    Map<String, String> environment =
+        Map.of("CFLAGS", "-O0 -I" + headers, "BIGDIGITS_HOME", headers.toString());
     Run run = build(environment);
     assertThat(run.status()).isZero();
-    assertThat(run.output()).contains("without the GMP back end");
+    assertThat(run.output())
+        .contains(
+            "without the gmp back end",
+            "without the openssl back end",
+            "without the bigdigits back end");
 
     Path libraries = output.resolve(Platform.RESOURCE_PREFIX);
     Path kernel = libraries.resolve(System.mapLibraryName("secstream"));

@@ -1,22 +1,28 @@
 package io.secstream.crypto;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.sun.jna.Platform;
 import io.secstream.crypto.testing.Run;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledOnOs;
-import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** Runs src/test/c/kernel_test.c against the very libraries that go into the jar. */
+/** Runs the checks of src/test/c, whose build.sh explains the two programs. */
 class KernelSafetyTest {
   private static final Path LIBRARIES =
       Path.of("target/classes/io/secstream/crypto/native", Platform.RESOURCE_PREFIX)
           .toAbsolutePath();
   private static final Run SUCCESS = new Run(0, "");
+  private static final int VALGRIND_OBJECTS = 42;
 
   /** Lazy binding would change the first trace, and string instructions take a step per byte. */
   private static final Map<String, String> TRACEABLE =
@@ -26,36 +32,81 @@ class KernelSafetyTest {
           "GLIBC_TUNABLES",
           "glibc.cpu.x86_rep_stosb_threshold=0x100000:glibc.cpu.x86_rep_movsb_threshold=0x100000");
 
-  @TempDir Path directory;
+  @TempDir static Path directory;
 
-  @Test
-  void noCallTouchesAByteOutsideItsBuffers() throws Exception {
-    assertThat(run("bounds")).isEqualTo(SUCCESS);
+  @BeforeAll
+  static void buildThePrograms() throws Exception {
+    try (Stream<Path> libraries = Files.list(LIBRARIES)) {
+      build("shipped", libraries.map(Path::toString));
+    }
+    build("sanitized", Stream.of("sanitized"));
+  }
+
+  static Stream<Backend> nativeBackends() {
+    return Backend.available().stream().filter(backend -> backend != Backend.BIG_INTEGER);
+  }
+
+  /** Valgrind cannot run AVX-512, so IFMA's source runs on its emulation. */
+  static Stream<String> constantTimeBackends() {
+    return Stream.concat(
+        Stream.of("emulated_ifma", "narrow_portable"),
+        Stream.of(Backend.values())
+            .filter(backend -> backend.constantTime() && backend != Backend.IFMA)
+            .map(Backend::id));
+  }
+
+  @ParameterizedTest
+  @MethodSource("nativeBackends")
+  void theShippedLibrariesAreRightAndStayInsideTheirBuffers(Backend backend) throws Exception {
+    assertThat(Run.of(Map.of(), program("shipped"), "answers", backend.id())).isEqualTo(SUCCESS);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"emulated_ifma", "gmp", "portable", "narrow_portable", "openssl"})
+  void theSourceIsRightAndCleanUnderAsanAndUbsan(String backend) throws Exception {
+    assertThat(Run.of(Map.of(), program("sanitized"), "answers", backend)).isEqualTo(SUCCESS);
+  }
+
+  @ParameterizedTest
+  @MethodSource("constantTimeBackends")
+  void noBranchOrAddressDependsOnASecret(String backend) throws Exception {
+    assertThat(underValgrind(backend)).isEqualTo(SUCCESS);
   }
 
   @Test
-  @EnabledOnOs(value = OS.LINUX, architectures = "amd64", disabledReason = "needs x86's trap flag")
-  void theInstructionsThatRunDoNotDependOnSecrets() throws Exception {
-    assertThat(run("branches")).isEqualTo(SUCCESS);
+  void valgrindObjectsToABackendThatIsNotConstantTime() throws Exception {
+    Run run = underValgrind(Backend.OPENSSL.id());
+    assertThat(run.status()).isEqualTo(VALGRIND_OBJECTS);
+    assertThat(run.output()).contains("depends on uninitialised value");
   }
 
-  private Run run(String check) throws Exception {
-    String program = directory.resolve("kernel_test").toString();
-    assertThat(
-            Run.of(
-                Map.of(),
-                System.getenv().getOrDefault("CC", "cc"),
-                "-std=c11",
-                "-Wall",
-                "-Wextra",
-                "-Werror",
-                "-Isrc/main/c",
-                "src/test/c/kernel_test.c",
-                LIBRARIES.resolve(System.mapLibraryName("secstream")).toString(),
-                LIBRARIES.resolve(System.mapLibraryName("secstream-gmp")).toString(),
-                "-o",
-                program))
+  @Test
+  void theInstructionsThatIfmaRunsDoNotDependOnSecrets() throws Exception {
+    assumeTrue(
+        Platform.isLinux() && Backend.available().contains(Backend.IFMA),
+        "processor: needs AVX-512 IFMA, and Linux to single-step it");
+    assertThat(Run.of(TRACEABLE, program("shipped"), "steps", "ifma")).isEqualTo(SUCCESS);
+  }
+
+  private static Run underValgrind(String backend) throws Exception {
+    return Run.of(
+        Map.of(),
+        "valgrind",
+        "--quiet",
+        "--error-exitcode=" + VALGRIND_OBJECTS,
+        "--exit-on-first-error=yes",
+        program("shipped"),
+        "secrets",
+        backend);
+  }
+
+  private static void build(String name, Stream<String> arguments) throws Exception {
+    Stream<String> command = Stream.of("sh", "src/test/c/build.sh", program(name));
+    assertThat(Run.of(Map.of(), Stream.concat(command, arguments).toArray(String[]::new)))
         .isEqualTo(SUCCESS);
-    return Run.of(TRACEABLE, program, check);
+  }
+
+  private static String program(String name) {
+    return directory.resolve(name).toString();
   }
 }

@@ -15,15 +15,20 @@ import java.util.HexFormat;
  * <p>A ciphertext is (1 + mN)·base<sup>a</sup> mod N² for a fresh random a, as proposed by Damgård,
  * Jurik and Nielsen. It reveals nothing of m. It is not authenticated: whoever has this key can
  * make a ciphertext, or shift the value in one.
+ *
+ * <p>In the subgroup variant the base has a secret order of 512 bits, which makes a shorter and
+ * both encryption and decryption faster. It also assumes that this subgroup is hard to recognise.
  */
 public final class PaillierPublicKey {
   private static final int FINGERPRINT_BYTES = 8;
 
   private final BigInteger modulus;
   private final BigInteger base;
+  private final boolean subgroup;
   private final byte[] modulusSquared;
 
-  private PaillierPublicKey(BigInteger modulus, BigInteger base) {
+  private PaillierPublicKey(BigInteger modulus, BigInteger base, boolean subgroup) {
+    this.subgroup = subgroup;
     this.modulus = modulus;
     this.base = base;
     this.modulusSquared = FixedWidth.encode(modulus.pow(2), 2 * modulus.bitLength() / Byte.SIZE);
@@ -48,11 +53,11 @@ public final class PaillierPublicKey {
         || !cubeLessResidue.gcd(modulus).equals(BigInteger.ONE)) {
       throw PaillierKeyFormat.PUBLIC.refusal("its base is damaged");
     }
-    return new PaillierPublicKey(modulus, base);
+    return new PaillierPublicKey(modulus, base, contents.subgroup());
   }
 
   public byte[] toBytes() {
-    return PaillierKeyFormat.PUBLIC.encode(modulusBits(), modulus, base);
+    return PaillierKeyFormat.PUBLIC.encode(modulusBits(), subgroup, modulus, base);
   }
 
   /** N. */
@@ -63,6 +68,16 @@ public final class PaillierPublicKey {
   /** The encryption of zero whose random powers hide plaintexts. */
   public BigInteger base() {
     return base;
+  }
+
+  /** Whether this is a key of the subgroup variant. */
+  public boolean subgroup() {
+    return subgroup;
+  }
+
+  /** The size of the random exponent of the base in each ciphertext. */
+  public int randomnessBits() {
+    return subgroup ? 2 * PaillierKeyFormat.orderBits(modulusBits()) : modulusBits() / 2;
   }
 
   public int modulusBits() {
@@ -113,7 +128,8 @@ public final class PaillierPublicKey {
   public boolean equals(Object other) {
     return other instanceof PaillierPublicKey key
         && modulus.equals(key.modulus)
-        && base.equals(key.base);
+        && base.equals(key.base)
+        && subgroup == key.subgroup;
   }
 
   @Override

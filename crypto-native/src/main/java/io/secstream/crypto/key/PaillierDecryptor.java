@@ -13,7 +13,8 @@ import java.util.List;
  * Decrypts Paillier ciphertexts to signed numbers, always with both primes. Thread-safe.
  *
  * <p>Paillier is not authenticated: a damaged ciphertext, or one of another key, decrypts to a huge
- * random number. {@link io.secstream.crypto.SlotLayout#unpack} notices that.
+ * random number. {@link io.secstream.crypto.SlotLayout#unpack} notices that. A key of the subgroup
+ * variant refuses most such ciphertexts outright.
  */
 public final class PaillierDecryptor {
   private final PaillierPublicKey publicKey;
@@ -34,7 +35,7 @@ public final class PaillierDecryptor {
    * The plaintext, between −N/2 and N/2.
    *
    * @throws InvalidCiphertextException if the public key does not accept the bytes, or they have no
-   *     inverse modulo N²
+   *     inverse modulo N², or lie outside the key's subgroup
    */
   public BigInteger decrypt(byte[] ciphertext) {
     return decrypt(List.of(ciphertext)).get(0);

@@ -28,7 +28,7 @@ public final class PaillierEncryptor {
     this.key = key;
     this.maxMagnitude = key.modulus().shiftRight(1);
     this.masking = Masking.of(key, backend);
-    this.supply = new MaskSupply(masking, key.modulusBits() / 2 / Byte.SIZE);
+    this.supply = new MaskSupply(masking, key.randomnessBits() / Byte.SIZE);
   }
 
   /**

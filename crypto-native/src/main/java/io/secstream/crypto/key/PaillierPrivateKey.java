@@ -23,11 +23,21 @@ public final class PaillierPrivateKey {
    * @param modulusBits 2048 or 3072
    */
   public static PaillierPrivateKey derive(SecretBytes seed, int modulusBits) {
+    return new PaillierPrivateKey(KeyDerivation.derive(seed.reveal(), checked(modulusBits)));
+  }
+
+  /** Like {@link #derive}, for the subgroup variant. The two keys of one seed are unrelated. */
+  public static PaillierPrivateKey deriveSubgroup(SecretBytes seed, int modulusBits) {
+    return new PaillierPrivateKey(
+        KeyDerivation.deriveSubgroup(seed.reveal(), checked(modulusBits)));
+  }
+
+  private static int checked(int modulusBits) {
     if (modulusBits != 2048 && modulusBits != 3072) {
       throw new InvalidKeyMaterialException(
           "A Paillier key has 2048 or 3072 bits, not " + modulusBits);
     }
-    return new PaillierPrivateKey(KeyDerivation.derive(seed.reveal(), modulusBits));
+    return modulusBits;
   }
 
   /**

@@ -67,7 +67,7 @@ class PaillierPublicKeyTest {
   @Test
   void anEvenOrShortModulusIsRefused() {
     for (BigInteger modulus : List.of(key.modulus().clearBit(0), key.modulus().clearBit(2047))) {
-      assertRefused(PaillierKeyFormat.PUBLIC.encode(2048, modulus, key.base()), "modulus");
+      assertRefused(PaillierKeyFormat.PUBLIC.encode(2048, false, modulus, key.base()), "modulus");
     }
   }
 
@@ -75,7 +75,7 @@ class PaillierPublicKeyTest {
   void aBaseThatWouldHideNothingIsRefused() {
     BigInteger modulus = key.modulus();
     for (BigInteger base : List.of(ZERO, ONE, modulus.add(ONE), modulus.pow(2).subtract(ONE))) {
-      assertRefused(PaillierKeyFormat.PUBLIC.encode(2048, modulus, base), "base");
+      assertRefused(PaillierKeyFormat.PUBLIC.encode(2048, false, modulus, base), "base");
     }
   }
 

@@ -17,7 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class PaillierPrivateKeyTest {
-  /** The hashes come from a separate implementation of docs/cryptography.md, without a sieve. */
+  /** The hashes come from a separate implementation of docs/schemes.md, without a sieve. */
   @ParameterizedTest
   @CsvSource({
     "2048, 518e156358954a87c654e7317c60d4df94acade086e83c5d57477a5a886253c2,"

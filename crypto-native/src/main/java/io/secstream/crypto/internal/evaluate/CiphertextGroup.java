@@ -4,10 +4,11 @@ import io.secstream.crypto.Backend;
 import io.secstream.crypto.InvalidCiphertextException;
 import io.secstream.crypto.internal.format.FixedWidth;
 import java.math.BigInteger;
-import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
 
 /** The numbers modulo N² on one back end. Thread-safe, and shared by the adders of a key. */
 public final class CiphertextGroup {
@@ -40,15 +41,24 @@ public final class CiphertextGroup {
 
   /** For each list, the product of item i raised to 2^(i·slotBits). */
   public List<byte[]> pack(List<List<byte[]>> packs, int slotBits) {
-    List<byte[]> packed = new ArrayList<>();
-    for (List<byte[]> items : packs) {
-      byte[] product = one;
-      for (int i = items.size() - 1; i >= 0; i--) {
-        product = multiply(power(product, BigInteger.ONE.shiftLeft(slotBits)), items.get(i));
-      }
-      packed.add(product.clone());
+    // Packs of like length go side by side, since a batch takes as long as its longest.
+    List<Integer> longestFirst =
+        IntStream.range(0, packs.size())
+            .boxed()
+            .sorted(Comparator.comparingInt(index -> -packs.get(index).size()))
+            .toList();
+    List<byte[]> products =
+        multiplier.pack(
+            longestFirst.stream()
+                .map(packs::get)
+                .map(items -> items.isEmpty() ? List.of(one) : items)
+                .toList(),
+            slotBits);
+    byte[][] packed = new byte[packs.size()][];
+    for (int i = 0; i < packed.length; i++) {
+      packed[longestFirst.get(i)] = products.get(i);
     }
-    return packed;
+    return List.of(packed);
   }
 
   Multiplier multiplier() {
@@ -61,7 +71,7 @@ public final class CiphertextGroup {
 
   /** How often the multiplier divides a product of so many factors by its radix. */
   long drift(int factors) {
-    return multiplier.driftBits() == 0 ? 0 : 2L * factors - 1;
+    return multiplier.drift(factors);
   }
 
   /** A power of the multiplier's radix. Every power is kept, so ask for few different ones. */

@@ -18,21 +18,39 @@ final class KernelMultiplier implements Multiplier {
 
   private final Ring ring;
   private final int widthBytes;
-  private final int driftBits;
 
   KernelMultiplier(BigInteger modulus, Backend backend) {
-    this.ring = new Ring(modulus, backend);
-    this.widthBytes = 2 * ring.rootBytes();
-    this.driftBits = Calls.ss_drift_bits(ring.memory());
+    this.ring = Ring.moduloSquare(modulus, backend);
+    this.widthBytes = ring.numberBytes();
   }
 
   @Override
   public int driftBits() {
-    return driftBits;
+    return ring.driftBits();
   }
 
   @Override
   public List<byte[]> multiply(List<List<byte[]>> factorLists) {
+    return inBatches(
+        factorLists,
+        (in, factorCount, lengths, out) ->
+            Calls.ss_multiply(ring.memory(), in, factorCount, lengths, lengths.length, out));
+  }
+
+  @Override
+  public long drift(int factors) {
+    return ring.drift(factors);
+  }
+
+  @Override
+  public List<byte[]> pack(List<List<byte[]>> factorLists, int slotBits) {
+    return inBatches(
+        factorLists,
+        (in, factorCount, lengths, out) ->
+            Calls.ss_pack(ring.memory(), in, factorCount, lengths, lengths.length, slotBits, out));
+  }
+
+  private List<byte[]> inBatches(List<List<byte[]>> factorLists, Operation operation) {
     List<byte[]> products = new ArrayList<>(factorLists.size());
     while (products.size() < factorLists.size()) {
       int start = products.size();
@@ -41,12 +59,13 @@ final class KernelMultiplier implements Multiplier {
       while (end < factorLists.size() && (factors < FACTORS_PER_CALL || end % ring.lanes() != 0)) {
         factors += factorLists.get(end++).size();
       }
-      call(factorLists.subList(start, end), factors, products);
+      call(operation, factorLists.subList(start, end), factors, products);
     }
     return products;
   }
 
-  private void call(List<List<byte[]>> factorLists, int factorCount, List<byte[]> products) {
+  private void call(
+      Operation operation, List<List<byte[]>> factorLists, int factorCount, List<byte[]> products) {
     int[] lengths = new int[factorLists.size()];
     Staging staging = STAGING.get();
     staging.reserve(factorCount * widthBytes, lengths.length * widthBytes);
@@ -58,14 +77,16 @@ final class KernelMultiplier implements Multiplier {
         offset += widthBytes;
       }
     }
-    Ring.check(
-        Calls.ss_multiply(
-            ring.memory(), staging.in, factorCount, lengths, lengths.length, staging.out));
+    Ring.check(operation.run(staging.in, factorCount, lengths, staging.out));
     for (int i = 0; i < lengths.length; i++) {
       byte[] product = new byte[widthBytes];
       staging.out.get(i * widthBytes, product);
       products.add(product);
     }
+  }
+
+  private interface Operation {
+    int run(ByteBuffer factors, int factorCount, int[] lengths, ByteBuffer products);
   }
 
   /** Native buffers, which spare the copy that JNA makes of an array. */
@@ -88,7 +109,14 @@ final class KernelMultiplier implements Multiplier {
       NativeBackend.bind(Calls.class);
     }
 
-    static native int ss_drift_bits(ByteBuffer ring);
+    static native int ss_pack(
+        ByteBuffer ring,
+        ByteBuffer factors,
+        int factorCount,
+        int[] lengths,
+        int count,
+        int slotBits,
+        ByteBuffer products);
 
     static native int ss_multiply(
         ByteBuffer ring,

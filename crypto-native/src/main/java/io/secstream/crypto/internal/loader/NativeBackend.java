@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -20,9 +21,8 @@ public final class NativeBackend {
   private static final String KERNEL = "secstream";
   private static final String DIRECTORY = "/io/secstream/crypto/native/";
 
-  /** GMP has a library of its own, so that a machine without it still loads the kernel. */
-  private static final Map<String, String> LIBRARY_OF_BACKEND =
-      Map.of("ifma", KERNEL, "gmp", "secstream-gmp");
+  /** The others have a library each, so that a machine without theirs still loads the kernel. */
+  private static final Set<String> INSIDE_KERNEL = Set.of("ifma", "portable");
 
   /** Also keeps the libraries reachable: JNA unloads those that are not. */
   private static final Map<String, NativeLibrary> LIBRARIES = new ConcurrentHashMap<>();
@@ -60,8 +60,8 @@ public final class NativeBackend {
   private static NativeBackend open(String id) {
     try {
       library(KERNEL);
-      Pointer handle = find(library(Objects.requireNonNull(LIBRARY_OF_BACKEND.get(id))), id);
-      return new NativeBackend(handle, handle == null ? "this processor lacks it" : null);
+      Pointer handle = find(library(INSIDE_KERNEL.contains(id) ? KERNEL : KERNEL + "-" + id), id);
+      return new NativeBackend(handle, handle == null ? "this machine lacks what it needs" : null);
     } catch (LinkageError e) {
       // The dynamic linker's own words come in the first lines; JNA then lists where it looked.
       return new NativeBackend(

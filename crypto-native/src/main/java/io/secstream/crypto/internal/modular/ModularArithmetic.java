@@ -13,7 +13,7 @@ import java.util.List;
  */
 public interface ModularArithmetic {
   /**
-   * The arithmetic of an odd modulus above 1.
+   * The arithmetic of an odd modulus above 1, of at most 3072 bits.
    *
    * @throws io.secstream.crypto.BackendUnavailableException if the back end cannot run here
    */
@@ -21,8 +21,12 @@ public interface ModularArithmetic {
     if (oddModulus.compareTo(BigInteger.ONE) <= 0 || !oddModulus.testBit(0)) {
       throw new IllegalArgumentException("A modulus must be odd and above 1");
     }
-    backend.requireAvailable();
-    return new BigIntegerArithmetic(oddModulus);
+    if (oddModulus.bitLength() > 3072) {
+      throw new IllegalArgumentException("A modulus has at most 3072 bits");
+    }
+    return backend == Backend.BIG_INTEGER
+        ? new BigIntegerArithmetic(oddModulus)
+        : new KernelArithmetic(oddModulus, backend);
   }
 
   /** left[i]·right[i] for each i. */

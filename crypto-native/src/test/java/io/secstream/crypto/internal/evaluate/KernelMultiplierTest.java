@@ -50,7 +50,7 @@ class KernelMultiplierTest {
       assertThat(products).hasSameSizeAs(expected);
       for (int i = 0; i < products.size(); i++) {
         BigInteger product = FixedWidth.decode(products.get(i));
-        int drift = multiplier.driftBits() * (2 * lengths.get(i) - 1);
+        int drift = multiplier.driftBits() * (int) multiplier.drift(lengths.get(i));
         assertThat(product).isLessThan(square);
         assertThat(product.shiftLeft(drift).mod(square))
             .as("%s, product %d", backend, i)

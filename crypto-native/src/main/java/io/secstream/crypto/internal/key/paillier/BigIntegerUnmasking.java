@@ -14,8 +14,8 @@ final class BigIntegerUnmasking implements Unmasking {
 
   BigIntegerUnmasking(PrivateNumbers key) {
     this.modulus = key.modulus();
-    this.first = new Half(key.p(), key.q());
-    this.second = new Half(key.q(), key.p());
+    this.first = new Half(key.p(), key.pOrder(), key.q());
+    this.second = new Half(key.q(), key.qOrder(), key.p());
   }
 
   @Override
@@ -28,20 +28,21 @@ final class BigIntegerUnmasking implements Unmasking {
 
   private static final class Half {
     private final BigInteger prime;
+    private final BigInteger order;
     private final BigInteger cofactor;
     private final BigInteger weight;
 
-    Half(BigInteger prime, BigInteger cofactor) {
+    Half(BigInteger prime, BigInteger order, BigInteger cofactor) {
       this.prime = prime;
+      this.order = order;
       this.cofactor = cofactor;
-      this.weight = Unmasking.weight(prime, cofactor);
+      this.weight = Unmasking.weight(prime, order, cofactor);
     }
 
     BigInteger term(BigInteger ciphertext) {
-      BigInteger[] digits =
-          ciphertext.modPow(prime.subtract(ONE), prime.pow(2)).divideAndRemainder(prime);
+      BigInteger[] digits = ciphertext.modPow(order, prime.pow(2)).divideAndRemainder(prime);
       if (!digits[1].equals(ONE)) {
-        throw Unmasking.notInvertible();
+        throw Unmasking.notACiphertext();
       }
       return digits[0].multiply(weight).mod(prime).multiply(cofactor);
     }

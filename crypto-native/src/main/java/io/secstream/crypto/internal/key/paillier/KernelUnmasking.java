@@ -11,43 +11,51 @@ import java.util.List;
 
 /** Decryption in the C kernel. */
 final class KernelUnmasking implements Unmasking {
-  private static final int NOT_INVERTIBLE = 2;
-
-  private static final ThreadLocal<ByteBuffer> WORKSPACE =
-      ThreadLocal.withInitial(() -> Ring.allocate(0));
+  private static final int NOT_A_CIPHERTEXT = 2;
 
   private final Ring p;
   private final Ring q;
   private final byte[] weights;
-  private final int workspaceBytes;
+  private final byte[] orders;
+  private final int orderBytes;
 
   KernelUnmasking(PrivateNumbers key, Backend backend) {
-    p = new Ring(key.p(), backend);
-    q = new Ring(key.q(), backend);
-    int width = p.rootBytes();
+    p = Ring.moduloSquare(key.p(), backend);
+    q = Ring.moduloSquare(key.q(), backend);
     weights =
-        Batch.join(
-            List.of(
-                FixedWidth.encode(Unmasking.weight(key.p(), key.q()), width),
-                FixedWidth.encode(Unmasking.weight(key.q(), key.p()), width)),
-            width);
-    workspaceBytes = Calls.ss_workspace_bytes(p.memory());
+        pair(
+            Unmasking.weight(key.p(), key.pOrder(), key.q()),
+            Unmasking.weight(key.q(), key.qOrder(), key.p()),
+            p.rootBytes());
+    orderBytes = key.pOrder().bitLength() / Byte.SIZE;
+    orders = pair(key.pOrder(), key.qOrder(), orderBytes);
+  }
+
+  private static byte[] pair(BigInteger first, BigInteger second, int widthBytes) {
+    return Batch.join(
+        List.of(FixedWidth.encode(first, widthBytes), FixedWidth.encode(second, widthBytes)),
+        widthBytes);
   }
 
   @Override
   public List<BigInteger> decrypt(List<byte[]> ciphertexts) {
-    if (WORKSPACE.get().capacity() < workspaceBytes) {
-      WORKSPACE.set(Ring.allocate(workspaceBytes));
-    }
     int count = ciphertexts.size();
     int plaintextBytes = 2 * p.rootBytes();
     byte[] batch = Batch.join(ciphertexts, 2 * plaintextBytes);
     byte[] plaintexts = Batch.allocate(count, plaintextBytes);
     int status =
         Calls.ss_decrypt(
-            p.memory(), q.memory(), weights, batch, count, plaintexts, WORKSPACE.get());
-    if (status == NOT_INVERTIBLE) {
-      throw Unmasking.notInvertible();
+            p.memory(),
+            q.memory(),
+            orders,
+            orderBytes,
+            weights,
+            batch,
+            count,
+            plaintexts,
+            p.workspace());
+    if (status == NOT_A_CIPHERTEXT) {
+      throw Unmasking.notACiphertext();
     }
     Ring.check(status);
     return Batch.split(plaintexts, plaintextBytes).stream().map(FixedWidth::decode).toList();
@@ -58,11 +66,11 @@ final class KernelUnmasking implements Unmasking {
       NativeBackend.bind(Calls.class);
     }
 
-    static native int ss_workspace_bytes(ByteBuffer prime);
-
     static native int ss_decrypt(
         ByteBuffer p,
         ByteBuffer q,
+        byte[] orders,
+        int orderBytes,
         byte[] weights,
         byte[] ciphertexts,
         int count,

@@ -16,7 +16,7 @@ public interface Masking {
   /** How many masks cost the same as one. */
   int lanes();
 
-  /** The base raised to each exponent. An exponent is half as wide as N. */
+  /** The base raised to each exponent. An exponent has the bits of the key's randomness. */
   List<byte[]> masks(List<byte[]> exponents);
 
   /** (1 + mN)·mask for each plaintext m, which lies in [0, N), and its mask. */

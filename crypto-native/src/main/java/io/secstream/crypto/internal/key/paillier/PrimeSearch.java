@@ -5,9 +5,10 @@ import java.util.BitSet;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
-/** Finds primes in steps of four. The sieve changes only the speed, never the answer. */
+/**
+ * Finds primes in an arithmetic progression. The sieve changes only the speed, never the answer.
+ */
 final class PrimeSearch {
-  private static final int STEP = 4;
   private static final int SIEVED_STEPS = 2048;
   private static final int CERTAINTY_BITS = 128;
   private static final int[] SMALL_PRIMES =
@@ -15,12 +16,15 @@ final class PrimeSearch {
 
   private PrimeSearch() {}
 
-  /** The first suitable prime among start, start + 4, start + 8 and so on, for a large start. */
-  static BigInteger first(BigInteger start, Predicate<BigInteger> suitable) {
-    for (BigInteger from = start; ; from = advance(from, SIEVED_STEPS)) {
-      BitSet composite = sieve(from);
+  /**
+   * The first suitable prime among start, start + step, start + 2·step and so on, for a large start
+   * and a step without small odd factors.
+   */
+  static BigInteger first(BigInteger start, BigInteger step, Predicate<BigInteger> suitable) {
+    for (BigInteger from = start; ; from = advance(from, step, SIEVED_STEPS)) {
+      BitSet composite = sieve(from, step);
       for (int i = composite.nextClearBit(0); i < SIEVED_STEPS; i = composite.nextClearBit(i + 1)) {
-        BigInteger candidate = advance(from, i);
+        BigInteger candidate = advance(from, step, i);
         if (suitable.test(candidate) && candidate.isProbablePrime(CERTAINTY_BITS)) {
           return candidate;
         }
@@ -28,18 +32,17 @@ final class PrimeSearch {
     }
   }
 
-  private static BigInteger advance(BigInteger from, int steps) {
-    return from.add(BigInteger.valueOf((long) STEP * steps));
+  private static BigInteger advance(BigInteger from, BigInteger step, int steps) {
+    return from.add(step.multiply(BigInteger.valueOf(steps)));
   }
 
-  private static BitSet sieve(BigInteger from) {
+  private static BitSet sieve(BigInteger from, BigInteger step) {
     BitSet composite = new BitSet(SIEVED_STEPS);
     for (int prime : SMALL_PRIMES) {
-      int distance = prime - from.mod(BigInteger.valueOf(prime)).intValue();
-      while (distance % STEP != 0) {
-        distance += prime;
-      }
-      for (int i = distance / STEP % prime; i < SIEVED_STEPS; i += prime) {
+      BigInteger divisor = BigInteger.valueOf(prime);
+      int distance = prime - from.mod(divisor).intValue();
+      int first = distance * step.modInverse(divisor).intValue() % prime;
+      for (int i = first; i < SIEVED_STEPS; i += prime) {
         composite.set(i);
       }
     }

@@ -6,17 +6,31 @@ import io.secstream.crypto.internal.format.PaillierKeyFormat;
 import java.math.BigInteger;
 import java.util.List;
 
-/** The numbers of a Paillier private key. */
-public record PrivateNumbers(BigInteger p, BigInteger q, BigInteger base) {
+/**
+ * The numbers of a Paillier private key. The orders are those of the masks modulo p² and q²: p − 1
+ * and q − 1, or short primes that divide them in the subgroup variant.
+ */
+public record PrivateNumbers(
+    BigInteger p, BigInteger q, BigInteger base, BigInteger pOrder, BigInteger qOrder) {
+  static PrivateNumbers standard(BigInteger p, BigInteger q, BigInteger base) {
+    return new PrivateNumbers(p, q, base, p.subtract(ONE), q.subtract(ONE));
+  }
+
   /** Reads a stored key, and refuses one whose numbers do not belong together. */
   public static PrivateNumbers decode(byte[] bytes) {
     PaillierKeyFormat.Contents contents = PaillierKeyFormat.PRIVATE.decode(bytes);
     List<BigInteger> stored = contents.numbers();
-    PrivateNumbers key = new PrivateNumbers(stored.get(0), stored.get(1), stored.get(2));
-    if (key.modulus().bitLength() != contents.modulusBits()
+    int bits = contents.modulusBits();
+    PrivateNumbers key =
+        contents.subgroup()
+            ? new PrivateNumbers(
+                stored.get(0), stored.get(1), stored.get(2), stored.get(3), stored.get(4))
+            : standard(stored.get(0), stored.get(1), stored.get(2));
+    int orderBits = contents.subgroup() ? PaillierKeyFormat.orderBits(bits) : bits / 2;
+    if (key.modulus().bitLength() != bits
         || key.p.equals(key.q)
-        || !key.baseDecryptsToZeroUnder(key.p)
-        || !key.baseDecryptsToZeroUnder(key.q)) {
+        || !key.isOrderOfBase(key.pOrder, orderBits, key.p)
+        || !key.isOrderOfBase(key.qOrder, orderBits, key.q)) {
       throw PaillierKeyFormat.PRIVATE.refusal("it is damaged");
     }
     return key;
@@ -27,15 +41,24 @@ public record PrivateNumbers(BigInteger p, BigInteger q, BigInteger base) {
   }
 
   public byte[] encode() {
-    return PaillierKeyFormat.PRIVATE.encode(modulus().bitLength(), p, q, base);
+    int bits = modulus().bitLength();
+    return subgroup()
+        ? PaillierKeyFormat.PRIVATE.encode(bits, true, p, q, base, pOrder, qOrder)
+        : PaillierKeyFormat.PRIVATE.encode(bits, false, p, q, base);
   }
 
   public byte[] encodePublicKey() {
-    return PaillierKeyFormat.PUBLIC.encode(modulus().bitLength(), modulus(), base);
+    return PaillierKeyFormat.PUBLIC.encode(modulus().bitLength(), subgroup(), modulus(), base);
   }
 
-  private boolean baseDecryptsToZeroUnder(BigInteger prime) {
-    return base.modPow(prime.subtract(ONE), prime.pow(2)).equals(ONE);
+  private boolean subgroup() {
+    return pOrder.bitLength() < p.bitLength();
+  }
+
+  private boolean isOrderOfBase(BigInteger order, int orderBits, BigInteger prime) {
+    return order.bitLength() == orderBits
+        && prime.mod(order).equals(ONE)
+        && base.modPow(order, prime.pow(2)).equals(ONE);
   }
 
   @Override

@@ -1,4 +1,4 @@
-/* The arithmetic that ifma.h describes. */
+/* The arithmetic modulo M^2 that ifma.h describes. */
 #include "columns.h"
 
 /* Divides 2n columns by R. Reduction yields both digits at once: its result and its quotient. */
@@ -8,7 +8,7 @@ IFMA static void split(const modulus *mod, element *out, vector *columns) {
   carry(out->limb, columns + n, n);
 }
 
-IFMA void ifma_load(const modulus *mod, element *out, const sources *from) {
+IFMA void two_digit_load(const modulus *mod, element *out, const sources *from) {
   vector columns[2 * MAX_LIMBS];
   ifma_read_limbs(columns, 2 * mod->limbs, from, 2 * mod->root_bytes);
   split(mod, out, columns);
@@ -47,7 +47,7 @@ IFMA static void finish_product(const modulus *mod, element *out, vector *low, v
   }
 }
 
-IFMA void ifma_multiply(const modulus *mod, element *out, const element *x, const element *y) {
+IFMA void two_digit_multiply(const modulus *mod, element *out, const element *x, const element *y) {
   size_t n = mod->limbs;
   vector columns[4 * MAX_LIMBS];
   vector *cross = columns + 2 * n;
@@ -58,35 +58,20 @@ IFMA void ifma_multiply(const modulus *mod, element *out, const element *x, cons
   finish_product(mod, out, columns, cross);
 }
 
-IFMA void ifma_square(const modulus *mod, element *out, const element *x) {
+IFMA void two_digit_square(const modulus *mod, element *out, const element *x) {
   size_t n = mod->limbs;
   vector columns[4 * MAX_LIMBS];
   vector *cross = columns + 2 * n;
   clear(columns, 4 * n);
 
-  /* Twice the low digit. IFMA ignores the bit that each limb pushes beyond its 52. */
   vector twice[MAX_LIMBS];
-  vector below = _mm512_setzero_si512();
-  for (size_t i = 0; i < n; i++) {
-    twice[i] =
-        _mm512_or_si512(_mm512_slli_epi64(x->limb[i], 1), _mm512_srli_epi64(below, LIMB_BITS - 1));
-    below = x->limb[i];
-  }
+  double_limbs(twice, x->limb, n);
   add_product(cross, twice, x->limb + n, n);
-
-  /* Each tile times itself, and times twice the tiles above it. */
-  for (size_t at = 0; at < n; at += TILE) {
-    size_t above = at + TILE;
-    add_tile_square(columns + 2 * at, x->limb + at);
-    if (above < n) {
-      twice[above] = _mm512_slli_epi64(x->limb[above], 1);
-      add_row(columns + at + above, twice + above, n - above, x->limb + at);
-    }
-  }
+  add_square(columns, x->limb, twice, n);
   finish_product(mod, out, columns, cross);
 }
 
-IFMA void ifma_divide_by_r(const modulus *mod, element *out, const element *x) {
+IFMA void two_digit_divide_by_r(const modulus *mod, element *out, const element *x) {
   size_t n = mod->limbs;
   vector columns[4 * MAX_LIMBS];
   vector *cross = columns + 2 * n;
@@ -111,23 +96,8 @@ IFMA void ifma_copy_lanes(vector *out, const vector *from, size_t limb_count, __
   }
 }
 
-/* Brings columns from [0, 2M) to limbs in [0, M). Returns 1 where it subtracted M, else 0. */
-IFMA static vector reduce_once(const modulus *mod, vector *out, const vector *columns) {
-  size_t n = mod->limbs;
-  vector less[MAX_LIMBS];
-  for (size_t i = 0; i < n; i++) {
-    less[i] = _mm512_sub_epi64(columns[i], mod->root[i]);
-  }
-  vector was_reduced = carry(less, less, n);
-  carry(out, columns, n);
-  for (size_t i = 0; i < n; i++) {
-    out[i] = ifma_select(was_reduced, out[i], less[i]);
-  }
-  return _mm512_add_epi64(was_reduced, _mm512_set1_epi64(1));
-}
-
 /* x = low + M * (-high / R mod M), once low is below M. */
-IFMA void ifma_store(const modulus *mod, const element *x, const targets *to) {
+IFMA void two_digit_store(const modulus *mod, const element *x, const targets *to) {
   size_t n = mod->limbs;
   vector columns[2 * MAX_LIMBS];
   vector digit[MAX_LIMBS];
