@@ -47,6 +47,11 @@ final class AdditiveContests {
     return contestOf(key, new SecStreamPaillier(key, backend), batch, false);
   }
 
+  static Contest subgroup(Backend backend, int batch) {
+    PaillierPrivateKey key = PaillierPrivateKey.deriveSubgroup(SEED, KEY_BITS);
+    return contestOf(key, new SecStreamPaillier(key, backend), batch, false);
+  }
+
   /** Post-encryption packing, for each ciphertext that goes in. */
   static Contest packed(Backend backend, int batch) {
     PaillierPrivateKey key = PaillierPrivateKey.derive(SEED, KEY_BITS);

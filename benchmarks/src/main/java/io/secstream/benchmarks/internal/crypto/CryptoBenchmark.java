@@ -67,15 +67,16 @@ public final class CryptoBenchmark implements Benchmark {
   private String method(Backend active) {
     return """
         JMH on one thread, for each value of a batch of %d, from and to wire bytes, with fresh \
-        randomness and empty pools. A figure behind a ratio is the median of %d iterations in a new \
-        JVM. The others share one JVM and are the median of %d, or a single batch if it takes over \
-        a second.
-        Keys have %d bits unless named otherwise. Paillier holds 64-bit values, and adds %d at a time \
-        into one sum, or scattered over %d, reading the sums included; packing puts %d ciphertexts \
-        into slots of %d bits. The other numbers have 32 bits. SAHE's encrypt, add and size are of bare \
-        values in one unbroken run; encrypt_singly and decrypt are of whole ciphertexts. EC-ElGamal is \
-        sized for %d terms and decrypts fresh ciphertexts. AES-SIV and AES-GCM hold %d bytes, FF1 text \
-        %d digits, and SWP %d tokens of up to %d bytes. The cache always hits.
+        randomness and empty pools. A figure behind a ratio is the median of %d iterations in a \
+        new JVM. The others share one JVM and are the median of %d, or a single batch if it \
+        takes over a second.
+        Keys have %d bits unless named otherwise. Paillier holds 64-bit values, and adds %d at a \
+        time into one sum, or scattered over %d, reading the sums included; packing puts %d \
+        ciphertexts into slots of %d bits. The other numbers have 32 bits. SAHE's encrypt, add \
+        and size are of bare values in one unbroken run; encrypt_singly and decrypt are of whole \
+        ciphertexts. EC-ElGamal is sized for %d terms and decrypts fresh ciphertexts. ElGamal \
+        and SMHE multiply pairs. AES-SIV and AES-GCM hold %d bytes, FF1 text %d digits, and SWP \
+        %d tokens of up to %d bytes. The cache always hits.
         Paillier's ratios are for the %s back end. The baseline is r^N encryption, \
         multiply-and-reduce addition and CRT decryption on java.math.BigInteger. The AES call is \
         doFinal of one block on a ready AES-256 cipher, into an existing array.\

@@ -37,7 +37,7 @@ class CryptoBenchmarkTest {
 
     assertThat(figures.values()).allMatch(value -> value > 0);
     for (Backend backend : Backend.available()) {
-      for (String scheme : List.of("paillier")) {
+      for (String scheme : List.of("paillier", "paillier_subgroup", "elgamal", "smhe")) {
         assertThat(figures)
             .containsKeys(scheme + "_encrypt_" + backend.id(), scheme + "_decrypt_" + backend.id());
       }
