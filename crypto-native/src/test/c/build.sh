@@ -12,7 +12,7 @@ main=src/main/c
 flags="-std=c11 -Wall -Wextra -Werror -I$main ${CFLAGS:-}"
 if [ "$1" = sanitized ]; then
   flags="$flags -O1 -fsanitize=address,undefined -fno-sanitize-recover=all"
-  set -- $main/kernel.c $main/gmp/*.c $main/openssl/*.c $main/portable/*.c -lcrypto
+  set -- $main/kernel.c $main/gmp/*.c $main/openssl/*.c $main/portable/*.c
 else
   flags="$flags -O2"
   if [ "$(uname -s)" = Linux ]; then
@@ -32,4 +32,4 @@ compile -c -DSS_NARROW_LIMBS -Dss_backend_portable=ss_backend_narrow_portable \
   $main/portable/backend.c -o "$program-narrow.o"
 # shellcheck disable=SC2086 # A list of flags.
 compile -rdynamic src/test/c/*.c $main/constants.c $main/natural.c "$program"-*.o "$@" \
-  ${LDFLAGS:-} -lgmp -ldl -o "$program"
+  ${LDFLAGS:-} -lgmp -lcrypto -ldl -o "$program"

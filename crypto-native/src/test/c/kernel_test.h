@@ -7,7 +7,7 @@
 
 #include "secstream_kernel.h"
 
-enum { RANDOM_BYTES = -1 };
+enum { RANDOM_BYTES = -1, OUTPUT_WIDTHS = 8 };
 
 /* Ends the process unless the rule holds. */
 void require(bool holds, const char *rule);
@@ -34,10 +34,13 @@ typedef struct {
 /* `hide` sees each secret before the kernel does. */
 secret_batch new_secret_batch(const ss_backend *backend, uint32_t width, uint32_t count, int fill,
                               void (*hide)(const void *secret, size_t size));
-/* All the statuses, or-ed together. */
+void leave_visible(const void *secret, size_t size);
+
+/* 0 if all calls succeed. Together they write OUTPUT_WIDTHS * count * width bytes. */
 unsigned use_secrets(const secret_batch *batch);
 
 void check_answers(const ss_backend *backend);
+void check_starvation(const ss_backend *backend);
 void check_secrets(const ss_backend *backend);
 void check_steps(const ss_backend *backend);
 

@@ -55,7 +55,10 @@ int main(int count, char **arguments) {
   static const struct {
     const char *name;
     void (*run)(const ss_backend *);
-  } CHECKS[] = {{"answers", check_answers}, {"secrets", check_secrets}, {"steps", check_steps}};
+  } CHECKS[] = {{"answers", check_answers},
+                {"secrets", check_secrets},
+                {"starvation", check_starvation},
+                {"steps", check_steps}};
   require(count == 3, "a check and a back end are named");
   for (size_t i = 0; i < sizeof CHECKS / sizeof CHECKS[0]; i++) {
     if (strcmp(arguments[1], CHECKS[i].name) == 0) {

@@ -2,6 +2,7 @@
 #include <valgrind/memcheck.h>
 
 #include "kernel_test.h"
+#include "natural.h"
 
 enum { EXPONENT_BYTES = 4 };
 
@@ -12,9 +13,22 @@ static uint8_t *new_root(size_t width, int fill) {
   return root;
 }
 
-static ss_ring *secret_ring(const ss_backend *backend, size_t width, int fill,
+/* The roots are no primes, but 1 + pq decrypts under any. */
+static uint8_t *new_ciphertexts(const uint8_t *p, const uint8_t *q, size_t width, size_t count) {
+  uint8_t *batch = guarded(2 * width * count, 0);
+  natural x, y, product;
+  natural_read(&x, p, width / 2);
+  natural_read(&y, q, width / 2);
+  natural_multiply(&product, &x, &y);
+  product.word[0]++;
+  for (size_t i = 0; i < count; i++) {
+    natural_write(&product, batch + (2 * i + 1) * width);
+  }
+  return batch;
+}
+
+static ss_ring *secret_ring(const ss_backend *backend, uint8_t *root, size_t width,
                             void (*hide)(const void *, size_t)) {
-  uint8_t *root = new_root(width, fill);
   hide(root, width);
   /* Setting them again makes the top and the bottom bit known, as they are to everyone. */
   root[0] |= 0x80;
@@ -33,19 +47,21 @@ static void *new_table(const ss_ring *ring, size_t number_bytes) {
 secret_batch new_secret_batch(const ss_backend *backend, uint32_t width, uint32_t count, int fill,
                               void (*hide)(const void *secret, size_t size)) {
   size_t total = (size_t)count * width;
+  uint8_t *p = new_root(width / 2, fill), *q = new_root(width / 2, fill);
+  uint8_t *ciphertexts = new_ciphertexts(p, q, width, count);
   secret_batch b = {.count = count,
                     .width = width,
                     .exponent_bytes = EXPONENT_BYTES,
                     .n = new_ring(backend, new_root(width, RANDOM_BYTES), width, 2),
                     .plain = new_ring(backend, new_root(width, RANDOM_BYTES), width, 1),
-                    .p = secret_ring(backend, width / 2, fill, hide),
-                    .q = secret_ring(backend, width / 2, fill, hide),
+                    .p = secret_ring(backend, p, width / 2, hide),
+                    .q = secret_ring(backend, q, width / 2, hide),
                     .exponents = guarded((count + 1) * EXPONENT_BYTES, fill),
                     .plaintexts = guarded(total, fill),
                     .masks = guarded(2 * total, fill),
-                    .ciphertexts = guarded(2 * total, RANDOM_BYTES),
+                    .ciphertexts = ciphertexts,
                     .weights = guarded(width, fill),
-                    .out = guarded(2 * total, 0),
+                    .out = guarded(OUTPUT_WIDTHS * total, 0),
                     .pairs = aligned(count * sizeof(uint32_t))};
   b.table = new_table(b.n, 2 * width);
   b.plain_table = new_table(b.plain, width);
@@ -62,15 +78,21 @@ secret_batch new_secret_batch(const ss_backend *backend, uint32_t width, uint32_
 
 unsigned use_secrets(const secret_batch *b) {
   uint32_t size = b->exponent_bytes;
-  unsigned status = ss_table_power(b->n, b->table, b->exponents, size, b->count, b->out);
-  status |= ss_encrypt(b->n, b->plaintexts, b->masks, b->count, b->out);
-  status |= ss_table_power(b->plain, b->plain_table, b->exponents, size, b->count, b->out);
-  status |= ss_power(b->plain, b->plaintexts, b->count, b->exponents, size, b->out, b->workspace);
-  status |= ss_multiply(b->plain, b->masks, 2 * b->count, b->pairs, b->count, b->out);
-  /* The roots are no primes, so this may well refuse. It does the same work if it does. */
-  return status | (ss_decrypt(b->p, b->q, b->exponents, size, b->weights, b->ciphertexts, b->count,
-                              b->out, b->workspace) &
-                   ~(unsigned)SS_NOT_A_CIPHERTEXT);
+  size_t total = (size_t)b->count * b->width;
+  uint8_t *out = b->out;
+  unsigned status = ss_table_power(b->n, b->table, b->exponents, size, b->count, out);
+  status |= ss_encrypt(b->n, b->plaintexts, b->masks, b->count, out + 2 * total);
+  status |= ss_table_power(b->plain, b->plain_table, b->exponents, size, b->count, out + 4 * total);
+  status |= ss_power(b->plain, b->plaintexts, b->count, b->exponents, size, out + 5 * total,
+                     b->workspace);
+  status |= ss_multiply(b->plain, b->masks, 2 * b->count, b->pairs, b->count, out + 6 * total);
+  return status | ss_decrypt(b->p, b->q, b->exponents, size, b->weights, b->ciphertexts, b->count,
+                             out + 7 * total, b->workspace);
+}
+
+void leave_visible(const void *secret, size_t size) {
+  (void)secret;
+  (void)size;
 }
 
 static void make_undefined(const void *secret, size_t size) {

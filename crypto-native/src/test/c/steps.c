@@ -21,11 +21,6 @@ static void on_step(int signal, siginfo_t *info, void *context) {
   registers[REG_EFL] = stepping ? registers[REG_EFL] | TRAP_FLAG : registers[REG_EFL] & ~TRAP_FLAG;
 }
 
-static void leave_visible(const void *secret, size_t size) {
-  (void)secret;
-  (void)size;
-}
-
 /* A hash of the addresses of all the instructions that run. */
 __attribute__((noinline)) static uint64_t trace(const ss_backend *backend, int fill) {
   /* The least there is, since each step is a signal. */

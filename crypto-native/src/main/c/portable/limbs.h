@@ -44,11 +44,17 @@ static limb limbs_add_multiple(limb *x, const limb *y, size_t n, limb factor) {
   limb carry = 0;
   _Pragma("GCC unroll 4") for (size_t i = 0; i < n; i++) {
     double_limb product = (double_limb)y[i] * factor;
-    /* Compilers make these comparisons into additions with carry, and tighter than a wide sum. */
-    limb low = (limb)product + x[i];
-    limb high = upper_limb(product) + (low < x[i]);
-    x[i] = low + carry;
-    carry = high + (x[i] < low);
+    if (sizeof(limb) == sizeof(uint64_t)) {
+      /* On 64-bit processors these comparisons become carries, and beat a 128-bit sum by far. */
+      limb low = (limb)product + x[i];
+      limb high = upper_limb(product) + (low < x[i]);
+      x[i] = low + carry;
+      carry = high + (x[i] < low);
+    } else {
+      double_limb sum = product + x[i] + carry;
+      x[i] = (limb)sum;
+      carry = upper_limb(sum);
+    }
   }
   return carry;
 }

@@ -67,6 +67,11 @@ class KernelSafetyTest {
     assertThat(Run.of(Map.of(), program("sanitized"), "answers", backend)).isEqualTo(SUCCESS);
   }
 
+  @Test
+  void opensslWithoutMemoryGivesNoWrongAnswerAndLeaksNothing() throws Exception {
+    assertThat(Run.of(Map.of(), program("sanitized"), "starvation", "openssl")).isEqualTo(SUCCESS);
+  }
+
   @ParameterizedTest
   @MethodSource("constantTimeBackends")
   void noBranchOrAddressDependsOnASecret(String backend) throws Exception {

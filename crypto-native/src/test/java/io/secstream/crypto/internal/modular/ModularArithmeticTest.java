@@ -39,6 +39,21 @@ class ModularArithmeticTest {
   }
 
   @OnEveryBackend
+  void aModulusNeedNotFillItsLimbs(Backend backend) {
+    for (int bits : new int[] {2, 63, 65, 521, 2047}) {
+      BigInteger modulus = BigInteger.ONE.shiftLeft(bits - 1).setBit(0);
+      ModularArithmetic arithmetic = ModularArithmetic.of(modulus, backend);
+      List<BigInteger> minusOne = List.of(modulus.subtract(BigInteger.ONE));
+      assertThat(arithmetic.products(minusOne, minusOne)).containsExactly(BigInteger.ONE);
+      assertThat(arithmetic.powers(minusOne, new byte[] {3})).isEqualTo(minusOne);
+      assertThat(arithmetic.powers(minusOne, new byte[0])).containsExactly(BigInteger.ONE);
+      assertThat(arithmetic.powers(List.of(), new byte[1])).isEmpty();
+      assertThat(arithmetic.fixedBase(minusOne.get(0), 1).powers(List.of(new byte[] {3})))
+          .isEqualTo(minusOne);
+    }
+  }
+
+  @OnEveryBackend
   void operandsOutOfRangeAreRefused(Backend backend) {
     BigInteger modulus = BigInteger.ONE.shiftLeft(511).setBit(0);
     ModularArithmetic arithmetic = ModularArithmetic.of(modulus, backend);
