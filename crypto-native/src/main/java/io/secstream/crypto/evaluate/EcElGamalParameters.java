@@ -1,6 +1,8 @@
 package io.secstream.crypto.evaluate;
 
+import io.secstream.crypto.InvalidCiphertextException;
 import io.secstream.crypto.PlaintextRangeException;
+import io.secstream.crypto.internal.curve.P256;
 import io.secstream.crypto.internal.curve.PointVector;
 import io.secstream.crypto.internal.curve.Residues;
 import java.math.BigInteger;
@@ -83,6 +85,20 @@ public final class EcElGamalParameters {
    */
   public void check(byte[] buffer, int offset, int length) {
     decode(buffer, offset, length);
+  }
+
+  /**
+   * Like {@link #check}, for what comes straight from an encryptor. That never has the point at
+   * infinity, so bytes that were wiped to zeros cannot pass for the number zero.
+   */
+  public void checkFresh(byte[] buffer, int offset, int length) {
+    check(buffer, offset, length);
+    for (int at = offset; at < offset + length; at += P256.POINT_BYTES) {
+      if (buffer[at] == 0) {
+        throw new InvalidCiphertextException(
+            "A fresh EC-ElGamal ciphertext has no point at infinity");
+      }
+    }
   }
 
   PointVector decode(byte[] buffer, int offset, int length) {

@@ -1,6 +1,7 @@
 package io.secstream.crypto.evaluate;
 
 import io.secstream.crypto.PlaintextRangeException;
+import io.secstream.crypto.internal.symmetric.CheckFactor;
 import io.secstream.crypto.internal.symmetric.MaskIds;
 import io.secstream.crypto.internal.symmetric.MaskedValue;
 import io.secstream.crypto.internal.symmetric.Words;
@@ -34,7 +35,7 @@ public final class SaheCiphertext implements AdditiveCiphertext<SaheCiphertext> 
    */
   public static SaheCiphertext parse(SaheParameters parameters, byte[] bytes, BigInteger bound) {
     if (bound.signum() < 0) {
-      throw new IllegalArgumentException("A bound on a magnitude cannot be negative");
+      throw new PlaintextRangeException("A bound on a magnitude cannot be negative");
     }
     MaskedValue parts = MaskedValue.parse(bytes, parameters.valueBytes());
     return new SaheCiphertext(parameters, new BigInteger(parts.value()), parts.masks(), bound);
@@ -53,7 +54,8 @@ public final class SaheCiphertext implements AdditiveCiphertext<SaheCiphertext> 
 
   @Override
   public SaheCiphertext add(BigInteger constant) {
-    return new SaheCiphertext(parameters, value.add(constant), masks, bound.add(constant.abs()));
+    return new SaheCiphertext(
+        parameters, value.add(CheckFactor.apply(constant)), masks, bound.add(constant.abs()));
   }
 
   @Override

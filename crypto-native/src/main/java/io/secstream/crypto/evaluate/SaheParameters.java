@@ -1,14 +1,15 @@
 package io.secstream.crypto.evaluate;
 
 import io.secstream.crypto.KeyMismatchException;
+import io.secstream.crypto.PlaintextRangeException;
 import java.util.HexFormat;
 
 /**
  * All that is public of a SAHE key: its id, and the size of its numbers.
  *
- * <p>SAHE hides value i of a series as m + F(i) − F(i + 1) modulo a power of two, where F is a
- * pseudorandom function. A ciphertext reveals nothing of m, but names the values that are in it. It
- * is not authenticated: anyone can shift the value in one.
+ * <p>SAHE hides value i of a series as Km + F(i) − F(i + 1) modulo a power of two, where K is a
+ * constant and F a pseudorandom function. A ciphertext reveals nothing of m, but names the values
+ * that are in it. It is not authenticated: anyone can shift the value in one on purpose.
  */
 public final class SaheParameters {
   public static final int MAX_PLAINTEXT_BITS = 1 << 15;
@@ -24,11 +25,11 @@ public final class SaheParameters {
 
   /**
    * Parameters for magnitudes below 2<sup>plaintextBits</sup>, those of sums included. At least 64
-   * bits stay spare, so that a wrong key or id is noticed.
+   * bits stay spare, so that damage, or a wrong key or id, is noticed.
    */
   public static SaheParameters of(long keyId, int plaintextBits) {
     if (plaintextBits < 1 || plaintextBits > MAX_PLAINTEXT_BITS) {
-      throw new IllegalArgumentException(
+      throw new PlaintextRangeException(
           "SAHE takes 1 to %d bits, not %d".formatted(MAX_PLAINTEXT_BITS, plaintextBits));
     }
     int words = (plaintextBits + SIGN_AND_SPARE_BITS + Long.SIZE - 1) / Long.SIZE;

@@ -6,6 +6,7 @@ import io.secstream.crypto.Series;
 import io.secstream.crypto.evaluate.SaheCiphertext;
 import io.secstream.crypto.evaluate.SaheParameters;
 import io.secstream.crypto.internal.key.symmetric.MaskFunction;
+import io.secstream.crypto.internal.symmetric.CheckFactor;
 import io.secstream.crypto.internal.symmetric.MaskedValue;
 import io.secstream.crypto.internal.symmetric.Words;
 import java.math.BigInteger;
@@ -55,7 +56,7 @@ public final class SaheDecryptor {
   }
 
   /**
-   * The plaintext. Without any masks, as in (x − x) + 5, that is the value as it stands.
+   * The plaintext. It needs no masks: (x − x) + 5 has none, and gives 5.
    *
    * @throws InvalidCiphertextException if the bytes are malformed, or the spare bits are disturbed
    */
@@ -63,13 +64,13 @@ public final class SaheDecryptor {
     MaskedValue parts = MaskedValue.parse(ciphertext, parameters.valueBytes());
     byte[] value = parts.value();
     parts.masks().forEach((series, weights) -> unmask(value, functionOf(series), weights));
-    BigInteger plaintext = new BigInteger(value);
-    if (plaintext.abs().bitLength() > parameters.plaintextBits()) {
-      throw new InvalidCiphertextException(
-          "The spare bits are disturbed: the sum overflowed, is damaged, or is not of "
-              + parameters);
-    }
-    return plaintext;
+    return CheckFactor.remove(new BigInteger(value))
+        .filter(plaintext -> plaintext.abs().bitLength() <= parameters.plaintextBits())
+        .orElseThrow(
+            () ->
+                new InvalidCiphertextException(
+                    "The spare bits are disturbed: the sum overflowed, is damaged, or is not of "
+                        + parameters));
   }
 
   private void unmask(byte[] value, MaskFunction function, Map<Long, Long> weights) {

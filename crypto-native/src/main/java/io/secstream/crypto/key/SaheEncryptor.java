@@ -5,6 +5,7 @@ import io.secstream.crypto.PlaintextRangeException;
 import io.secstream.crypto.Series;
 import io.secstream.crypto.evaluate.SaheParameters;
 import io.secstream.crypto.internal.key.symmetric.MaskFunction;
+import io.secstream.crypto.internal.symmetric.CheckFactor;
 import io.secstream.crypto.internal.symmetric.MaskIds;
 import io.secstream.crypto.internal.symmetric.MaskedValue;
 import io.secstream.crypto.internal.symmetric.Words;
@@ -76,7 +77,6 @@ public final class SaheEncryptor {
    * @param id at least {@link #nextId}; those that are skipped are lost
    */
   public synchronized byte[] mask(long id, BigInteger signed) {
-    MaskIds.requireValid(id);
     if (id < nextId) {
       throw new IllegalArgumentException(
           "Id " + id + " is past, and a mask must be used once only");
@@ -84,24 +84,28 @@ public final class SaheEncryptor {
     if (signed.abs().bitLength() > parameters.plaintextBits()) {
       throw tooLarge();
     }
+    MaskIds.requireValid(id);
     nextId = id;
-    byte[] value = Words.of(signed, parameters.valueBytes());
-    applyMasks(value, 1);
+    int width = parameters.valueBytes();
+    byte[] value = Words.of(CheckFactor.apply(signed), width);
+    int at = take(1);
+    Words.add(value, 0, masks, at, width);
+    Words.subtract(value, 0, masks, at + function.strideBytes(), width);
     return value;
   }
 
   /** Bare masked values, back to back, with the ids from {@link #nextId} on. */
   public synchronized byte[] mask(long[] signed) {
-    int width = parameters.valueBytes();
-    byte[] values = new byte[Math.multiplyExact(signed.length, width)];
-    for (int i = 0; i < signed.length; i++) {
-      if (signed[i] == Long.MIN_VALUE && parameters.plaintextBits() < Long.SIZE) {
+    if (signed.length == 0) {
+      return new byte[0];
+    }
+    for (long number : signed) {
+      if (number == Long.MIN_VALUE && parameters.plaintextBits() < Long.SIZE) {
         throw tooLarge();
       }
-      Words.write(values, i * width, signed[i], width);
     }
-    applyMasks(values, signed.length);
-    return values;
+    int at = take(signed.length);
+    return Words.telescope(signed, masks, at, function.strideBytes(), parameters.valueBytes());
   }
 
   /**
@@ -122,16 +126,12 @@ public final class SaheEncryptor {
     return (int) Math.max(0, lastMaskId - nextId);
   }
 
-  private void applyMasks(byte[] values, int count) {
+  /** Uses up the next ids, and returns where their masks begin. */
+  private int take(int count) {
     prepare(count);
-    int width = parameters.valueBytes();
-    int stride = function.strideBytes();
-    int at = (int) (nextId - firstMaskId) * stride;
-    for (int i = 0; i < count; i++, at += stride) {
-      Words.add(values, i * width, masks, at, width);
-      Words.subtract(values, i * width, masks, at + stride, width);
-    }
+    int at = (int) (nextId - firstMaskId) * function.strideBytes();
     nextId += count;
+    return at;
   }
 
   private void prepare(int count) {

@@ -49,10 +49,10 @@ class SaheTest {
             .derive(32, "sahe".getBytes(UTF_8), context, session);
     Cipher aes = Cipher.getInstance("AES/ECB/NoPadding");
     aes.init(Cipher.ENCRYPT_MODE, new SecretKeySpec(aesKey.reveal(), "AES"));
-    BigInteger expected = BigInteger.valueOf(-5);
+    BigInteger expected = BigInteger.valueOf(-5).multiply(new BigInteger("4f1bbcdcbfa53e0b", 16));
     for (long id : new long[] {0, 1}) {
       ByteBuffer blocks = ByteBuffer.allocate(32);
-      blocks.putLong(id).putInt(WIDTH).putInt(0).putLong(id).putInt(WIDTH).putInt(1);
+      blocks.putInt(WIDTH).putInt(0).putLong(2 * id).putInt(WIDTH).putInt(0).putLong(2 * id + 1);
       BigInteger mask = new BigInteger(1, aes.doFinal(blocks.array()), 0, WIDTH);
       expected = id == 0 ? expected.add(mask) : expected.subtract(mask);
     }
@@ -146,7 +146,10 @@ class SaheTest {
     SenderKey key = KEY.forSender(new byte[] {1});
     SaheEncryptor single = new SaheEncryptor(key, PARAMETERS, new byte[1], new byte[0]);
     SaheEncryptor batched = new SaheEncryptor(key, PARAMETERS, new byte[1], new byte[0]);
-    long[] values = {0, -1, Long.MAX_VALUE, Long.MIN_VALUE, 5};
+    long[] values =
+        LongStream.concat(
+                LongStream.of(0, -1, Long.MAX_VALUE, Long.MIN_VALUE), new Random(4).longs(500))
+            .toArray();
     ByteArrayOutputStream expected = new ByteArrayOutputStream();
     assertThat(single.precompute(3)).isEqualTo(3);
     for (long value : values) {
@@ -155,6 +158,20 @@ class SaheTest {
     assertThat(single.pooled()).isZero();
     assertThat(batched.mask(values)).isEqualTo(expected.toByteArray());
     assertThat(batched.precompute(Integer.MAX_VALUE)).isBetween(1, 1 << 16);
+  }
+
+  @Test
+  void theCounterCarriesPastSixtyFourBits() {
+    SaheParameters wide = SaheParameters.of(KEY.id(), 400);
+    SaheEncryptor encryptor = new SaheEncryptor(KEY.forSender(new byte[1]), wide);
+    SaheSum sum = new SaheSum(wide);
+    byte[] first = encryptor.mask(0, BigInteger.ONE);
+    for (long id : new long[] {(1L << 62) - 1, 1L << 62, Long.MAX_VALUE - 1}) {
+      byte[] value = encryptor.mask(id, BigInteger.ONE);
+      assertThat(value).isNotEqualTo(first);
+      sum.add(encryptor.series(), id, value, 0);
+    }
+    assertThat(new SaheDecryptor(KEY, wide).decrypt(sum.read())).isEqualTo(3);
   }
 
   @Test
@@ -194,6 +211,19 @@ class SaheTest {
       byte[] bytes = trial % 4 == 0 ? Arrays.copyOf(whole, random.nextInt(whole.length)) : damaged;
       assertThatThrownBy(() -> decryptor.decrypt(bytes))
           .isInstanceOf(InvalidCiphertextException.class);
+    }
+  }
+
+  @Test
+  void noFlippedBitOrChangedByteOfAValueGoesUnnoticed() {
+    byte[] whole = encryptor(1).encrypt(BigInteger.valueOf(100_000));
+    for (int at = 0; at < WIDTH; at++) {
+      for (int change = 1; change < 256; change++) {
+        byte[] damaged = whole.clone();
+        damaged[at] ^= (byte) change;
+        assertThatThrownBy(() -> decryptor.decrypt(damaged))
+            .isInstanceOf(InvalidCiphertextException.class);
+      }
     }
   }
 

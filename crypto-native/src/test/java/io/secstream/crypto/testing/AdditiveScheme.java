@@ -44,10 +44,12 @@ public record AdditiveScheme<C extends AdditiveCiphertext<C>>(
   /** SAHE and EC-ElGamal do not use the kernel, so they run once. */
   public static Stream<AdditiveScheme<?>> all() {
     List<AdditiveScheme<?>> schemes = new ArrayList<>(List.of(sahe(0), ecElGamal(0)));
+    PaillierPrivateKey subgroup = PaillierPrivateKey.deriveSubgroup(TestKeys.SEED, 2048);
     for (Backend backend : Backend.available()) {
       schemes.add(paillier("paillier-512", TestKeys.ofBits(512), backend));
       schemes.add(paillier("paillier-2048", TestKeys.ofBits(2048), backend));
       schemes.add(paillier("paillier-3072", TestKeys.ofBits(3072), backend));
+      schemes.add(paillier("paillier-subgroup", subgroup, backend));
     }
     return schemes.stream();
   }

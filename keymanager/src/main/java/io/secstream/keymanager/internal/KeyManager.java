@@ -11,6 +11,7 @@ import io.secstream.protocol.internal.keys.secret.TrustedBundle;
 import io.secstream.protocol.internal.plan.DeviceContract;
 import io.secstream.protocol.internal.plan.KeyFamily;
 import io.secstream.protocol.internal.plan.Plan;
+import io.secstream.protocol.internal.plan.Scheme;
 import io.secstream.protocol.internal.plan.Source;
 import java.security.SecureRandom;
 import java.util.ArrayList;
@@ -34,7 +35,10 @@ public final class KeyManager {
   public KeyManager(Plan plan) {
     this.plan = plan;
     this.paillierFromSeed =
-        (scheme, seed) -> PaillierPrivateKey.derive(seed, scheme.paillierBits());
+        (scheme, seed) ->
+            scheme == Scheme.PAILLIER_SUBGROUP
+                ? PaillierPrivateKey.deriveSubgroup(seed, scheme.paillierBits())
+                : PaillierPrivateKey.derive(seed, scheme.paillierBits());
   }
 
   /** For tests, which may use short keys. */

@@ -80,7 +80,7 @@ public final class KeySet {
         families,
         family ->
             switch (family.scheme()) {
-              case PAILLIER, PAILLIER_3072 ->
+              case PAILLIER, PAILLIER_3072, PAILLIER_SUBGROUP ->
                   SecretBytes.copyOf(paillier(family).publicKey().toBytes());
               case EC_ELGAMAL -> SecretBytes.copyOf(ecElGamal(family).publicKey().toBytes());
               case SAHE ->
@@ -101,7 +101,7 @@ public final class KeySet {
 
   private SecretBytes fullKey(KeyFamily family) {
     return switch (family.scheme()) {
-      case PAILLIER, PAILLIER_3072 -> paillier(family).toBytes();
+      case PAILLIER, PAILLIER_3072, PAILLIER_SUBGROUP -> paillier(family).toBytes();
       case EC_ELGAMAL -> ecElGamal(family).toBytes();
       case SAHE -> derive(family, MaskKey.KEY_BYTES);
       case DET -> derive(family, AesSiv.KEY_BYTES);

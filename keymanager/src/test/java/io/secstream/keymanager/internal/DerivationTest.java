@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.protobuf.ByteString;
 import io.secstream.crypto.evaluate.PaillierPublicKey;
 import io.secstream.crypto.internal.key.ShortKeys;
+import io.secstream.crypto.key.EcElGamalPrivateKey;
 import io.secstream.crypto.key.SecretBytes;
 import io.secstream.protocol.internal.keys.secret.HeldKeys;
 import io.secstream.protocol.internal.plan.KeyFamily;
 import io.secstream.protocol.internal.plan.Scheme;
 import java.util.HexFormat;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -60,6 +62,21 @@ class DerivationTest {
         .isEqualTo(
             "afba53bd47e61caee451bd9ef48f9bf867c54032dd3bc86a4143e248387ebc48"
                 + "e1f8ab564cdeb5d1e41eb47a71ccceb259b8d4f04488c4242e00354f66199715");
+  }
+
+  @Test
+  void saheAndEcElGamalKeysArePinned() {
+    KeyFamily sahe = new KeyFamily(Scheme.SAHE, KW.name());
+    KeyFamily curve = new KeyFamily(Scheme.EC_ELGAMAL, KW.name());
+    byte[] seed =
+        HexFormat.of().parseHex("b6cdfc1f94d1ddcfc0f39e9d8773b0efad3a6b2dfed9fec5b9040baa57e84293");
+
+    assertThat(hex(keySet.forTrustedTier(Set.of(sahe)).get(sahe)))
+        .isEqualTo("44ca0a5a6ca5b1af983ef3f1be35f1f057da0288335fdd32a725267b511d1781");
+    assertThat(hex(keySet.forDevice(Set.of(sahe), PSEUDONYM).get(sahe)))
+        .isEqualTo("30cbd2245867a787c98552709d2e0f9bb3034f09a14e3f7bef22415553a6b1a0");
+    assertThat(keySet.forCloud(Set.of(sahe, curve)).ecElGamalKeys())
+        .isEqualTo(Map.of(curve, EcElGamalPrivateKey.derive(SecretBytes.copyOf(seed)).publicKey()));
   }
 
   @Test

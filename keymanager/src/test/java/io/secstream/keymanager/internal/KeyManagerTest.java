@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.protobuf.ByteString;
+import io.secstream.crypto.evaluate.PaillierPublicKey;
 import io.secstream.crypto.internal.key.ShortKeys;
 import io.secstream.crypto.key.PaillierPrivateKey;
 import io.secstream.crypto.key.SecretBytes;
@@ -27,6 +28,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class KeyManagerTest {
   private static final KeyFamily KW = new KeyFamily(Scheme.PAILLIER, "kw");
@@ -37,12 +40,23 @@ class KeyManagerTest {
   private final KeyManager manager = withShortKeys(false);
   private final KeySet north = manager.newEpoch("north");
 
-  @Test
-  void usersGetKeysOf2048Bits() {
-    KeyManager real = new KeyManager(plan(false));
+  @ParameterizedTest
+  @CsvSource({
+    "PAILLIER, 2048, false",
+    "PAILLIER_3072, 3072, false",
+    "PAILLIER_SUBGROUP, 2048, true"
+  })
+  void usersGetTheKindOfKeyThatThePlanNames(Scheme scheme, int bits, boolean subgroup) {
+    KeyFamily family = new KeyFamily(scheme, "kw");
+    Column counted = new Column.Packed(family, List.of(Slot.presence("ts")), 1);
+    KeyManager real =
+        new KeyManager(
+            new Plan(
+                "app", ZoneOffset.UTC, List.of(source("readings", false, counted)), List.of()));
 
-    assertThat(real.forCloud(real.newEpoch("north")).paillierKeys().get(KW).modulusBits())
-        .isEqualTo(2048);
+    assertThat(real.forCloud(real.newEpoch("north")).paillierKeys().get(family))
+        .returns(bits, PaillierPublicKey::modulusBits)
+        .returns(subgroup, PaillierPublicKey::subgroup);
   }
 
   @Test

@@ -89,7 +89,7 @@ class AdditiveSchemesTest {
   }
 
   @Test
-  void aPointOffTheCurveIsSetAside() {
+  void aPointOffTheCurveOrAWipedColumnIsSetAside() {
     PlanDriver driver = under(Scheme.EC_ELGAMAL, query(meters(), tumble("SUM(kw)", "'1' HOUR")));
     driver.publish(STREAM, reading("a", 0, 1));
     Outgoing good = driver.encrypt(STREAM, reading("a", 0, 2));
@@ -98,8 +98,11 @@ class AdditiveSchemesTest {
     Arrays.fill(bytes, 1, 33, (byte) 0);
     bytes[32] = 1;
     driver.send(altered(good, reading -> reading.setColumns(0, ByteString.copyFrom(bytes))));
+    driver.send(
+        altered(
+            good, reading -> reading.setColumns(0, ByteString.copyFrom(new byte[bytes.length]))));
     driver.end();
     assertThat(driver.rows("q")).containsExactly("1.00");
-    assertThat(driver.setAside()).hasSize(1);
+    assertThat(driver.setAside()).hasSize(2);
   }
 }

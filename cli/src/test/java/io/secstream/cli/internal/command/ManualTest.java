@@ -1,5 +1,8 @@
 package io.secstream.cli.internal.command;
 
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.ParameterizedTest;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -17,10 +20,11 @@ class ManualTest {
 
   @TempDir Path directory;
 
-  @Test
-  void theExampleAppSumsEachMetersHours() throws IOException {
-    Call.of("run", ROOT.resolve("examples/billing.yaml"), "--input", INPUT, "--out", directory)
-        .expect(0);
+  @ParameterizedTest
+  @MethodSource("additiveSchemes")
+  void theExampleAppSumsEachMetersHoursUnderEveryScheme(String scheme) throws IOException {
+    Path app = ROOT.resolve("examples/billing.yaml");
+    Call.of("run", app, "--input", INPUT, "--out", directory, "--additive", scheme).expect(0);
 
     assertThat(Files.readAllLines(directory.resolve("hourly.csv")))
         .containsExactly(
@@ -48,6 +52,10 @@ class ManualTest {
   @Test
   void theReadmeQuotesThatVertex() throws IOException {
     assertThat(javaIn("docs/vertices.md")).containsIgnoringWhitespaces(javaIn("README.md"));
+  }
+
+  static Iterable<String> additiveSchemes() {
+    return new AdditiveSchemes();
   }
 
   private static String javaIn(String page) throws IOException {

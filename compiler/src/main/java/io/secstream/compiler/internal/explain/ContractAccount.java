@@ -69,7 +69,7 @@ final class ContractAccount {
   private List<String> leakageOf(Column column, String field) {
     Scheme scheme = contract.schemeInForce(column);
     return switch (scheme) {
-      case PAILLIER, PAILLIER_3072, EC_ELGAMAL, RANDOM -> List.of();
+      case PAILLIER, PAILLIER_3072, PAILLIER_SUBGROUP, EC_ELGAMAL, RANDOM -> List.of();
       case SAHE, PANE, PLAIN -> List.of(scheme.leakage());
       case DET -> {
         Stream<Column> family =

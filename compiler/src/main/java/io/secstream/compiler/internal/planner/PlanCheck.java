@@ -55,7 +55,7 @@ public final class PlanCheck {
     Sensitivity sensitivity = field(name).sensitivity();
     boolean allowed =
         switch (scheme) {
-          case PAILLIER, PAILLIER_3072, SAHE, EC_ELGAMAL, RANDOM -> true;
+          case PAILLIER, PAILLIER_3072, PAILLIER_SUBGROUP, SAHE, EC_ELGAMAL, RANDOM -> true;
           case DET -> sensitivity != Sensitivity.HIGH;
           case PLAIN, PANE -> sensitivity == Sensitivity.NONE;
         };

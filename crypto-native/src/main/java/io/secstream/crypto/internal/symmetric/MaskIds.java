@@ -109,7 +109,7 @@ public final class MaskIds {
   /** The last id is not for a value, since each value also takes the mask of the next id. */
   public static void requireValid(long id) {
     if (id < 0 || id == Long.MAX_VALUE) {
-      throw new IllegalArgumentException("An id is from 0 to 2^63 - 2, not " + id);
+      throw new InvalidCiphertextException("An id is from 0 to 2^63 - 2, not " + id);
     }
   }
 

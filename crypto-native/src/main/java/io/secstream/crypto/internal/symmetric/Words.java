@@ -30,13 +30,33 @@ public final class Words {
     accumulate(target, to, source, from, widthBytes, -1);
   }
 
-  /** Writes a signed number in two's complement. */
-  public static void write(byte[] target, int to, long signed, int widthBytes) {
-    int last = to + widthBytes - Long.BYTES;
-    for (int at = to; at < last; at += Long.BYTES) {
-      set(target, at, signed >> 63);
+  /**
+   * Each signed number times the {@link CheckFactor}, plus its mask less the next mask, back to
+   * back. It goes through all numbers for each word, since the JIT makes much more of long loops
+   * than of many short ones.
+   */
+  public static byte[] telescope(
+      long[] signed, byte[] masks, int from, int strideBytes, int widthBytes) {
+    byte[] sums = new byte[Math.multiplyExact(signed.length, widthBytes)];
+    // What each number still adds to the words above.
+    long[] rest = signed.clone();
+    for (int word = widthBytes - Long.BYTES; word >= 0; word -= Long.BYTES) {
+      long factor = word == widthBytes - Long.BYTES ? CheckFactor.VALUE : 1;
+      long mask = get(masks, from + word);
+      for (int i = 0; i < rest.length; i++) {
+        long next = get(masks, from + word + (i + 1) * strideBytes);
+        long low = rest[i] * factor;
+        long masked = low + mask;
+        long sum = masked - next;
+        set(sums, i * widthBytes + word, sum);
+        rest[i] =
+            Math.multiplyHigh(rest[i], factor)
+                + carry(low, mask, masked)
+                - carry(sum, next, masked);
+        mask = next;
+      }
     }
-    set(target, last, signed);
+    return sums;
   }
 
   /** The number's two's complement, cut or extended to the width. */
@@ -59,8 +79,12 @@ public final class Words {
       long x = get(target, to + at);
       long y = get(source, from + at) ^ flip;
       long sum = x + y + carry;
-      carry = ((x & y) | ((x | y) & ~sum)) >>> 63;
+      carry = carry(x, y, sum);
       set(target, to + at, sum);
     }
+  }
+
+  private static long carry(long x, long y, long sum) {
+    return ((x & y) | ((x | y) & ~sum)) >>> 63;
   }
 }

@@ -124,7 +124,8 @@ public final class StreamEncryptor {
         yield (reading, sequence, draft) ->
             draft.addColumn(cipher.encrypt(place, sequence, encode.apply(reading)));
       }
-      case PAILLIER, PAILLIER_3072, SAHE, EC_ELGAMAL, PANE -> throw unusable(column);
+      case PAILLIER, PAILLIER_3072, PAILLIER_SUBGROUP, SAHE, EC_ELGAMAL, PANE ->
+          throw unusable(column);
     };
   }
 
@@ -145,7 +146,7 @@ public final class StreamEncryptor {
         yield (reading, sequence, draft) ->
             draft.addColumn(TwosComplement.toBytes(pack.apply(reading), widthBytes));
       }
-      case PAILLIER, PAILLIER_3072, EC_ELGAMAL -> {
+      case PAILLIER, PAILLIER_3072, PAILLIER_SUBGROUP, EC_ELGAMAL -> {
         PublicKeyCipher cipher = ciphers.publicKey(keys, column);
         yield (reading, sequence, draft) -> draft.addBlank(cipher, pack.apply(reading));
       }

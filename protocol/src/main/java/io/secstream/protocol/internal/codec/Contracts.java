@@ -89,6 +89,7 @@ public final class Contracts {
       case SCHEME_PLAIN -> Scheme.PLAIN;
       case SCHEME_PAILLIER -> Scheme.PAILLIER;
       case SCHEME_PAILLIER_3072 -> Scheme.PAILLIER_3072;
+      case SCHEME_PAILLIER_SUBGROUP -> Scheme.PAILLIER_SUBGROUP;
       case SCHEME_SAHE -> Scheme.SAHE;
       case SCHEME_EC_ELGAMAL -> Scheme.EC_ELGAMAL;
       case SCHEME_DET -> Scheme.DET;

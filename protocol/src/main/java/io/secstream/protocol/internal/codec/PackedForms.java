@@ -27,13 +27,14 @@ public final class PackedForms {
   }
 
   public static EcElGamalParameters ecElGamal(Column.Packed column) {
-    return EcElGamalParameters.of(column.bitsFor(1), column.maxTerms());
+    int magnitudeBits = column.bitsFor(1) - 1;
+    return EcElGamalParameters.of(magnitudeBits, column.maxTerms());
   }
 
   /** The size of the column in an envelope. */
   public static int widthBytes(Column.Packed column, Scheme inForce) {
     return switch (inForce) {
-      case PAILLIER, PAILLIER_3072 -> 2 * inForce.paillierBits() / Byte.SIZE;
+      case PAILLIER, PAILLIER_3072, PAILLIER_SUBGROUP -> 2 * inForce.paillierBits() / Byte.SIZE;
       case SAHE -> sahe(column, Envelopes.NO_KEY_SET).valueBytes();
       case EC_ELGAMAL -> ecElGamal(column).ciphertextBytes();
       case PLAIN -> Envelopes.plainPackedBytes(column);

@@ -7,6 +7,7 @@ import java.util.Locale;
 public enum Scheme {
   PAILLIER("nothing"),
   PAILLIER_3072("nothing"),
+  PAILLIER_SUBGROUP("nothing"),
   SAHE("which readings are in a sum"),
   EC_ELGAMAL("nothing"),
   DET("which values are equal, and their padded length"),
@@ -36,7 +37,7 @@ public enum Scheme {
   }
 
   public boolean isPaillier() {
-    return this == PAILLIER || this == PAILLIER_3072;
+    return this == PAILLIER || this == PAILLIER_3072 || this == PAILLIER_SUBGROUP;
   }
 
   /** The size of a Paillier scheme's modulus. */

@@ -28,6 +28,10 @@ final class CloudVertexOperator implements CloudOperator {
   private final VertexHost host;
   private final @Nullable DeviceKeySets deviceKeySets;
   private final Uplink uplink;
+
+  /** A SAHE sum can be large, and gains nothing by waiting for others. */
+  private final boolean sendsAtOnce;
+
   private long watermark = Watermarks.NONE;
 
   CloudVertexOperator(
@@ -49,6 +53,7 @@ final class CloudVertexOperator implements CloudOperator {
     this.deviceKeySets =
         operator.code().stateful() && !host.splitsByKeySet() ? new DeviceKeySets(name) : null;
     this.uplink = uplink;
+    this.sendsAtOnce = contract.keyFamilies().stream().anyMatch(key -> key.scheme() == Scheme.SAHE);
   }
 
   @Override
@@ -72,6 +77,9 @@ final class CloudVertexOperator implements CloudOperator {
     }
     host.execute(values, reading.keySet(), reading.paneStartMillis());
     host.advance(watermark);
+    if (sendsAtOnce) {
+      endBatch();
+    }
   }
 
   @Override

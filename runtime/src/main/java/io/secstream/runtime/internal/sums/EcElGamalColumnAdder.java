@@ -19,7 +19,7 @@ final class EcElGamalColumnAdder implements Adder {
   @Override
   public boolean accepts(byte[] buffer, int offset, int length) {
     try {
-      parameters.check(buffer, offset, length);
+      parameters.checkFresh(buffer, offset, length);
       return true;
     } catch (InvalidCiphertextException e) {
       return false;

@@ -76,7 +76,7 @@ public final class KeySetAdders {
 
   private static Adder newAdder(Column.Packed column, Scheme scheme, PublicKeySet keys) {
     return switch (scheme) {
-      case PAILLIER, PAILLIER_3072 ->
+      case PAILLIER, PAILLIER_3072, PAILLIER_SUBGROUP ->
           new PaillierColumnAdder(requireNonNull(keys.paillierKeys().get(column.key())));
       case SAHE -> new SaheColumnAdder(PackedForms.sahe(column, keys.id()));
       case EC_ELGAMAL ->

@@ -2,12 +2,16 @@ package io.secstream.runtime.internal.sums;
 
 import io.secstream.crypto.evaluate.SaheParameters;
 import io.secstream.crypto.evaluate.SaheSum;
+import io.secstream.runtime.internal.stage.StageException;
 import java.util.List;
 
 /** Adds SAHE columns, and notes whose masks are in each total. */
 final class SaheColumnAdder implements Adder {
   /** Some 200 kB if each run is another device's, which leaves a Kafka record room for many. */
   private static final int FULL_MASKS = 8192;
+
+  /** A vertex's sum cannot be sent in parts, and must still fit a record. */
+  private static final int MAX_RUNS = 32_768;
 
   private final SaheParameters parameters;
 
@@ -32,7 +36,16 @@ final class SaheColumnAdder implements Adder {
 
   @Override
   public List<byte[]> read(List<Total> totals) {
-    return totals.stream().map(total -> ((Masked) total).sum.read()).toList();
+    return totals.stream().map(total -> read(((Masked) total).sum)).toList();
+  }
+
+  private static byte[] read(SaheSum sum) {
+    if (sum.maskCount() > 2 * MAX_RUNS) {
+      throw new StageException(
+          "a vertex's sahe sum has more than %d unbroken runs of readings, since each device, reboot and gap starts one; emit it and start a new one, or use --additive paillier"
+              .formatted(MAX_RUNS));
+    }
+    return sum.read();
   }
 
   private final class Masked implements Total {

@@ -86,7 +86,7 @@ final class SumOpener {
   private BigInteger plaintextOf(SumCell sum, Column.Packed column) {
     BigInteger plaintext =
         switch (contract.schemeInForce(column)) {
-          case PAILLIER, PAILLIER_3072 -> prepared.get(sum);
+          case PAILLIER, PAILLIER_3072, PAILLIER_SUBGROUP -> prepared.get(sum);
           case SAHE -> {
             otherDecryptions++;
             yield keys.sahe(sum.getKeySet(), column, contractId)

@@ -1,32 +1,34 @@
 package io.secstream.crypto.internal.key.symmetric;
 
 import io.secstream.crypto.CryptoException;
-import io.secstream.crypto.internal.symmetric.Words;
+import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
 import javax.crypto.Cipher;
+import javax.crypto.spec.IvParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
 
 /**
- * The pseudorandom function of one SAHE or SMHE series. Block j of an id's mask is AES-256 of the
- * id (8 bytes), the mask's width (4) and j (4). Not thread-safe.
+ * The pseudorandom function of one SAHE or SMHE series: an AES-256 key stream in which each id has
+ * its own whole blocks. The counter is the mask's width (4 bytes) and the block's number (12). Not
+ * thread-safe.
  */
 public final class MaskFunction {
   public static final int KEY_BYTES = 32;
   private static final int BLOCK_BYTES = 16;
 
   private final Cipher aes;
+  private final SecretKeySpec key;
   private final int widthBytes;
   private final int blocks;
 
   public MaskFunction(byte[] key, int widthBytes) {
+    this.key = new SecretKeySpec(key, "AES");
     this.widthBytes = widthBytes;
     this.blocks = (widthBytes + BLOCK_BYTES - 1) / BLOCK_BYTES;
     try {
-      // No two blocks are alike, so this is counter mode with random access.
-      aes = Cipher.getInstance("AES/ECB/NoPadding");
-      aes.init(Cipher.ENCRYPT_MODE, new SecretKeySpec(key, "AES"));
+      aes = Cipher.getInstance("AES/CTR/NoPadding");
     } catch (GeneralSecurityException e) {
-      throw new CryptoException("This Java platform cannot run AES-256", e);
+      throw unavailable(e);
     }
   }
 
@@ -37,18 +39,21 @@ public final class MaskFunction {
 
   /** The masks of so many ids in a row. */
   public byte[] masks(long firstId, int count) {
-
-    byte[] inputs = new byte[Math.multiplyExact(count, strideBytes())];
-    for (int index = 0, at = 0; index < count; index++) {
-      for (int block = 0; block < blocks; block++, at += BLOCK_BYTES) {
-        Words.set(inputs, at, firstId + index);
-        Words.set(inputs, at + Long.BYTES, (long) widthBytes << Integer.SIZE | block);
-      }
-    }
+    ByteBuffer counter =
+        ByteBuffer.allocate(BLOCK_BYTES)
+            .putInt(widthBytes)
+            .putInt((int) Math.multiplyHigh(firstId, blocks))
+            .putLong(firstId * blocks);
+    byte[] stream = new byte[Math.multiplyExact(count, strideBytes())];
     try {
-      return aes.doFinal(inputs);
+      aes.init(Cipher.ENCRYPT_MODE, key, new IvParameterSpec(counter.array()));
+      return aes.doFinal(stream);
     } catch (GeneralSecurityException e) {
-      throw new CryptoException("AES failed on whole blocks", e);
+      throw unavailable(e);
     }
+  }
+
+  private static CryptoException unavailable(GeneralSecurityException cause) {
+    return new CryptoException("This Java platform cannot run AES-256 in counter mode", cause);
   }
 }
