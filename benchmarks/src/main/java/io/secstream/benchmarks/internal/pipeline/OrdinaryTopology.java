@@ -28,10 +28,10 @@ final class OrdinaryTopology {
   private static final String SPOUT = "readings";
   private static final String SUMS = "sums";
   private static final String MERGE = "merge";
-  private static final int MAX_PENDING_TUPLES = Integer.getInteger("pending", 10_000);
-  private static final int TUPLES_PER_HANDOVER = Integer.getInteger("handover", 100);
+  private static final int MAX_PENDING_TUPLES = 4000;
+  private static final int TUPLES_PER_HANDOVER = 300;
   private static final int RECORDS_PER_POLL = 1000;
-  private static final int OFFSET_COMMIT_MILLIS = Integer.getInteger("commit", 2000);
+  private static final int OFFSET_COMMIT_MILLIS = 200;
 
   private OrdinaryTopology() {}
 

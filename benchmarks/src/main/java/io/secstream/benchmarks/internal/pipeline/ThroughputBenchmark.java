@@ -12,7 +12,7 @@ public final class ThroughputBenchmark implements Benchmark {
   /** Just over three million readings of the microgrid. */
   private static final int HOURS = 113;
 
-  private static final int RUNS = Integer.getInteger("runs", 3);
+  private static final int RUNS = 3;
   private static final String CLOUD_BOLTS = "cloud-readings";
   private static final String TRUSTED_BOLTS = "trusted";
 
@@ -67,13 +67,6 @@ public final class ThroughputBenchmark implements Benchmark {
       SumQuery query, Contestant contestant, Trial.Backlog backlog, Samples samples) {
     String name = seriesName(query, contestant);
     double readings = backlog.readings();
-    if (Boolean.getBoolean("threads")) {
-      System.err.println(name + " " + backlog.readingsPerSecond() + " " + backlog.took());
-      backlog.threads().nanos().entrySet().stream()
-          .filter(e -> e.getValue() > 60_000_000)
-          .sorted(Map.Entry.comparingByValue())
-          .forEach(e -> System.err.println("   " + e.getValue() / 1000000 + " " + e.getKey()));
-    }
     samples.add(name, "readings/s", backlog.readingsPerSecond());
     samples.add(name + "_size", "bytes/reading", backlog.inputBytes() / readings);
     samples.add(name + "_cpu", "µs/reading", backlog.threads().totalSeconds() * 1e6 / readings);
