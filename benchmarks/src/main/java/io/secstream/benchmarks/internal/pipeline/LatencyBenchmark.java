@@ -9,7 +9,7 @@ import java.util.function.Consumer;
 
 /** The time from a window's watermark to its last result, under a steady load. */
 public final class LatencyBenchmark implements Benchmark {
-  private static final int WINDOWS = 30;
+  private static final int WINDOWS = 15;
   private static final Duration PER_WINDOW = Duration.ofSeconds(1);
 
   private final MeterLoad load;

@@ -87,9 +87,12 @@ final class OrdinaryTopology {
     settings.put(ProducerConfig.KEY_SERIALIZER_CLASS_CONFIG, ByteArraySerializer.class);
     settings.put(ProducerConfig.VALUE_SERIALIZER_CLASS_CONFIG, ByteArraySerializer.class);
     settings.put(ProducerConfig.LINGER_MS_CONFIG, 0);
-    return new KafkaBolt<byte[], byte[]>()
-        .withProducerProperties(settings)
-        .withTopicSelector(topic);
+    KafkaBolt<byte[], byte[]> bolt =
+        new KafkaBolt<byte[], byte[]>().withProducerProperties(settings).withTopicSelector(topic);
+    // An ack from Kafka's own thread would wait in a batch that Storm never flushes, and the spout
+    // would then hoard every later offset.
+    bolt.setFireAndForget(true);
+    return bolt;
   }
 
   private static final class Translator implements RecordTranslator<byte[], byte[]> {
