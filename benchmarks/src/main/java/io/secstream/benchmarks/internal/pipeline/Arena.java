@@ -15,9 +15,11 @@ final class Arena implements AutoCloseable {
 
   private final Workspace workspace = new Workspace(null);
   private final EmbeddedCluster cluster;
+  private final OrdinaryTopology.Aim aim;
   private int trials;
 
-  Arena() {
+  Arena(OrdinaryTopology.Aim aim) {
+    this.aim = aim;
     Path log = workspace.scratch().resolve("benchmark.log");
     cluster = workspace.startCluster(log, log);
   }
@@ -30,6 +32,10 @@ final class Arena implements AutoCloseable {
     } finally {
       deleteTopics();
     }
+  }
+
+  OrdinaryTopology.Aim aim() {
+    return aim;
   }
 
   EmbeddedCluster cluster() {

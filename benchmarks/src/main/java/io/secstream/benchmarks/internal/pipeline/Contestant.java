@@ -27,7 +27,7 @@ enum Contestant {
             .withPlaintext(this == PLAIN)
             .withAdditive(this == SAHE ? Scheme.SAHE : Scheme.PAILLIER);
     return this == STORM
-        ? new OrdinaryPipeline(name, query, arena.cluster())
+        ? new OrdinaryPipeline(name, query, arena.cluster(), arena.aim())
         : new SecStreamPipeline(name, query, load, options, arena);
   }
 }

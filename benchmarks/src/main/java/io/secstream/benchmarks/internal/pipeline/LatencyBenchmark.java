@@ -40,7 +40,7 @@ public final class LatencyBenchmark implements Benchmark {
   public BenchmarkReport run(Consumer<String> progress) {
     Samples samples = new Samples();
     Map<String, Double> ratios = new LinkedHashMap<>();
-    try (Arena arena = new Arena()) {
+    try (Arena arena = new Arena(OrdinaryTopology.Aim.LATENCY)) {
       for (SumQuery query : SumQuery.values()) {
         String stem = query.label() + "_";
         for (Contestant contestant : Contestant.values()) {

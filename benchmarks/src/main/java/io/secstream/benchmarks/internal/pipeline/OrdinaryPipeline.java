@@ -25,7 +25,7 @@ final class OrdinaryPipeline implements Pipeline {
   private final Topic input;
   private final TopicReader results;
 
-  OrdinaryPipeline(String name, SumQuery query, EmbeddedCluster cluster) {
+  OrdinaryPipeline(String name, SumQuery query, EmbeddedCluster cluster, OrdinaryTopology.Aim aim) {
     this.name = name;
     this.cluster = cluster;
     input = new Topic(name + ".readings", PARTITIONS);
@@ -33,7 +33,7 @@ final class OrdinaryPipeline implements Pipeline {
     String servers = cluster.kafka().bootstrapServers();
     create(List.of(input, output), KafkaAccess.at(servers));
     StormTopology topology = OrdinaryTopology.build(query, servers, input.name(), output.name());
-    cluster.storm().submit(name, OrdinaryTopology.config(), topology);
+    cluster.storm().submit(name, OrdinaryTopology.config(aim), topology);
     results = new TopicReader(KafkaAccess.at(servers), output, 0);
   }
 

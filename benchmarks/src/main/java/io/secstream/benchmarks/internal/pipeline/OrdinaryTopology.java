@@ -29,19 +29,31 @@ final class OrdinaryTopology {
   private static final String SUMS = "sums";
   private static final String MERGE = "merge";
   private static final int MAX_PENDING_TUPLES = 4000;
-  private static final int TUPLES_PER_HANDOVER = 300;
+
   private static final int RECORDS_PER_POLL = 1000;
   private static final int OFFSET_COMMIT_MILLIS = 200;
 
   private OrdinaryTopology() {}
 
-  static Config config() {
+  /** What the baseline is tuned for. Handing tuples over in batches trades one for the other. */
+  enum Aim {
+    THROUGHPUT(300),
+    LATENCY(1);
+
+    private final int tuplesPerHandover;
+
+    Aim(int tuplesPerHandover) {
+      this.tuplesPerHandover = tuplesPerHandover;
+    }
+  }
+
+  static Config config(Aim aim) {
     Config config = new Config();
     config.put(TierScheduler.TIER_KEY, "cloud");
     config.setNumWorkers(1);
     config.setNumAckers(1);
     config.setMaxSpoutPending(MAX_PENDING_TUPLES);
-    config.put(Config.TOPOLOGY_PRODUCER_BATCH_SIZE, TUPLES_PER_HANDOVER);
+    config.put(Config.TOPOLOGY_PRODUCER_BATCH_SIZE, aim.tuplesPerHandover);
     return config;
   }
 

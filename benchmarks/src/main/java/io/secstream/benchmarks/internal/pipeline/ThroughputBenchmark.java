@@ -43,7 +43,7 @@ public final class ThroughputBenchmark implements Benchmark {
   @Override
   public BenchmarkReport run(Consumer<String> progress) {
     Samples samples = new Samples();
-    try (Arena arena = new Arena()) {
+    try (Arena arena = new Arena(OrdinaryTopology.Aim.THROUGHPUT)) {
       for (Contestant contestant : Contestant.values()) {
         progress.accept("Warming up " + contestant.label());
         arena.trial(contestant, SumQuery.PER_METER, load, trial -> trial.workOff(hours / 2));

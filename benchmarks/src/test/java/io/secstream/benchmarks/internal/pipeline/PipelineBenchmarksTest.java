@@ -31,7 +31,7 @@ class PipelineBenchmarksTest {
 
   @Test
   void everyWindowHasADelay() {
-    try (Arena arena = new Arena()) {
+    try (Arena arena = new Arena(OrdinaryTopology.Aim.LATENCY)) {
       List<Duration> delays =
           arena.trial(
               Contestant.PAILLIER, SumQuery.PER_METER, LOAD, t -> t.delays(3, Duration.ZERO));
