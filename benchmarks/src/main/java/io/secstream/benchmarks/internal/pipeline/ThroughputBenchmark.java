@@ -19,12 +19,14 @@ public final class ThroughputBenchmark implements Benchmark {
   private final MeterLoad load;
   private final int hours;
   private final int runs;
+  private final OrdinaryTopology.Aim aim;
 
   public ThroughputBenchmark() {
-    this(MeterLoad.MICROGRID, HOURS, RUNS);
+    this(MeterLoad.MICROGRID, HOURS, RUNS, OrdinaryTopology.Aim.THROUGHPUT);
   }
 
-  ThroughputBenchmark(MeterLoad load, int hours, int runs) {
+  ThroughputBenchmark(MeterLoad load, int hours, int runs, OrdinaryTopology.Aim aim) {
+    this.aim = aim;
     this.load = load;
     this.hours = hours;
     this.runs = runs;
@@ -43,7 +45,7 @@ public final class ThroughputBenchmark implements Benchmark {
   @Override
   public BenchmarkReport run(Consumer<String> progress) {
     Samples samples = new Samples();
-    try (Arena arena = new Arena(OrdinaryTopology.Aim.THROUGHPUT)) {
+    try (Arena arena = new Arena(aim)) {
       for (Contestant contestant : Contestant.values()) {
         progress.accept("Warming up " + contestant.label());
         arena.trial(contestant, SumQuery.PER_METER, load, trial -> trial.workOff(hours / 2));

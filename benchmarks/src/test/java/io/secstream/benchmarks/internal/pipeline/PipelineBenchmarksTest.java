@@ -15,7 +15,8 @@ class PipelineBenchmarksTest {
 
   @Test
   void throughputReportsTheLowestRatioOfItsQueries() {
-    BenchmarkReport report = new ThroughputBenchmark(LOAD, 4, 1).run(message -> {});
+    BenchmarkReport report =
+        new ThroughputBenchmark(LOAD, 4, 1, OrdinaryTopology.Aim.LATENCY).run(message -> {});
 
     Map<String, Double> ratios = report.ratios();
     assertThat(ratios.get("paillier_vs_storm"))
