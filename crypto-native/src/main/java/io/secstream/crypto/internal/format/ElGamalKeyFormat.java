@@ -1,7 +1,6 @@
 package io.secstream.crypto.internal.format;
 
 import io.secstream.crypto.InvalidKeyMaterialException;
-import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
@@ -15,19 +14,17 @@ public enum ElGamalKeyFormat {
   PUBLIC("ElGamal public", 'G', Map.of(2048, 256 + 33, 3072, 384 + 33)),
   PRIVATE("ElGamal private", 'g', Map.of(2048, 32 + 32, 3072, 40 + 32));
 
-  private static final int VERSION = 1;
-  private static final int HEADER_BYTES = 4;
   private static final int FINGERPRINT_BYTES = 8;
 
   private final String label;
-  private final byte kind;
+  private final char kind;
 
   @SuppressWarnings("ImmutableEnumChecker") // Made by Map.of.
   private final Map<Integer, Integer> bodyBytesByGroupBits;
 
   ElGamalKeyFormat(String label, char kind, Map<Integer, Integer> bodyBytesByGroupBits) {
     this.label = label;
-    this.kind = (byte) kind;
+    this.kind = kind;
     this.bodyBytesByGroupBits = bodyBytesByGroupBits;
   }
 
@@ -42,44 +39,28 @@ public enum ElGamalKeyFormat {
   }
 
   public byte[] encode(int groupBits, byte[]... numbers) {
-    ByteBuffer out =
-        ByteBuffer.allocate(
-            HEADER_BYTES + Arrays.stream(numbers).mapToInt(number -> number.length).sum());
-    out.put((byte) VERSION).put(kind).putShort((short) groupBits);
-    Arrays.stream(numbers).forEach(out::put);
-    return out.array();
+    return new KeyHeader(kind, groupBits).followedBy(numbers);
   }
 
   /** The size of the key's group, after checking the header and the length. */
   public int groupBits(byte[] bytes) {
-    if (bytes.length < HEADER_BYTES) {
-      throw refusal("it is cut off");
-    }
-    ByteBuffer in = ByteBuffer.wrap(bytes);
-    int version = Byte.toUnsignedInt(in.get());
-    if (version != VERSION) {
-      throw refusal(
-          "it has format version %d and this release reads version %d; upgrade SecStream"
-              .formatted(version, VERSION));
-    }
-    if (in.get() != kind) {
+    KeyHeader header = KeyHeader.read(bytes, this::refusal);
+    if (header.kind() != kind) {
       throw refusal("it is another kind of key");
     }
-    int groupBits = Short.toUnsignedInt(in.getShort());
+    int groupBits = header.bits();
     Integer bodyBytes = bodyBytesByGroupBits.get(groupBits);
     if (bodyBytes == null) {
       throw refusal("a group of " + groupBits + " bits is not supported");
     }
-    if (in.remaining() != bodyBytes) {
-      throw refusal("it has %d bytes, not %d".formatted(bytes.length, HEADER_BYTES + bodyBytes));
-    }
+    KeyHeader.requireBody(bytes, bodyBytes, this::refusal);
     return groupBits;
   }
 
   /** What follows the header, after the checks of {@link #groupBits}. */
   public byte[] body(byte[] bytes) {
     groupBits(bytes);
-    return Arrays.copyOfRange(bytes, HEADER_BYTES, bytes.length);
+    return Arrays.copyOfRange(bytes, KeyHeader.BYTES, bytes.length);
   }
 
   public InvalidKeyMaterialException refusal(String reason) {

@@ -4,6 +4,7 @@ import io.secstream.crypto.InvalidKeyMaterialException;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 
@@ -17,8 +18,6 @@ public enum PaillierKeyFormat {
   /** p, q and the base, and then the two orders of the subgroup variant. */
   PRIVATE("private", 'S', List.of(1, 1, 4));
 
-  private static final int VERSION = 1;
-  private static final int HEADER_BYTES = 4;
   private static final int ORDER_BITS = 256;
   private static final Set<Integer> MODULUS_BITS = Set.of(512, 1024, 2048, 3072);
 
@@ -44,38 +43,24 @@ public enum PaillierKeyFormat {
 
   public byte[] encode(int modulusBits, boolean subgroup, BigInteger... numbers) {
     List<Integer> widths = widthsBytes(modulusBits, subgroup);
-    ByteBuffer out = ByteBuffer.allocate(sizeBytes(widths));
-    out.put((byte) VERSION).put(kind(subgroup)).putShort((short) modulusBits);
-    for (int i = 0; i < numbers.length; i++) {
-      out.put(FixedWidth.encode(numbers[i], widths.get(i)));
-    }
-    return out.array();
+    byte[][] encoded = new byte[widths.size()][];
+    Arrays.setAll(encoded, i -> FixedWidth.encode(numbers[i], widths.get(i)));
+    return new KeyHeader(kind(subgroup), modulusBits).followedBy(encoded);
   }
 
   public Contents decode(byte[] bytes) {
-    if (bytes.length < HEADER_BYTES) {
-      throw refusal("it is cut off");
-    }
-    ByteBuffer in = ByteBuffer.wrap(bytes);
-    int version = Byte.toUnsignedInt(in.get());
-    if (version != VERSION) {
-      throw refusal(
-          "it has format version %d and this release reads version %d; upgrade SecStream"
-              .formatted(version, VERSION));
-    }
-    byte storedKind = in.get();
-    boolean subgroup = storedKind == kind(true);
-    if (storedKind != kind(subgroup)) {
+    KeyHeader header = KeyHeader.read(bytes, this::refusal);
+    boolean subgroup = header.kind() == kind(true);
+    if (header.kind() != kind(subgroup)) {
       throw refusal("it is another kind of key");
     }
-    int modulusBits = Short.toUnsignedInt(in.getShort());
+    int modulusBits = header.bits();
     if (!MODULUS_BITS.contains(modulusBits)) {
       throw refusal("a modulus of " + modulusBits + " bits is not supported");
     }
     List<Integer> widths = widthsBytes(modulusBits, subgroup);
-    if (bytes.length != sizeBytes(widths)) {
-      throw refusal("it has %d bytes, not %d".formatted(bytes.length, sizeBytes(widths)));
-    }
+    KeyHeader.requireBody(bytes, widths.stream().reduce(0, Integer::sum), this::refusal);
+    ByteBuffer in = ByteBuffer.wrap(bytes).position(KeyHeader.BYTES);
     List<BigInteger> numbers = new ArrayList<>();
     for (int width : widths) {
       byte[] number = new byte[width];
@@ -90,8 +75,8 @@ public enum PaillierKeyFormat {
         "Cannot read the Paillier %s key: %s".formatted(label, reason));
   }
 
-  private byte kind(boolean subgroup) {
-    return (byte) (subgroup ? Character.toLowerCase(kind) : kind);
+  private char kind(boolean subgroup) {
+    return subgroup ? Character.toLowerCase(kind) : kind;
   }
 
   private List<Integer> widthsBytes(int modulusBits, boolean subgroup) {
@@ -102,9 +87,5 @@ public enum PaillierKeyFormat {
       widths.addAll(List.of(orderBytes, orderBytes));
     }
     return widths;
-  }
-
-  private static int sizeBytes(List<Integer> widthsBytes) {
-    return widthsBytes.stream().reduce(HEADER_BYTES, Integer::sum);
   }
 }
