@@ -142,6 +142,29 @@ class SaheTest {
   }
 
   @Test
+  void aLongBatchOfAnyWidthHasTheBytesOfSingleValues() {
+    SenderKey key = KEY.forSender(new byte[] {1});
+    long[] values =
+        LongStream.concat(
+                LongStream.of(0, 1, -1, Long.MAX_VALUE, -Long.MAX_VALUE), new Random(3).longs(1500))
+            .toArray();
+    for (int bits : new int[] {63, 127, 191}) {
+      SaheParameters parameters = SaheParameters.of(KEY.id(), bits);
+      SaheEncryptor single = new SaheEncryptor(key, parameters, new byte[1], new byte[0]);
+      SaheEncryptor batched = new SaheEncryptor(key, parameters, new byte[1], new byte[0]);
+      // The second batch starts in the middle of the pool.
+      batched.precompute(2 * values.length);
+      for (int batch = 0; batch < 3; batch++) {
+        ByteArrayOutputStream expected = new ByteArrayOutputStream();
+        for (long value : values) {
+          expected.writeBytes(single.mask(single.nextId(), BigInteger.valueOf(value)));
+        }
+        assertThat(batched.mask(values)).isEqualTo(expected.toByteArray());
+      }
+    }
+  }
+
+  @Test
   void precomputedAndBatchedMasksAreTheSameMasks() {
     SenderKey key = KEY.forSender(new byte[] {1});
     SaheEncryptor single = new SaheEncryptor(key, PARAMETERS, new byte[1], new byte[0]);

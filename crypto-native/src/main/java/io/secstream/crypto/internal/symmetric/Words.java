@@ -10,6 +10,7 @@ import java.util.Arrays;
 public final class Words {
   private static final VarHandle LONGS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+  private static final int TWO_WORDS = 2 * Long.BYTES;
 
   private Words() {}
 
@@ -37,6 +38,9 @@ public final class Words {
    */
   public static byte[] telescope(
       long[] signed, byte[] masks, int from, int strideBytes, int widthBytes) {
+    if (widthBytes == TWO_WORDS && strideBytes == TWO_WORDS) {
+      return telescopeTwoWords(signed, masks, from);
+    }
     byte[] sums = new byte[Math.multiplyExact(signed.length, widthBytes)];
     // What each number still adds to the words above.
     long[] rest = signed.clone();
@@ -67,6 +71,28 @@ public final class Words {
     int kept = Math.min(minimal.length, widthBytes);
     System.arraycopy(minimal, minimal.length - kept, words, widthBytes - kept, kept);
     return words;
+  }
+
+  /** The narrowest width in one pass. Constant strides let the JIT drop most bounds checks. */
+  private static byte[] telescopeTwoWords(long[] signed, byte[] masks, int from) {
+    byte[] sums = new byte[Math.multiplyExact(signed.length, TWO_WORDS)];
+    long maskHigh = get(masks, from);
+    long maskLow = get(masks, from + Long.BYTES);
+    for (int i = 0; i < signed.length; i++) {
+      int at = i * TWO_WORDS;
+      long nextHigh = get(masks, from + TWO_WORDS + at);
+      long nextLow = get(masks, from + TWO_WORDS + Long.BYTES + at);
+      long low = signed[i] * CheckFactor.VALUE;
+      long high = Math.multiplyHigh(signed[i], CheckFactor.VALUE);
+      long masked = low + maskLow;
+      long sum = masked - nextLow;
+      long carried = carry(low, maskLow, masked) - carry(sum, nextLow, masked);
+      set(sums, at, high + maskHigh - nextHigh + carried);
+      set(sums, at + Long.BYTES, sum);
+      maskHigh = nextHigh;
+      maskLow = nextLow;
+    }
+    return sums;
   }
 
   /**

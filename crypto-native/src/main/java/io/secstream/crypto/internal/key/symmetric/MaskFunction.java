@@ -16,6 +16,9 @@ public final class MaskFunction {
   public static final int KEY_BYTES = 32;
   private static final int BLOCK_BYTES = 16;
 
+  /** What is encrypted to get the key stream. Shared, so that a call allocates only its result. */
+  private static final byte[] ZEROS = new byte[8192];
+
   private final Cipher aes;
   private final SecretKeySpec key;
   private final int widthBytes;
@@ -47,7 +50,13 @@ public final class MaskFunction {
     byte[] stream = new byte[Math.multiplyExact(count, strideBytes())];
     try {
       aes.init(Cipher.ENCRYPT_MODE, key, new IvParameterSpec(counter.array()));
-      return aes.doFinal(stream);
+      int left = stream.length;
+      int written = 0;
+      for (; left > ZEROS.length; left -= ZEROS.length) {
+        written += aes.update(ZEROS, 0, ZEROS.length, stream, written);
+      }
+      aes.doFinal(ZEROS, 0, left, stream, written);
+      return stream;
     } catch (GeneralSecurityException e) {
       throw unavailable(e);
     }
