@@ -75,7 +75,8 @@ public final class CryptoBenchmark implements Benchmark {
         ciphertexts into slots of %d bits. The other numbers have 32 bits. SAHE's encrypt, add \
         and size are of bare values in one unbroken run; encrypt_singly and decrypt are of whole \
         ciphertexts. EC-ElGamal is sized for %d terms and decrypts fresh ciphertexts. ElGamal \
-        and SMHE multiply pairs. AES-SIV and AES-GCM hold %d bytes, FF1 text %d digits, and SWP \
+        and SMHE multiply pairs, always on BigInteger; packed, a ciphertext holds two values, and \
+        times are for each. AES-SIV and AES-GCM hold %d bytes, FF1 text %d digits, and SWP \
         %d tokens of up to %d bytes. The cache always hits.
         Paillier's ratios are for the %s back end. The baseline is r^N encryption, \
         multiply-and-reduce addition and CRT decryption on java.math.BigInteger. The AES call is \

@@ -1,5 +1,8 @@
 package io.secstream.benchmarks.internal.crypto;
 
+import static io.secstream.benchmarks.internal.crypto.MultiplicativeContests.elGamal;
+import static io.secstream.benchmarks.internal.crypto.MultiplicativeContests.smhe;
+
 import io.secstream.crypto.Backend;
 import io.secstream.crypto.SearchConstruction;
 import java.util.List;
@@ -16,8 +19,10 @@ enum Scheme {
   SAHE(Backends.NONE, (backend, batch) -> AdditiveContests.sahe(batch)),
   AES(Backends.NONE, (backend, batch) -> SymmetricContests.aesCall(batch)),
   EC_ELGAMAL(Backends.NONE, (backend, batch) -> AdditiveContests.ecElGamal(batch)),
-  ELGAMAL(Backends.EVERY, MultiplicativeContests::elGamal),
-  SMHE(Backends.EVERY, MultiplicativeContests::smhe),
+  ELGAMAL(Backends.EVERY, (backend, batch) -> elGamal(backend).unpacked(batch)),
+  ELGAMAL_PACKED(Backends.ACTIVE, (backend, batch) -> elGamal(backend).packed(batch)),
+  SMHE(Backends.EVERY, (backend, batch) -> smhe(backend).unpacked(batch)),
+  SMHE_PACKED(Backends.ACTIVE, (backend, batch) -> smhe(backend).packed(batch)),
   AES_SIV(Backends.NONE, (backend, batch) -> SymmetricContests.aesSiv(batch)),
   AES_GCM(Backends.NONE, (backend, batch) -> SymmetricContests.aesGcm(batch)),
   FF1_TEXT(Backends.NONE, (backend, batch) -> SymmetricContests.ff1Text(batch)),

@@ -22,6 +22,7 @@ import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -155,9 +156,15 @@ final class SymmetricContests {
     SearchToken present = swp.searchToken(texts.get(0).substring(0, texts.get(0).indexOf(' ')));
     SearchCiphertext first = SearchCiphertext.parse(ciphertexts.get(0));
     Contest.require("search", first.contains(present) && !first.contains(absent));
+    // Some constructions shuffle the tokens.
+    Contest.require(
+        "decrypt",
+        Set.copyOf(swp.decrypt(ciphertexts.get(0)))
+            .equals(Set.of(texts.get(0).split(" ", TOKENS))));
     return new Contest(ciphertexts.get(0).length)
         .each("encrypt", texts, swp::encrypt)
-        .each("search", ciphertexts, bytes -> SearchCiphertext.parse(bytes).contains(absent));
+        .each("search", ciphertexts, bytes -> SearchCiphertext.parse(bytes).contains(absent))
+        .each("decrypt", ciphertexts, swp::decrypt);
   }
 
   private static List<byte[]> carried(int batch) {

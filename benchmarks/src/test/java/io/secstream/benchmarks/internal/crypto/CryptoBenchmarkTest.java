@@ -42,9 +42,15 @@ class CryptoBenchmarkTest {
             .containsKeys(scheme + "_encrypt_" + backend.id(), scheme + "_decrypt_" + backend.id());
       }
     }
+    for (String operation : List.of("encrypt", "multiply", "decrypt")) {
+      String ending = "_packed_" + operation + "_" + Backend.active().id();
+      assertThat(figures).containsKeys("elgamal" + ending, "smhe" + ending);
+    }
     assertThat(figures)
         .containsKeys(
             "sahe_add", "ec_elgamal_add", "ff1_text_encrypt", "ore_compare", "swp_d_search")
+        .containsKeys("swp_a_decrypt", "swp_d_decrypt")
+        .containsEntry("elgamal_packed_size", figures.get("elgamal_size"))
         .containsEntry("paillier_size", 512.0)
         .containsEntry("paillier3072_size", 768.0)
         .containsEntry("ope_size", 12.0);
