@@ -23,6 +23,11 @@ final class Cells {
     return text.substring(start, end);
   }
 
+  /** Programs put no-break spaces into times, as before AM and PM. */
+  static String withPlainSpaces(String text) {
+    return text.replace('\u00A0', ' ').replace('\u202F', ' ');
+  }
+
   /** Joins letters and their accents (NFC), so that what looks the same groups together. */
   static String composed(String text) {
     for (int i = 0; i < text.length(); i++) {

@@ -17,27 +17,28 @@ final class CsvRows {
   static final int MAX_LINES = 100;
   static final int MAX_CELLS = 20_000;
 
-  private static final int KEPT_OF_OVERLONG_CHARS = 1000;
-  private static final char REPLACEMENT = 0xFFFD;
   private static final String QUOTE_MEND =
       "; put the whole cell in quotes, and double each quote in it";
   private static final String UNCLOSED = "a quote is opened and not closed" + QUOTE_MEND;
 
   private final Lines lines;
-  private final char separator;
+  private final Separator separator;
   private final Predicate<Row> looksLikeData;
   private final CsvReader.CsvReaderBuilder parser;
 
-  CsvRows(Lines lines, char separator) {
+  CsvRows(Lines lines, Separator separator) {
     this(lines, separator, row -> false);
   }
 
   /** {@code looksLikeData} tells lines that are rows of their own from those of one long cell. */
-  CsvRows(Lines lines, char separator, Predicate<Row> looksLikeData) {
+  CsvRows(Lines lines, Separator separator, Predicate<Row> looksLikeData) {
     this.lines = lines;
     this.separator = separator;
     this.looksLikeData = looksLikeData;
-    this.parser = CsvReader.builder().fieldSeparator(separator).trimWhitespacesAroundQuotes(true);
+    this.parser =
+        CsvReader.builder()
+            .fieldSeparator(separator.character())
+            .trimWhitespacesAroundQuotes(!separator.isSpaces());
   }
 
   /** The next row that is not empty, or null at the end. */
@@ -51,22 +52,9 @@ final class CsvRows {
     return null;
   }
 
-  /** Whether the row has bytes that are no characters in the file's encoding. */
-  static boolean isUndecodable(Row row) {
-    return row.text().indexOf(Encodings.UNDECODABLE) >= 0;
-  }
-
-  static String legible(String text) {
-    return text.replace(Encodings.UNDECODABLE, REPLACEMENT);
-  }
-
   private Row startingAt(Line first) {
     if (first.isOverlong()) {
-      return new Row(
-          first.number(),
-          first.text().substring(0, KEPT_OF_OVERLONG_CHARS) + "...",
-          List.of(),
-          "the row has more than " + Lines.MAX_CHARS + " characters; only its start is kept here");
+      return Row.overlong(first);
     }
     Row row = new Row(first.number(), first.text(), List.of(), null);
     try {
@@ -127,27 +115,38 @@ final class CsvRows {
     if (text.indexOf('"') < 0) {
       return splitUnquoted(text);
     }
-    CellCollector collector = new CellCollector();
-    List<String> cells = parser.ofSingleCsvRecord(collector, text + separator);
+    CellCollector collector = new CellCollector(separator.isSpaces() ? " " : "");
+    List<String> cells = parser.ofSingleCsvRecord(collector, text + separator.character());
     cells.remove(cells.size() - 1);
-    return collector.lastWasQuoted ? null : cells;
+    return collector.lastWasQuoted ? null : grouped(cells);
   }
 
   /** Most lines have no quote, and setting the parser up for one costs more than splitting it. */
   private List<String> splitUnquoted(String text) {
     List<String> cells = new ArrayList<>();
     for (int start = 0; start <= text.length() && cells.size() <= MAX_CELLS; ) {
-      int found = text.indexOf(separator, start);
+      int found = text.indexOf(separator.character(), start);
       int end = found < 0 ? text.length() : found;
       cells.add(Cells.unpadded(text.substring(start, end)));
       start = end + 1;
     }
-    return cells;
+    return grouped(cells);
+  }
+
+  /** Too many pieces are left as they are, since the last of them were not kept. */
+  private List<String> grouped(List<String> pieces) {
+    return pieces.size() > MAX_CELLS ? pieces : separator.cellsOf(pieces);
   }
 
   private static final class CellCollector extends AbstractBaseCsvCallbackHandler<List<String>> {
     private final List<String> cells = new ArrayList<>();
+    private final String quotedEmpty;
     private boolean lastWasQuoted;
+
+    /** Between spaces, an empty cell in quotes must differ from a gap. */
+    CellCollector(String quotedEmpty) {
+      this.quotedEmpty = quotedEmpty;
+    }
 
     @Override
     protected void handleField(int index, char[] buffer, int offset, int length, boolean quoted) {
@@ -155,7 +154,8 @@ final class CsvRows {
       if (index <= MAX_CELLS + 1) {
         String cell = new String(buffer, offset, length);
         String unpadded = Cells.unpadded(cell);
-        cells.add(quoted && !unpadded.isEmpty() ? cell : unpadded);
+        String ifQuoted = unpadded.isEmpty() ? quotedEmpty : cell;
+        cells.add(quoted ? ifQuoted : unpadded);
       }
     }
 

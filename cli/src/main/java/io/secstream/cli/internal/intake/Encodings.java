@@ -73,7 +73,7 @@ final class Encodings {
     // In packed data one byte in thirteen is of this kind.
     if (BINARY_BYTE.matcher(head).results().count() > 2 + head.length() / 50) {
       throw new UnreadableInputException(
-          name, "this is not a text file; give CSV, plain or gzipped");
+          name, "this is not a text file; give CSV or JSON Lines, plain or gzipped");
     }
   }
 

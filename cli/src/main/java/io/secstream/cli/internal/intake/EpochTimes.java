@@ -41,25 +41,6 @@ final class EpochTimes {
     }
   }
 
-  /** How many cells of a kind there are, and the first of them. */
-  private static final class Tally {
-    long count;
-    String cell = "";
-    long line;
-
-    void add(String nextCell, long nextLine) {
-      if (count++ == 0) {
-        cell = nextCell;
-        line = nextLine;
-      }
-    }
-
-    UnreadableInputException refusal(String file, String field, String problem) {
-      return new UnreadableInputException(
-          file, line, field + ": " + Cells.quoted(cell) + " " + problem);
-    }
-  }
-
   private final Map<Size, Tally> sizes = new EnumMap<>(Size.class);
   private final Tally dates = new Tally();
   private final Tally serials = new Tally();
@@ -84,17 +65,17 @@ final class EpochTimes {
     }
   }
 
-  /** {@code isoCount} is how many other cells of the column are ISO times. */
-  void settle(String file, String field, long isoCount) {
-    long seconds = tally(Size.SECONDS).count;
-    long milliseconds = tally(Size.MILLISECONDS).count;
+  /** {@code dateCount} is how many other cells of the column are written as dates. */
+  void settle(String file, String field, long dateCount) {
+    long seconds = tally(Size.SECONDS).count();
+    long milliseconds = tally(Size.MILLISECONDS).count();
     inMilliseconds = milliseconds > seconds;
-    amongDates = isoCount > 0 && isoCount >= seconds + milliseconds;
-    if (count <= isoCount) {
+    amongDates = dateCount > 0 && dateCount >= seconds + milliseconds;
+    if (count <= dateCount) {
       return;
     }
     if (isNearlyAll(dates)) {
-      throw dates.refusal(file, field, whyNoEpoch(dates.cell) + "; or else write ISO 8601");
+      throw dates.refusal(file, field, whyNoEpoch(dates.cell()) + "; or else write ISO 8601");
     }
     if (isNearlyAll(serials)) {
       throw serials.refusal(
@@ -103,7 +84,7 @@ final class EpochTimes {
           "may be a spreadsheet's count of days, or seconds since 1970; export the times as text"
               + " like 2024-05-01 10:00:00");
     }
-    if (seconds == milliseconds && seconds + tally(Size.BETWEEN).count > 0) {
+    if (seconds == milliseconds && seconds + tally(Size.BETWEEN).count() > 0) {
       throw tally(seconds > 0 ? Size.MILLISECONDS : Size.BETWEEN)
           .refusal(
               file,
@@ -144,7 +125,7 @@ final class EpochTimes {
 
   /** Leaves room for a few bad rows. */
   private boolean isNearlyAll(Tally kind) {
-    return kind.count * 4 >= count * 3;
+    return kind.count() * 4 >= count * 3;
   }
 
   private static String whyNoEpoch(String cell) {

@@ -58,7 +58,7 @@ final class Header {
     return columns;
   }
 
-  /** Says which of the names are not here, what is, and how to mend that. */
+  /** Says which of the names are not here, and what is. */
   String describeMissing(List<String> names) {
     List<String> wanted = names.stream().map(Header::key).toList();
     String missing =
@@ -74,13 +74,7 @@ final class Header {
         IntStream.range(0, Math.min(width, NAMES_SHOWN))
             .mapToObj(this::shown)
             .collect(Collectors.joining(", ", "", width > NAMES_SHOWN ? ", ..." : ""));
-    return "there is no column named %s; found %s. %s"
-        .formatted(
-            missing,
-            found,
-            width == 1
-                ? "Columns must be separated by commas, semicolons or tabs"
-                : "Set the field's `column` to a name, or to a number if there is no header");
+    return missing + "; found " + found;
   }
 
   private Optional<String> likeliest(String name, List<String> wanted) {
@@ -100,10 +94,11 @@ final class Header {
   }
 
   private String shown(int column) {
-    return Cells.quoted(CsvRows.legible(row.cell(column)));
+    return Cells.quoted(Row.legible(row.cell(column)));
   }
 
-  private static String key(String name) {
+  /** What is left of a name when case and outer spaces do not count. */
+  static String key(String name) {
     return Cells.composed(Cells.unpadded(name)).toUpperCase(Locale.ROOT).toLowerCase(Locale.ROOT);
   }
 }

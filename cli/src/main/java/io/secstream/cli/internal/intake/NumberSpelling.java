@@ -28,6 +28,11 @@ final class NumberSpelling implements Spelling {
   }
 
   @Override
+  public boolean resembles(String cell) {
+    return Numerals.isNumeral(cell);
+  }
+
+  @Override
   public void observe(String cell, long line) {
     int markIndex = Math.max(cell.indexOf('.'), cell.indexOf(','));
     if (markIndex < 0) {

@@ -4,7 +4,6 @@ import io.secstream.cli.internal.spill.ExternalSorter;
 import io.secstream.cli.internal.spill.RecordBuilder;
 import io.secstream.protocol.internal.plan.DeviceContract;
 import io.secstream.protocol.internal.value.Value;
-import io.secstream.schema.InvalidReadingException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.ZoneId;
@@ -52,10 +51,7 @@ public final class SortedReadings implements AutoCloseable, Iterable<Reading> {
     SortedReadings readings = new SortedReadings(inputs, scratchDirectory);
     try {
       for (int index = 0; index < inputs.size(); index++) {
-        Input input = inputs.get(index);
-        try (InputText text = InputText.copyOf(input.name(), input.file(), scratchDirectory)) {
-          readings.add(index, Table.of(text, input.schema(), zone), zone, rejections, rowsRead);
-        }
+        readings.add(index, zone, scratchDirectory, rejections, rowsRead);
       }
       rowsRead.accept(readings.rows);
       return readings;
@@ -94,24 +90,34 @@ public final class SortedReadings implements AutoCloseable, Iterable<Reading> {
   }
 
   private void add(
-      int index, Table table, ZoneId zone, Consumer<Rejection> rejections, LongConsumer rowsRead) {
+      int index,
+      ZoneId zone,
+      Path scratchDirectory,
+      Consumer<Rejection> rejections,
+      LongConsumer rowsRead) {
     Input input = inputs.get(index);
     DeviceContract contract = input.contract();
     int timeField = contract.indexOf(contract.timeField());
-    Spellings spellings = Spellings.survey(input.name(), input.schema().fields(), table, zone);
-    table.forEachRow(
+    InputRows.read(
+        FileFields.of(input.schema(), zone),
+        input.name(),
+        input.file(),
+        scratchDirectory,
         row -> {
-          try {
-            List<Value> values = contract.accept(spellings.read(row));
-            long timeMillis = ((Value.Time) values.get(timeField)).epochMillis();
-            sorter.add(records.putLong(timeMillis).putInt(index).putValues(values).build());
-          } catch (InvalidReadingException e) {
-            String reason = String.valueOf(e.getMessage());
-            rejections.accept(new Rejection(input.name(), row.line(), reason, row.text()));
-          }
-          if (++rows % ROWS_PER_REPORT == 0) {
-            rowsRead.accept(rows);
-          }
+          List<Value> values = contract.accept(row);
+          long timeMillis = ((Value.Time) values.get(timeField)).epochMillis();
+          sorter.add(records.putLong(timeMillis).putInt(index).putValues(values).build());
+          countRow(rowsRead);
+        },
+        rejection -> {
+          rejections.accept(rejection);
+          countRow(rowsRead);
         });
+  }
+
+  private void countRow(LongConsumer rowsRead) {
+    if (++rows % ROWS_PER_REPORT == 0) {
+      rowsRead.accept(rows);
+    }
   }
 }

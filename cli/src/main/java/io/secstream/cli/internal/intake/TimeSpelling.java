@@ -1,100 +1,95 @@
 package io.secstream.cli.internal.intake;
 
 import io.secstream.protocol.internal.value.Value;
-import io.secstream.schema.Field;
-import io.secstream.schema.InvalidReadingException;
 import java.math.BigDecimal;
+import java.time.LocalDate;
 import java.time.ZoneId;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
+import java.util.LinkedHashMap;
+import java.util.Map;
 
-/** A column of times: in the field's format if it has one, and otherwise ISO 8601 or epoch. */
+/** A column of times with no format: dates with a time of day, or numbers since 1970. */
 final class TimeSpelling implements Spelling {
-  private static final Pattern YEAR_LAST =
-      Pattern.compile("\\d{1,2}([-/.])\\d{1,2}\\1(\\d{4}|\\d\\d)(?!\\d)");
-  private static final Pattern CLOCK =
-      Pattern.compile("\\d([:.])\\d\\d(\\1\\d\\d)?( ?[AaPp][Mm])?");
-
-  private final Field field;
-  private final CalendarTimes calendar;
+  private final String field;
+  private final ZoneId zone;
   private final EpochTimes epochs = new EpochTimes();
-  private long isoCount;
-  private long yearLastCount;
-  private @Nullable String firstYearLast;
-  private long firstYearLastLine;
 
-  TimeSpelling(Field field, ZoneId zone) {
+  /** Dates of another style come from another source, so they say nothing of each other. */
+  private final Map<WrittenDate.Style, DateOrderVote> votes = new LinkedHashMap<>();
+
+  private long dateCount;
+
+  TimeSpelling(String field, ZoneId zone) {
     this.field = field;
-    this.calendar = new CalendarTimes(field.column().format().orElse(null), zone);
+    this.zone = zone;
   }
 
-  /** Whether the cell is likelier a time than a title or a header. Needs no survey. */
-  boolean resemblesTime(String paddedCell) {
-    String cell = Cells.unpadded(paddedCell);
-    if (!calendar.hasFormat()
-        && (Numerals.isNumeral(cell) || YEAR_LAST.matcher(cell).lookingAt())) {
+  @Override
+  public boolean resembles(String cell) {
+    if (Numerals.isNumeral(cell)) {
       return true;
     }
-    try {
-      calendar.epochMillis(cell);
-      return true;
-    } catch (InvalidReadingException e) {
-      return false;
-    }
+    DatedText text = DatedText.parse(cell);
+    return text != null && TimesOfDay.canFollowDate(text.rest());
   }
 
   @Override
   public void observe(String cell, long line) {
-    if (calendar.hasFormat()) {
-      return;
-    }
     BigDecimal number = Numerals.parse(cell);
     if (number != null) {
       epochs.observe(cell, number, line);
-    } else if (CalendarTimes.startsAsIso(cell)) {
-      isoCount++;
-    } else if (YEAR_LAST.matcher(cell).lookingAt() && yearLastCount++ == 0) {
-      firstYearLast = cell;
-      firstYearLastLine = line;
+      return;
+    }
+    DatedText text = DatedText.parse(cell);
+    if (text == null) {
+      return;
+    }
+    dateCount++;
+    WrittenDate.Style style = text.date().style();
+    if (style.orders().size() > 1) {
+      DateOrderVote vote = votes.computeIfAbsent(style, DateOrderVote::new);
+      // A damaged cell, which is rejected anyway, must not decide for the others.
+      if (TimesOfDay.canFollowDate(text.rest())) {
+        vote.observe(text, cell, line);
+      }
     }
   }
 
   @Override
   public void settle(String file) {
-    if (firstYearLast != null && yearLastCount > isoCount + epochs.count()) {
-      throw new UnreadableInputException(
-          file,
-          firstYearLastLine,
-          ("%s: %s does not start with the year; set the field's `format` to say what"
-                  + " comes first, such as %s")
-              .formatted(field.name(), Cells.quoted(firstYearLast), formatsFor(firstYearLast)));
+    for (DateOrderVote vote : votes.values()) {
+      DateOrderVote.Doubt doubt = vote.settle();
+      // A few strays among other times cost only their own rows.
+      if (doubt != null && vote.count() * 2 > dateCount + epochs.count()) {
+        throw doubt.example().refusal(file, field, doubt.problem());
+      }
     }
-    epochs.settle(file, field.name(), isoCount);
+    epochs.settle(file, field, dateCount);
   }
 
   @Override
   public Value read(String cell) {
-    BigDecimal number = calendar.hasFormat() ? null : Numerals.parse(cell);
+    BigDecimal number = Numerals.parse(cell);
+    if (number != null) {
+      return new Value.Time(epochs.epochMillis(cell, number));
+    }
+    DatedText text = DatedText.parse(cell);
+    if (text == null) {
+      throw Cells.invalid(
+          cell, "is not a time like 2024-05-01T10:00:00Z; correct it, or set the field's `format`");
+    }
     return new Value.Time(
-        number == null ? calendar.epochMillis(cell) : epochs.epochMillis(cell, number));
+        TimesOfDay.epochMillis(cell, dateOf(text.date(), cell), text.rest(), zone));
   }
 
-  /** The day-first and month-first patterns for a date that ends with its year. */
-  private static String formatsFor(String cell) {
-    Matcher date = YEAR_LAST.matcher(cell);
-    if (!date.lookingAt()) {
-      throw new IllegalArgumentException("the date does not end with its year");
+  private LocalDate dateOf(WrittenDate written, String cell) {
+    DateOrderVote vote = votes.get(written.style());
+    if (vote != null && written.isReal()) {
+      return vote.read(written, cell);
     }
-    String mark = date.group(1);
-    String rest = mark + "y".repeat(date.group(2).length());
-    Matcher clock = CLOCK.matcher(cell);
-    if (clock.find(date.end())) {
-      String half = clock.group(3);
-      rest += (half == null ? " H" : " h") + clock.group(1) + "mm";
-      rest += clock.group(2) == null ? "" : clock.group(1) + "ss";
-      rest += half == null ? "" : half.startsWith(" ") ? " a" : "a";
+    LocalDate date = written.in(written.style().orders().get(0));
+    if (date == null) {
+      throw Cells.invalid(cell, written.whyUnreal());
     }
-    return "'d%sM%s' for the day or 'M%sd%s' for the month".formatted(mark, rest, mark, rest);
+    return date;
   }
 }

@@ -28,6 +28,12 @@ class CsvLayoutTest extends IntakeFixture {
         "meter,ts,kw\r\na,T0,1.5\r\nb,T1,2\r\n",
         "meter,ts,kw\ra,T0,1.5\rb,T1,2\r",
         "meter;ts;kw\na;T0;1,5\nb;T1;2\n",
+        "meter|ts|kw\na|T0|1.5\nb|T1|2\n",
+        "meter ts kw\na T0 1.5\nb T1 2\n",
+        "Readings of May\n  meter   ts  kw\n      a   T0 1,5  \n      b   T1   2\n",
+        "note meter ts kw\n\"\"  a  T0 1.5\n\"x  y\" \"b\" \"T1\" 2\n",
+        "meter ts kw\na 2024-05-01 10:00:00 1.5\nb 2024-05-01 10:01 AM 2\n",
+        "meter  ts  kw  a note\na  1 May 2024 10:00  1.5  x y z\nb  1 May 2024 10:01  2  x\n",
         "meter\tts\tkw\n\"a\"\tT0\t\"1.5\"\nb\tT1\t2\n",
         "\"meter\",\"ts\",\"kw\"\n\"a\",\"T0\",\"1.5\"\n\"b\",\"T1\",\"2\"\n",
         " Meter , TS ,kW\u00A0\n a\0 , T0 , \"1.5\" \nb,T1,2\n",
@@ -48,6 +54,8 @@ class CsvLayoutTest extends IntakeFixture {
   @ValueSource(
       strings = {
         "a,T0,1.5\nb,T1,2\n",
+        " a  T0 1,5\n b  T1   2\n",
+        "who when mean power\na T0 1.5\nb T1 2\n",
         "a;T0;1,5;1,1;2,2;3,3\nb;T1;2;1,1;2,2;3,3\n",
         "who,when,power\na,T0,1.5\nb,T1,2\n",
         "Readings\n\nwho\twhen\tpower\na\tT0\t1.5\nb\tT1\t2\n",
@@ -75,6 +83,34 @@ class CsvLayoutTest extends IntakeFixture {
   }
 
   @Test
+  void betweenSpacesAMissingCellRejectsItsRowAndShiftsNothing() {
+    assertThat(readWithTimes("meter ts kw volts\na T0 1.5 230\nx T0     230\nb T1 2 230\n"))
+        .isEqualTo(BOTH);
+    assertThat(onlyReason()).contains("3 of 4 cells");
+  }
+
+  @Test
+  void betweenSpacesANumberedTimeMustListAllItsColumns() {
+    String text = "2024-05-01 10:00:00 a 1.5\n2024-05-01 10:01:00 b 2\n";
+    meter = meter.withColumn(column(3));
+    value = value.withColumn(column(4));
+    time = time.withColumn(column(1));
+    assertThat(refusal(() -> read(text))).contains("`column` to [1, 2]");
+    time = time.withColumn(FileColumn.numbered(List.of(1, 2)));
+    assertThat(read(text)).isEqualTo(BOTH);
+  }
+
+  @Test
+  void spacesWithinCellsDoNotMakeThemTheSeparator() {
+    assertThat(refusal(() -> readWithTimes("meter ; ts ; kw max\na ; T0 ; 1 2\n")))
+        .contains("no column named 'kw'");
+    time = time.withColumn(column(1));
+    meter = meter.withColumn(column(2));
+    value = value.withColumn(column(3));
+    assertThat(read("2024-05-01 10:00, a, 1.5\n2024-05-01 10:01, b, 2\n")).isEqualTo(BOTH);
+  }
+
+  @Test
   void namesAndNumbersMayBeMixed() {
     meter = meter.withColumn(FileColumn.named(List.of("site", "unit")));
     value = value.withColumn(column(4));
@@ -92,8 +128,8 @@ class CsvLayoutTest extends IntakeFixture {
 
   @Test
   void anUnknownSeparatorIsNamedAsTheCause() {
-    assertThat(refusal(() -> readWithTimes("meter|ts|kw\na|T0|1\n")))
-        .contains("commas, semicolons or tabs");
+    assertThat(refusal(() -> readWithTimes("meter~ts~kw\na~T0~1\n")))
+        .contains("commas, semicolons, tabs, bars or spaces");
   }
 
   @Test

@@ -111,7 +111,6 @@ class InputTextTest extends IntakeFixture {
     assertThat(refusal(() -> read(directory))).contains("directory");
     assertThat(refusal(() -> read(""))).contains("empty");
     assertThat(refusal(() -> read("\uFEFF\n \n"))).contains("empty");
-    assertThat(refusal(() -> read("{\"meter\": \"a\"}\n"))).contains("JSON");
     assertThat(refusal(() -> read("PK\3\4....".getBytes(ISO_8859_1)))).contains("spreadsheet");
     assertThat(refusal(() -> read(HEADER.getBytes(UTF_16LE)))).contains("UTF-16");
     assertThat(refusal(() -> read("\0".repeat(257) + "ustar"))).contains("tar archive");

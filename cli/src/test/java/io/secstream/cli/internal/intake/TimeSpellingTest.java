@@ -61,8 +61,16 @@ class TimeSpellingTest extends IntakeFixture {
           2024-05-01T10:00:00+25:00 | no real date
           2024-05-01 10:03asdf      | `format`
           2024-05-01 10:0           | `format`
-          2024-05-01 1:00:00 PM     | `format`
-          1 May 2024                | `format`
+          2024-05-01 13:00:00 PM    | from 1 to 12
+          2024-05-01 10.30          | `format`
+          2024-05-01 10:00 CST      | write an offset
+          Thu, 1 May 2024 10:00     | wrong day of the week
+          1 Mai 2024                | `format`
+          May 1 10:00               | `format`
+          1 May 10:00               | `format`
+          1 May 10:00:00            | `format`
+          1-May-55                  | century
+          13/13/2024                | no real date
           01/05/2024                | `format`
           20240501                  | 'yyyyMMdd'
           2024                      | not a time like the others
@@ -102,8 +110,11 @@ class TimeSpellingTest extends IntakeFixture {
           31052024             | 01062024        | 'ddMMyyyy'
           240501               | 240502          | 'yyMMdd'
           45413.41667          | 45414           | spreadsheet
-          01.05.2024 10:00     | 13.05.2024 9:00 | 'd.M.yyyy H:mm' for the day
-          4/16/2016 7:53:30 AM | 4/17/2016       | 'M/d/yyyy h:mm:ss a' for the month
+          01/05/2024 10:00     | 02/05/2024 9:00 | 'd/M/yyyy' for the day first or 'M/d/yyyy'
+          5-1-2024 7:53:30 AM  | 5-2-2024        | 'M-d-yyyy' for the month
+          5.1.2024 7:53:30 AM  | 5.2.2024        | 'M.d.yyyy' for the month
+          13/05/2024           | 05/14/2024      | on line 2 has the day first
+          13/05/24             | 14/05/24        | 'd/M/yy' for the day first or 'yy/M/d'
           """)
   void aColumnWithTwoMeaningsIsRefused(String first, String second, String message) {
     assertThat(refusal(() -> times(first, second))).startsWith("in.csv, line ").contains(message);
@@ -118,6 +129,7 @@ class TimeSpellingTest extends IntakeFixture {
           d MMMM uuuu HH:mm    | 1 May 2024 12:00        | 2024-05-01T10:00:00Z
           dd.MM.yy HH:mm XXX   | 01.05.24 11:00 +01:00   | 2024-05-01T10:00:00Z
           yyyy-MM-dd HH:mm VV  | 2024-05-01 19:00 Asia/Tokyo | 2024-05-01T10:00:00Z
+          d/M/yyyy             | 01/05/2024 12:00 PM     | 2024-05-01T10:00:00Z
           yyyyMMddHH           | 2024050112              | 2024-05-01T10:00:00Z
           yyyyMMdd             | 20240501                | 2024-04-30T22:00:00Z
           """)
@@ -133,6 +145,8 @@ class TimeSpellingTest extends IntakeFixture {
           """
           dd/MM/yyyy       | 30/02/2024       | FEBRUARY 30
           dd/MM/yyyy       | 2024-05-01       | the field's `format`
+          dd/MM/yy         | 01/05/2024       | `format`
+          dd/MM/yyyy HH:mm | 01/05/2024 10:00 PM | `format`
           dd/MM/yyyy hh:mm | 01/05/2024 10:00 | use HH
           dd/mm/YYYY       | 01/05/2024       | use yyyy
           dd/MM/yyyy HH:mm | 27/10/2024 02:30 | occurs twice

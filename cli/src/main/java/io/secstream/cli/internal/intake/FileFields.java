@@ -1,0 +1,28 @@
+package io.secstream.cli.internal.intake;
+
+import io.secstream.schema.Field;
+import io.secstream.schema.StreamSchema;
+import java.time.ZoneId;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The fields that a file must hold, which are those that are not derived.
+ *
+ * @param time the field that every row has a time in; null for a reference table
+ * @param zone the zone of times that name none
+ */
+record FileFields(List<Field> fields, @Nullable Field time, ZoneId zone) {
+  FileFields {
+    fields = List.copyOf(fields);
+  }
+
+  static FileFields of(StreamSchema schema, ZoneId zone) {
+    return new FileFields(schema.fields(), schema.time(), zone);
+  }
+
+  /** The headers that the fields need. */
+  List<String> names() {
+    return fields.stream().flatMap(field -> Header.namesOf(field).stream()).distinct().toList();
+  }
+}
