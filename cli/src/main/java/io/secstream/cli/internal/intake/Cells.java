@@ -7,6 +7,8 @@ import java.text.Normalizer;
 final class Cells {
   private static final int SHOWN_CHARS = 60;
   private static final char FIRST_COMBINING_MARK = 0x300;
+  private static final char FIRST_FULL_WIDTH = 0xFF01;
+  private static final char LAST_FULL_WIDTH = 0xFF5E;
 
   private Cells() {}
 
@@ -26,6 +28,18 @@ final class Cells {
   /** Programs put no-break spaces into times, as before AM and PM. */
   static String withPlainSpaces(String text) {
     return text.replace('\u00A0', ' ').replace('\u202F', ' ');
+  }
+
+  /** Makes ASCII of the full-width digits, letters and signs that East Asian keyboards type. */
+  static String narrowed(String text) {
+    String narrow = text;
+    for (int i = 0; i < text.length(); i++) {
+      char c = narrow.charAt(i);
+      if (c >= FIRST_FULL_WIDTH && c <= LAST_FULL_WIDTH) {
+        narrow = narrow.replace(c, (char) (c - FIRST_FULL_WIDTH + '!'));
+      }
+    }
+    return narrow;
   }
 
   /** Joins letters and their accents (NFC), so that what looks the same groups together. */

@@ -40,11 +40,11 @@ final class DateOrderVote {
     this.style = style;
   }
 
-  void observe(DatedText text, String cell, long line) {
-    if (dates.containsKey(text.date()) || text.date().isReal()) {
-      dates.computeIfAbsent(text.date(), unused -> new Tally()).add(cell, line);
+  void observe(WrittenDate date, TimesOfDay.Clock clock, String cell, long line) {
+    if (dates.containsKey(date) || date.isReal()) {
+      dates.computeIfAbsent(date, unused -> new Tally()).add(cell, line);
       startsWithOneDigit |= cell.startsWith(style.mark(), 1);
-      hasTwelveHourClock |= TimesOfDay.hasTwelveHours(text.rest());
+      hasTwelveHourClock |= clock == TimesOfDay.Clock.TWELVE_HOURS;
     }
   }
 

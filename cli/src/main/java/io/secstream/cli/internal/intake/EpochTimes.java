@@ -3,7 +3,10 @@ package io.secstream.cli.internal.intake;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.YearMonth;
+import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 
 /** Reads the numbers in a column of times, all in one unit, which their sizes vote on. */
@@ -27,7 +30,18 @@ final class EpochTimes {
     BETWEEN,
     /** 12 to 14. */
     MILLISECONDS,
+    /** 16: the years 2001 to 2286. Sizes beside these are also those of other clocks' ticks. */
+    MICROSECONDS,
+    /** 19: the same years. */
+    NANOSECONDS,
     HUGE;
+
+    /** Each is a thousandth of the one before. */
+    static final List<Size> UNITS = List.of(SECONDS, MILLISECONDS, MICROSECONDS, NANOSECONDS);
+
+    String word() {
+      return name().toLowerCase(Locale.ROOT);
+    }
 
     static Size of(BigDecimal number) {
       int digits = number.signum() == 0 ? 0 : number.precision() - number.scale();
@@ -36,6 +50,8 @@ final class EpochTimes {
         case 9, 10 -> SECONDS;
         case 11 -> BETWEEN;
         case 12, 13, 14 -> MILLISECONDS;
+        case 16 -> MICROSECONDS;
+        case 19 -> NANOSECONDS;
         default -> HUGE;
       };
     }
@@ -45,7 +61,7 @@ final class EpochTimes {
   private final Tally dates = new Tally();
   private final Tally serials = new Tally();
   private long count;
-  private boolean inMilliseconds;
+  private Size unit = Size.SECONDS;
   private boolean amongDates;
 
   long count() {
@@ -67,10 +83,11 @@ final class EpochTimes {
 
   /** {@code dateCount} is how many other cells of the column are written as dates. */
   void settle(String file, String field, long dateCount) {
-    long seconds = tally(Size.SECONDS).count();
-    long milliseconds = tally(Size.MILLISECONDS).count();
-    inMilliseconds = milliseconds > seconds;
-    amongDates = dateCount > 0 && dateCount >= seconds + milliseconds;
+    List<Size> ranked =
+        Size.UNITS.stream().sorted(Comparator.comparingLong(size -> -tally(size).count())).toList();
+    unit = ranked.get(0);
+    long votes = tally(unit).count();
+    amongDates = dateCount > 0 && dateCount >= votes;
     if (count <= dateCount) {
       return;
     }
@@ -84,13 +101,15 @@ final class EpochTimes {
           "may be a spreadsheet's count of days, or seconds since 1970; export the times as text"
               + " like 2024-05-01 10:00:00");
     }
-    if (seconds == milliseconds && seconds + tally(Size.BETWEEN).count() > 0) {
-      throw tally(seconds > 0 ? Size.MILLISECONDS : Size.BETWEEN)
+    Size rival = ranked.get(1);
+    if (votes == tally(rival).count() && votes + tally(Size.BETWEEN).count() > 0) {
+      throw tally(votes > 0 ? rival : Size.BETWEEN)
           .refusal(
               file,
               field,
-              "may be seconds or milliseconds since 1970, and the column does not tell which; use"
-                  + " one unit throughout, or write ISO 8601");
+              ("may be %s or %s since 1970, and the column does not tell which; use one unit"
+                      + " throughout, or write ISO 8601")
+                  .formatted(unit.word(), rival.word()));
     }
   }
 
@@ -102,21 +121,30 @@ final class EpochTimes {
     }
     if (size == Size.HUGE) {
       throw Cells.invalid(
-          cell, "is too large for seconds or milliseconds since 1970; use one of those units");
+          cell,
+          "has too many digits for seconds or milliseconds since 1970, and neither the 16 of microseconds nor the 19 of nanoseconds; use one of those units");
     }
     if (size == Size.SMALL && amongDates) {
       throw Cells.invalid(cell, "is not a time like the others in its column");
     }
-    if (inMilliseconds ? size == Size.SECONDS : size != Size.SECONDS && size != Size.SMALL) {
+    if (!fitsUnit(size)) {
       throw Cells.invalid(
           cell,
           "does not fit a column of %s since 1970; use one unit throughout, or write ISO 8601"
-              .formatted(inMilliseconds ? "milliseconds" : "seconds"));
+              .formatted(unit.word()));
     }
     return number
-        .scaleByPowerOfTen(inMilliseconds ? 0 : 3)
+        .scaleByPowerOfTen(3 - 3 * Size.UNITS.indexOf(unit))
         .setScale(0, RoundingMode.FLOOR)
         .longValue();
+  }
+
+  private boolean fitsUnit(Size size) {
+    return switch (size) {
+      case SMALL -> unit == Size.SECONDS || unit == Size.MILLISECONDS;
+      case BETWEEN -> unit == Size.MILLISECONDS;
+      default -> size == unit;
+    };
   }
 
   private Tally tally(Size size) {

@@ -67,11 +67,16 @@ final class FieldReader {
     if (!marks.isEmpty() && (marks.contains(unpadded) || isNumericMark(unpadded))) {
       return "";
     }
-    return isText(field) ? cell : unpadded;
+    if (isText(field)) {
+      return cell;
+    }
+    return field.type() == FieldType.ENUM || field.column().format().isPresent()
+        ? unpadded
+        : Cells.narrowed(unpadded);
   }
 
   private boolean isNumericMark(String text) {
-    BigDecimal number = numericMarks.isEmpty() ? null : Numerals.parse(text);
+    BigDecimal number = numericMarks.isEmpty() ? null : Numerals.parse(Cells.narrowed(text));
     return number != null && numericMarks.stream().anyMatch(mark -> mark.compareTo(number) == 0);
   }
 

@@ -97,8 +97,10 @@ final class Header {
     return Cells.quoted(Row.legible(row.cell(column)));
   }
 
-  /** What is left of a name when case and outer spaces do not count. */
+  /** What is left of a name when case, width and outer spaces do not count. */
   static String key(String name) {
-    return Cells.composed(Cells.unpadded(name)).toUpperCase(Locale.ROOT).toLowerCase(Locale.ROOT);
+    return Cells.composed(Cells.narrowed(Cells.unpadded(name)))
+        .toUpperCase(Locale.ROOT)
+        .toLowerCase(Locale.ROOT);
   }
 }

@@ -1,5 +1,6 @@
 package io.secstream.cli.internal.intake;
 
+import io.secstream.cli.internal.intake.TimesOfDay.Clock;
 import io.secstream.protocol.internal.value.Value;
 import java.math.BigDecimal;
 import java.time.LocalDate;
@@ -17,6 +18,8 @@ final class TimeSpelling implements Spelling {
   private final Map<WrittenDate.Style, DateOrderVote> votes = new LinkedHashMap<>();
 
   private long dateCount;
+  private long twelveHourCount;
+  private boolean hasTwentyFourHours;
 
   TimeSpelling(String field, ZoneId zone) {
     this.field = field;
@@ -44,12 +47,15 @@ final class TimeSpelling implements Spelling {
       return;
     }
     dateCount++;
+    Clock clock = TimesOfDay.clockOf(text.rest());
+    twelveHourCount += clock == Clock.TWELVE_HOURS ? 1 : 0;
+    hasTwentyFourHours |= clock == Clock.TWENTY_FOUR_HOURS;
     WrittenDate.Style style = text.date().style();
     if (style.orders().size() > 1) {
       DateOrderVote vote = votes.computeIfAbsent(style, DateOrderVote::new);
       // A damaged cell, which is rejected anyway, must not decide for the others.
-      if (TimesOfDay.canFollowDate(text.rest())) {
-        vote.observe(text, cell, line);
+      if (clock != Clock.MALFORMED) {
+        vote.observe(text.date(), clock, cell, line);
       }
     }
   }
@@ -76,6 +82,11 @@ final class TimeSpelling implements Spelling {
     if (text == null) {
       throw Cells.invalid(
           cell, "is not a time like 2024-05-01T10:00:00Z; correct it, or set the field's `format`");
+    }
+    if (twelveHourCount * 2 > dateCount
+        && !hasTwentyFourHours
+        && TimesOfDay.clockOf(text.rest()) == Clock.EITHER) {
+      throw Cells.invalid(cell, "lacks the AM or PM that the rest of its column has; add it");
     }
     return new Value.Time(
         TimesOfDay.epochMillis(cell, dateOf(text.date(), cell), text.rest(), zone));

@@ -19,9 +19,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class TimesOfDay {
   private static final String HALF = "(?<half>[AP])\\.? ?M\\.?(?![A-Z])";
-  private static final Pattern TWELVE_HOURS =
-      Pattern.compile("\\d ?" + HALF, Pattern.CASE_INSENSITIVE);
-
   private static final List<Pattern> CLOCKS =
       List.of(
           clock("(?:[T_:]|,? +(?:at |- )?|,)(?<hour>\\d\\d?):(?<minute>\\d\\d)(?::"),
@@ -33,14 +30,32 @@ final class TimesOfDay {
   private static final Pattern UNIVERSAL = Pattern.compile("Z|UTC?|GMT", Pattern.CASE_INSENSITIVE);
   private static final DateTimeFormatter ZONE_NAME = DateTimeFormatter.ofPattern("z", Locale.US);
 
+  /** What follows a date. */
+  enum Clock {
+    NONE,
+    TWELVE_HOURS,
+    TWENTY_FOUR_HOURS,
+    /** An hour from 1 to 12, with neither AM nor PM. */
+    EITHER,
+    MALFORMED
+  }
+
   private TimesOfDay() {}
 
-  static boolean hasTwelveHours(String afterDate) {
-    return TWELVE_HOURS.matcher(afterDate).find();
+  static Clock clockOf(String afterDate) {
+    Matcher parts = partsOf(afterDate);
+    if (parts == null) {
+      return afterDate.isEmpty() ? Clock.NONE : Clock.MALFORMED;
+    }
+    if (parts.group("half") != null) {
+      return Clock.TWELVE_HOURS;
+    }
+    int hour = number(parts.group("hour"));
+    return hour < 1 || hour > 12 ? Clock.TWENTY_FOUR_HOURS : Clock.EITHER;
   }
 
   static boolean canFollowDate(String text) {
-    return text.isEmpty() || CLOCKS.stream().anyMatch(clock -> clock.matcher(text).matches());
+    return clockOf(text) != Clock.MALFORMED;
   }
 
   /** A date with nothing after it is the start of its day. */
@@ -48,19 +63,17 @@ final class TimesOfDay {
     if (afterDate.isEmpty()) {
       return date.atStartOfDay(zone).toInstant().toEpochMilli();
     }
-    for (Pattern clock : CLOCKS) {
-      Matcher parts = clock.matcher(afterDate);
-      if (parts.matches()) {
-        try {
-          return inZone(cell, timeOn(date, parts), parts, zone);
-        } catch (DateTimeException e) {
-          throw Cells.invalid(cell, "is no real date and time (" + e.getMessage() + ")");
-        }
-      }
+    Matcher parts = partsOf(afterDate);
+    if (parts == null) {
+      throw Cells.invalid(
+          cell,
+          "has no time of day like 10:00:00 after its date; correct it, or set the field's `format`");
     }
-    throw Cells.invalid(
-        cell,
-        "has no time of day like 10:00:00 after its date; correct it, or set the field's `format`");
+    try {
+      return inZone(cell, timeOn(date, parts), parts, zone);
+    } catch (DateTimeException e) {
+      throw Cells.invalid(cell, "is no real date and time (" + e.getMessage() + ")");
+    }
   }
 
   static long placed(String cell, LocalDateTime time, ZoneId zone) {
@@ -79,6 +92,16 @@ final class TimesOfDay {
               .formatted(zone, offsets.get(0), offsets.get(1)));
     }
     return time.toInstant(offsets.get(0)).toEpochMilli();
+  }
+
+  private static @Nullable Matcher partsOf(String afterDate) {
+    for (Pattern clock : CLOCKS) {
+      Matcher parts = clock.matcher(afterDate);
+      if (parts.matches()) {
+        return parts;
+      }
+    }
+    return null;
   }
 
   private static Pattern clock(String upToSeconds) {

@@ -28,6 +28,7 @@ class CsvLayoutTest extends IntakeFixture {
         "meter,ts,kw\r\na,T0,1.5\r\nb,T1,2\r\n",
         "meter,ts,kw\ra,T0,1.5\rb,T1,2\r",
         "meter;ts;kw\na;T0;1,5\nb;T1;2\n",
+        "meter,ts,ｋｗ\na,T0,１．５\nb,T1,2\n",
         "meter|ts|kw\na|T0|1.5\nb|T1|2\n",
         "meter ts kw\na T0 1.5\nb T1 2\n",
         "Readings of May\n  meter   ts  kw\n      a   T0 1,5  \n      b   T1   2\n",

@@ -90,6 +90,14 @@ class DateSpellingTest extends IntakeFixture {
   }
 
   @Test
+  void aTimeThatLostItsPmIsRejectedUnlessTheColumnHasBothClocks() {
+    assertThat(times("5/13/2024 1:00 PM", "5/13/2024 2:00 PM", "5/13/2024 3:00")).hasSize(2);
+    assertThat(onlyReason()).contains("lacks the AM or PM");
+    String marked = "5/13/2024 1:00 PM";
+    assertThat(times(marked, marked, marked, "5/12/2024 3:00", "5/12/2024 15:00")).hasSize(5);
+  }
+
+  @Test
   void oneDateInTheOtherOrderIsRejected() {
     assertThat(times("13/05/2024", "05/14/2024", "15/05/2024", "16/05/2024")).hasSize(3);
     assertThat(onlyReason()).contains("with the day first");

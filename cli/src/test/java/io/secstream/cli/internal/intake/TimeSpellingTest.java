@@ -43,6 +43,8 @@ class TimeSpellingTest extends IntakeFixture {
           1714557600.2509                       | 2024-05-01T10:00:00.25Z
           1.7145576e9                           | 2024-05-01T10:00:00Z
           1714557600250                         | 2024-05-01T10:00:00.25Z
+          1714557600250999                      | 2024-05-01T10:00:00.25Z
+          1714557600250999999                   | 2024-05-01T10:00:00.25Z
           -30                                   | 1969-12-31T23:59:30Z
           -0.0001                               | 1969-12-31T23:59:59.999Z
           -315619200000                         | 1960-01-01T00:00:00Z
@@ -74,7 +76,7 @@ class TimeSpellingTest extends IntakeFixture {
           01/05/2024                | `format`
           20240501                  | 'yyyyMMdd'
           2024                      | not a time like the others
-          1714557600000000          | too large
+          638501544000000000        | too many digits
           2024-03-31 02:30:00       | does not exist in Europe/Berlin
           2024-10-27 02:30:00       | add its offset, +02:00 or +01:00
           """)
@@ -95,6 +97,8 @@ class TimeSpellingTest extends IntakeFixture {
     assertThat(onlyReason()).contains("column of seconds");
     assertThat(times("1714557600000", "1714557600", "1714557660000")).containsExactly(T0, T1);
     assertThat(onlyReason()).contains("column of milliseconds");
+    assertThat(times("1714557600000000", "0", "1714557660000000")).containsExactly(T0, T1);
+    assertThat(onlyReason()).contains("column of microseconds");
   }
 
   @ParameterizedTest

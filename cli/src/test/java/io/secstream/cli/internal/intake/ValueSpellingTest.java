@@ -39,7 +39,7 @@ class ValueSpellingTest extends IntakeFixture {
         ".",
         "(5)",
         "5-",
-        "１２",
+        "10²",
         "#N/A",
         "1_0"
       })
