@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,9 @@ public final class Field {
   private static final int MAX_LENGTH_BYTES = 65_535;
   private static final int MAX_ENUM_VALUES = 65_535;
 
+  private static final Set<FieldType> PART_TYPES =
+      Set.of(FieldType.STRING, FieldType.ENUM, FieldType.INT, FieldType.DECIMAL);
+
   private final String name;
   private final FieldType type;
   private final Settings settings;
@@ -39,6 +43,10 @@ public final class Field {
     int maxLengthBytes = DEFAULT_LENGTH_BYTES;
     List<String> values = List.of();
     FileColumn column = FileColumn.byFieldName();
+    String delimiter = "";
+    List<Field> parts = List.of();
+    @Nullable String formula;
+    boolean unique;
   }
 
   private Field(String name, FieldType type, Settings settings) {
@@ -87,6 +95,48 @@ public final class Field {
     return field.with(changed -> changed.values = List.copyOf(values));
   }
 
+  /**
+   * Text made of parts with a delimiter between them, such as {@code north-12}. A query names a
+   * part as {@code plot.region}. Each part has its own sensitivity, and the whole is never treated
+   * as less sensitive than any of them.
+   *
+   * @param parts strings, enums or numbers
+   */
+  public static Field composite(String name, String delimiter, List<Field> parts) {
+    Field field = new Field(name, FieldType.COMPOSITE, new Settings()).withDelimiter(delimiter);
+    field.require(parts.size() > 1, "a composite needs at least two parts");
+    Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    for (Field part : parts) {
+      field.require(names.add(part.name), "two parts are named '" + part.name + "'");
+      field.require(
+          PART_TYPES.contains(part.type) && part.formula().isEmpty(),
+          "the part '" + part.name + "' must be a string, an enum or a number, and not derived");
+    }
+    return field.with(changed -> changed.parts = List.copyOf(parts));
+  }
+
+  /**
+   * Has the device compute the field from the same reading, by a SQL expression over fields that
+   * are not derived or are declared before this one. The field has the sensitivity that it
+   * declares, whatever that of its inputs.
+   */
+  public Field withFormula(String sql) {
+    require(!sql.isBlank(), "its formula is empty");
+    return with(changed -> changed.formula = sql);
+  }
+
+  /** In a table, no two rows that hold at one time may have the same value here, but for NULL. */
+  public Field withUniqueValues() {
+    return with(changed -> changed.unique = true);
+  }
+
+  /** What separates the tokens that a search matches; by default, white space. */
+  public Field withDelimiter(String delimiter) {
+    require(isText(), "only a string or a composite has a delimiter");
+    require(!delimiter.isEmpty(), "its delimiter is empty");
+    return with(changed -> changed.delimiter = delimiter);
+  }
+
   public Field withSensitivity(Sensitivity sensitivity) {
     return with(changed -> changed.sensitivity = requireNonNull(sensitivity));
   }
@@ -111,7 +161,7 @@ public final class Field {
 
   /** High text is padded to this length, so keep it near what is needed. */
   public Field withMaxLengthBytes(int maxLengthBytes) {
-    require(type == FieldType.STRING, "only a string has a max_length");
+    require(isText(), "only a string has a max_length");
     require(
         maxLengthBytes >= 1 && maxLengthBytes <= MAX_LENGTH_BYTES,
         "max_length must be from 1 to " + MAX_LENGTH_BYTES);
@@ -158,6 +208,24 @@ public final class Field {
     return settings.values;
   }
 
+  /** Empty for white space. */
+  public String delimiter() {
+    return settings.delimiter;
+  }
+
+  /** A composite's parts; empty for any other type. */
+  public List<Field> parts() {
+    return settings.parts;
+  }
+
+  public Optional<String> formula() {
+    return Optional.ofNullable(settings.formula);
+  }
+
+  public boolean hasUniqueValues() {
+    return settings.unique;
+  }
+
   public FileColumn column() {
     return settings.column;
   }
@@ -176,8 +244,16 @@ public final class Field {
     copy.maxLengthBytes = settings.maxLengthBytes;
     copy.values = settings.values;
     copy.column = settings.column;
+    copy.delimiter = settings.delimiter;
+    copy.parts = settings.parts;
+    copy.formula = settings.formula;
+    copy.unique = settings.unique;
     change.accept(copy);
     return new Field(name, type, copy);
+  }
+
+  private boolean isText() {
+    return type == FieldType.STRING || type == FieldType.COMPOSITE;
   }
 
   private void requireBound(String key, BigDecimal bound) {

@@ -8,5 +8,7 @@ public enum FieldType {
   BOOLEAN,
   /** An instant, kept to the millisecond. */
   TIMESTAMP,
-  ENUM
+  ENUM,
+  /** Text that is made of typed parts. */
+  COMPOSITE
 }

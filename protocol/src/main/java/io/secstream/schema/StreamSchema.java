@@ -1,10 +1,8 @@
 package io.secstream.schema;
 
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class StreamSchema {
-  private static final Pattern NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_-]{0,63}");
+
   private static final Duration LONGEST_WAIT = Duration.ofDays(36_500);
 
   private final String name;
@@ -31,8 +29,8 @@ public final class StreamSchema {
   private final Duration corrections;
 
   private StreamSchema(Builder builder, Field time, Duration lateness) {
-    this.name = builder.name;
-    this.fields = List.copyOf(builder.fields);
+    this.name = builder.fields.name();
+    this.fields = builder.fields.toList();
     this.device = builder.device;
     this.time = time;
     this.lateness = lateness;
@@ -71,36 +69,32 @@ public final class StreamSchema {
 
   /** Each method throws {@link IllegalArgumentException} for a setting that makes no sense. */
   public static final class Builder {
-    private final String name;
-    private final List<Field> fields = new ArrayList<>();
+    private final NamedFields fields;
     private @Nullable Field device;
     private @Nullable Field time;
     private @Nullable Duration lateness;
     private Duration corrections = Duration.ZERO;
 
     private Builder(String name) {
-      this.name = name;
-      require(
-          NAME.matcher(name).matches(),
-          "a name is up to 64 ASCII letters, digits, '_' and '-', and starts with a letter or '_'");
+      fields = new NamedFields("stream", name);
     }
 
     public Builder field(Field field) {
-      require(
-          fields.stream().noneMatch(other -> other.name().equalsIgnoreCase(field.name())),
-          "two fields are named '" + field.name() + "'");
       fields.add(field);
       return this;
     }
 
     /** Adds the field that names the sender. It is never NULL. */
     public Builder device(Field field) {
-      require(device == null, "only one field can name the device");
-      require(
+      fields.require(device == null, "only one field can name the device");
+      fields.require(
           field.type() == FieldType.STRING
+              || field.type() == FieldType.COMPOSITE
               || field.type() == FieldType.INT
               || field.type() == FieldType.ENUM,
           "the device field '" + field.name() + "' must be a string, an int or an enum");
+      fields.require(
+          field.formula().isEmpty(), "the device field '" + field.name() + "' cannot be derived");
       field(field);
       device = field;
       return this;
@@ -108,11 +102,8 @@ public final class StreamSchema {
 
     /** Adds the field that holds the event time. It is never NULL. */
     public Builder time(Field field) {
-      require(time == null, "only one field can be the time");
-      require(
-          field.type() == FieldType.TIMESTAMP,
-          "the time field '" + field.name() + "' must be a timestamp");
-      field(field);
+      fields.require(time == null, "only one field can be the time");
+      fields.addTime(field);
       time = field;
       return this;
     }
@@ -131,29 +122,19 @@ public final class StreamSchema {
 
     public StreamSchema build() {
       if (time == null) {
-        throw problem("it needs a time field");
+        throw fields.problem("it needs a time field");
       }
       if (lateness == null) {
-        throw problem("it needs a lateness, which says how long a window waits");
+        throw fields.problem("it needs a lateness, which says how long a window waits");
       }
       return new StreamSchema(this, time, lateness);
     }
 
     private Duration checkedWait(String setting, Duration wait) {
-      require(
+      fields.require(
           !wait.isNegative() && wait.compareTo(LONGEST_WAIT) <= 0,
           setting + " must be from zero to 100 years");
       return wait;
-    }
-
-    private void require(boolean condition, String problem) {
-      if (!condition) {
-        throw problem(problem);
-      }
-    }
-
-    private IllegalArgumentException problem(String problem) {
-      return new IllegalArgumentException("stream '" + name + "': " + problem);
     }
   }
 }

@@ -1,6 +1,6 @@
 package io.secstream.compiler.internal.logical;
 
-import io.secstream.protocol.internal.plan.Windows;
+import io.secstream.protocol.internal.window.Windows;
 import io.secstream.schema.Sensitivity;
 import io.secstream.schema.StreamSchema;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.secstream.compiler.internal.logical;
 
 import io.secstream.api.Operation;
-import io.secstream.protocol.internal.plan.Windows;
+import io.secstream.protocol.internal.window.Windows;
 import java.util.List;
 
 /**

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.secstream.compiler.internal.logical.LogicalStream;
 import io.secstream.protocol.internal.plan.DeviceContract;
-import io.secstream.protocol.internal.plan.Windows;
 import io.secstream.protocol.internal.value.ValueType;
+import io.secstream.protocol.internal.window.Windows;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;

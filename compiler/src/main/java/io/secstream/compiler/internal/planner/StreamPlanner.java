@@ -10,7 +10,7 @@ import io.secstream.protocol.internal.plan.Query;
 import io.secstream.protocol.internal.plan.Source;
 import io.secstream.protocol.internal.plan.Topic;
 import io.secstream.protocol.internal.plan.VertexCode;
-import io.secstream.protocol.internal.plan.Windows;
+import io.secstream.protocol.internal.window.Windows;
 import io.secstream.schema.Field;
 import io.secstream.schema.StreamSchema;
 import java.util.ArrayList;

@@ -3,7 +3,7 @@ package io.secstream.compiler.internal.sql;
 import io.secstream.api.SecTopology;
 import io.secstream.compiler.internal.diagnostic.InvalidAppException;
 import io.secstream.compiler.internal.diagnostic.Mends;
-import io.secstream.protocol.internal.plan.Windows;
+import io.secstream.protocol.internal.window.Windows;
 import io.secstream.schema.Field;
 import io.secstream.schema.StreamSchema;
 import java.util.List;

@@ -71,7 +71,7 @@ final class QueryValidator {
         SqlTypeName type =
             switch (field.type()) {
               case INT, DECIMAL -> SqlTypeName.DECIMAL;
-              case STRING, ENUM -> SqlTypeName.VARCHAR;
+              case COMPOSITE, STRING, ENUM -> SqlTypeName.VARCHAR;
               case BOOLEAN -> SqlTypeName.BOOLEAN;
               case TIMESTAMP -> SqlTypeName.TIMESTAMP;
             };

@@ -81,7 +81,7 @@ public final class StreamEncryptor {
    * @throws InvalidReadingException if it does not fit; it then takes no sequence number
    */
   public Draft draft(List<Value> values) {
-    List<Value> reading = contract.accept(values);
+    List<Value> reading = contract.derive(values);
     // The cloud may group by pseudonym in place of this field, so the two must agree.
     if (contract.deviceField() != null && !deviceName(contract, reading).equals(name)) {
       throw new InvalidReadingException(

@@ -1,7 +1,10 @@
 package io.secstream.protocol.internal.codec;
 
+import com.google.protobuf.MessageLite;
+import io.secstream.protocol.internal.expr.Expr;
 import io.secstream.protocol.internal.format.Format;
 import io.secstream.protocol.internal.plan.Column;
+import io.secstream.protocol.internal.plan.Derivation;
 import io.secstream.protocol.internal.plan.DeviceContract;
 import io.secstream.protocol.internal.plan.KeyFamily;
 import io.secstream.protocol.internal.plan.Scheme;
@@ -11,8 +14,10 @@ import io.secstream.protocol.internal.value.ValueType;
 import io.secstream.protocol.internal.wire.Contract;
 import io.secstream.protocol.internal.wire.ContractColumn;
 import io.secstream.protocol.internal.wire.ContractField;
+import io.secstream.protocol.internal.wire.ContractFormulas;
 import io.secstream.protocol.internal.wire.ContractType;
 import io.secstream.protocol.internal.wire.EnumValues;
+import io.secstream.protocol.internal.wire.Formula;
 import io.secstream.protocol.internal.wire.NumberRange;
 import io.secstream.protocol.internal.wire.PackedSlot;
 import io.secstream.protocol.internal.wire.PackedSlots;
@@ -47,7 +52,43 @@ public final class Contracts {
     }
     contract.fields().forEach(field -> wire.addFields(field(field.name(), field.type())));
     contract.columns().forEach(column -> wire.addColumns(column(column)));
-    return wire.setId(digest(wire.build())).build();
+    Derivation derivation = contract.derivation();
+    derivation.fields().forEach(field -> wire.addDerived(field(field.name(), field.type())));
+    wire.setFormulasDigest(derivation.digest());
+    wire.setId(digest(wire.build()));
+    if (!derivation.formulas().isEmpty()) {
+      wire.setFormulas(formulas(derivation.formulas(), derivation.salt()));
+    }
+    return wire.build();
+  }
+
+  /** Joins derived fields and their formulas, under a digest that the salt keeps from telling. */
+  public static Derivation derivation(
+      List<DeviceContract.TypedField> fields, List<Expr> formulas, String salt) {
+    return fields.isEmpty()
+        ? Derivation.NONE
+        : new Derivation(fields, formulas, salt, digest(formulas(formulas, salt)));
+  }
+
+  private static ContractFormulas formulas(List<Expr> formulas, String salt) {
+    return ContractFormulas.newBuilder()
+        .setSalt(salt)
+        .addAllFormulas(formulas.stream().map(Formulas::toWire).toList())
+        .build();
+  }
+
+  private static Derivation derivation(Contract wire) {
+    List<Expr> formulas = new ArrayList<>();
+    for (Formula formula : wire.getFormulas().getFormulasList()) {
+      formulas.add(Formulas.fromWire(formula, wire.getFieldsCount() + formulas.size()));
+    }
+    return derivation(fields(wire.getDerivedList()), formulas, wire.getFormulas().getSalt());
+  }
+
+  private static List<DeviceContract.TypedField> fields(List<ContractField> wire) {
+    return wire.stream()
+        .map(field -> new DeviceContract.TypedField(field.getName(), type(field.getType())))
+        .toList();
   }
 
   /**
@@ -70,14 +111,13 @@ public final class Contracts {
     return new DeviceContract(
         wire.getStream(),
         new Topic(wire.getTopic(), wire.getPartitions()),
-        wire.getFieldsList().stream()
-            .map(field -> new DeviceContract.TypedField(field.getName(), type(field.getType())))
-            .toList(),
+        fields(wire.getFieldsList()),
         wire.hasDeviceField() ? wire.getDeviceField() : null,
         wire.getTimeField(),
         Duration.ofMillis(wire.getPaneMillis()),
         wire.getColumnsList().stream().map(Contracts::column).toList(),
-        wire.getPlaintext());
+        wire.getPlaintext(),
+        derivation(wire));
   }
 
   public static SchemeId toWire(Scheme scheme) {
@@ -174,9 +214,9 @@ public final class Contracts {
         wire.getScale(), Literals.fromWire(wire.getMin()), Literals.fromWire(wire.getMax()));
   }
 
-  private static long digest(Contract withoutId) {
+  private static long digest(MessageLite message) {
     try {
-      byte[] hash = MessageDigest.getInstance("SHA-256").digest(withoutId.toByteArray());
+      byte[] hash = MessageDigest.getInstance("SHA-256").digest(message.toByteArray());
       return ByteBuffer.wrap(hash).getLong();
     } catch (NoSuchAlgorithmException e) {
       throw new IllegalStateException("every JVM has SHA-256", e);

@@ -2,9 +2,11 @@ package io.secstream.protocol.internal.codec;
 
 import com.google.protobuf.ByteString;
 import io.secstream.protocol.internal.format.FormatException;
+import io.secstream.protocol.internal.value.Numbers;
 import io.secstream.protocol.internal.value.Value;
 import io.secstream.protocol.internal.wire.DecimalLiteral;
 import io.secstream.protocol.internal.wire.Literal;
+import io.secstream.protocol.internal.wire.QuotientLiteral;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.List;
@@ -12,7 +14,7 @@ import java.util.List;
 /** Values to and from their wire form. */
 public final class Literals {
   /** Far beyond any field's scale, and small enough that rescaling stays cheap. */
-  private static final int MAX_SCALE = 1000;
+  private static final int MAX_SCALE = 4000;
 
   private Literals() {}
 
@@ -26,6 +28,11 @@ public final class Literals {
           DecimalLiteral.newBuilder()
               .setUnscaled(toWire(number.value().unscaledValue()))
               .setScale(number.value().scale()));
+    } else if (value instanceof Value.Quotient fraction) {
+      literal.setQuotient(
+          QuotientLiteral.newBuilder()
+              .setNumerator(toWire(fraction.numerator()))
+              .setDenominator(toWire(fraction.denominator())));
     } else if (value instanceof Value.Text text) {
       literal.setText(text.value());
     } else if (value instanceof Value.Bool flag) {
@@ -47,6 +54,10 @@ public final class Literals {
   public static Value fromWire(Literal literal) {
     return switch (literal.getKindCase()) {
       case NUMBER -> fromWire(literal.getNumber());
+      case QUOTIENT ->
+          Numbers.quotient(
+              fromWire(literal.getQuotient().getNumerator()),
+              fromWire(literal.getQuotient().getDenominator()));
       case TEXT -> new Value.Text(literal.getText());
       case FLAG -> new Value.Bool(literal.getFlag());
       case TIME_MILLIS -> new Value.Time(literal.getTimeMillis());

@@ -13,12 +13,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * All that a device must know to send a stream: what it checks, derives, packs and encrypts.
  *
- * @param fields every field of the schema, in its order; those in no column are not sent
+ * @param fields those of the schema that are not derived, in its order; only columns are sent
  * @param deviceField the field that names the sender, or null if there is one device
  * @param pane the step to which the time that the cloud sees is rounded down
  * @param plaintext whether encryption is off, which leaves all else as it is
@@ -31,7 +32,8 @@ public record DeviceContract(
     String timeField,
     Duration pane,
     List<Column> columns,
-    boolean plaintext) {
+    boolean plaintext,
+    Derivation derivation) {
 
   /** A field's name and the values that it may take. */
   public record TypedField(String name, ValueType type) {}
@@ -46,16 +48,44 @@ public record DeviceContract(
     if (deviceField != null) {
       requireField(fields, deviceField, ValueType.class);
     }
+    List<TypedField> all = Stream.concat(fields.stream(), derivation.fields().stream()).toList();
     for (Column column : columns) {
       if (column instanceof Column.Single single) {
-        requireField(fields, single.field(), single.encoding().getClass());
+        requireField(all, single.field(), single.encoding().getClass());
       } else {
         for (Slot slot : ((Column.Packed) column).slots()) {
           boolean counted = slot.content() == Slot.Content.PRESENCE;
-          requireField(fields, slot.field(), counted ? ValueType.class : ValueType.Numeric.class);
+          requireField(all, slot.field(), counted ? ValueType.class : ValueType.Numeric.class);
         }
       }
     }
+  }
+
+  /** A contract that derives nothing. */
+  public DeviceContract(
+      String stream,
+      Topic topic,
+      List<TypedField> fields,
+      @Nullable String deviceField,
+      String timeField,
+      Duration pane,
+      List<Column> columns,
+      boolean plaintext) {
+    this(stream, topic, fields, deviceField, timeField, pane, columns, plaintext, Derivation.NONE);
+  }
+
+  /** The cloud's copy, which has the same id but no formulas. */
+  public DeviceContract forCloud() {
+    return new DeviceContract(
+        stream,
+        topic,
+        fields,
+        deviceField,
+        timeField,
+        pane,
+        columns,
+        plaintext,
+        derivation.withoutSecrets());
   }
 
   private static void requireField(
@@ -66,14 +96,24 @@ public record DeviceContract(
     }
   }
 
-  /** The field's place in {@link #fields}, or -1. */
+  /** The field's place among {@link #fields} and then the derived ones, or -1. */
   public int indexOf(String field) {
-    for (int i = 0; i < fields.size(); i++) {
-      if (fields.get(i).name().equals(field)) {
+    for (int i = 0; i < fields.size() + derivation.fields().size(); i++) {
+      if (fieldAt(i).name().equals(field)) {
         return i;
       }
     }
     return -1;
+  }
+
+  public ValueType typeOf(String field) {
+    return fieldAt(indexOf(field)).type();
+  }
+
+  private TypedField fieldAt(int place) {
+    return place < fields.size()
+        ? fields.get(place)
+        : derivation.fields().get(place - fields.size());
   }
 
   /**
@@ -82,6 +122,11 @@ public record DeviceContract(
    * @throws InvalidReadingException naming the first field that does not fit
    */
   public List<Value> accept(List<Value> reading) {
+    return derive(reading).subList(0, fields.size());
+  }
+
+  /** As {@link #accept}, with the derived values after the reading's own. */
+  public List<Value> derive(List<Value> reading) {
     if (reading.size() != fields.size()) {
       throw new InvalidReadingException(
           "the reading has " + reading.size() + " values for " + fields.size() + " fields");
@@ -96,7 +141,7 @@ public record DeviceContract(
       }
       accepted.add(value);
     }
-    return accepted;
+    return derivation.extend(accepted);
   }
 
   /**
@@ -109,6 +154,9 @@ public record DeviceContract(
     List<Value> values = new ArrayList<>(Collections.nCopies(fields.size(), Value.ofNull()));
     for (Map.Entry<String, ?> entry : reading.entrySet()) {
       int index = indexOf(entry.getKey());
+      if (index >= fields.size()) {
+        throw new InvalidReadingException(entry.getKey() + ": the field is derived; leave it out");
+      }
       if (index < 0) {
         throw new InvalidReadingException(
             "stream '%s' has no field '%s'; it has %s"

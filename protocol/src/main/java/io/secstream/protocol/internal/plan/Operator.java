@@ -2,6 +2,7 @@ package io.secstream.protocol.internal.plan;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import io.secstream.protocol.internal.window.Windows;
 import java.util.List;
 
 /**

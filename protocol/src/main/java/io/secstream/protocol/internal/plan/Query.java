@@ -2,6 +2,7 @@ package io.secstream.protocol.internal.plan;
 
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
+import io.secstream.protocol.internal.window.Windows;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

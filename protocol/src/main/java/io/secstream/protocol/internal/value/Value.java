@@ -1,5 +1,7 @@
 package io.secstream.protocol.internal.value;
 
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Instant;
@@ -11,6 +13,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * A plaintext value. It exists on devices and in the trusted tier, and in the cloud only if public.
  */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
+@JsonSubTypes({
+  @JsonSubTypes.Type(value = Value.Null.class, name = "null"),
+  @JsonSubTypes.Type(value = Value.Decimal.class, name = "number"),
+  @JsonSubTypes.Type(value = Value.Quotient.class, name = "quotient"),
+  @JsonSubTypes.Type(value = Value.Text.class, name = "string"),
+  @JsonSubTypes.Type(value = Value.Bool.class, name = "boolean"),
+  @JsonSubTypes.Type(value = Value.Time.class, name = "timestamp")
+})
 public sealed interface Value {
 
   /** NULL first, then by kind, then by value. Numbers that differ only in scale are equal. */
@@ -19,6 +30,9 @@ public sealed interface Value {
   record Null() implements Value {}
 
   record Decimal(BigDecimal value) implements Value {}
+
+  /** A fraction on its way to a result. {@link Numbers#quotient} makes them. */
+  record Quotient(BigInteger numerator, BigInteger denominator) implements Value {}
 
   record Text(String value) implements Value {}
 
@@ -78,6 +92,8 @@ public sealed interface Value {
   default String toText(ZoneId zone) {
     if (this instanceof Decimal number) {
       return number.value().toPlainString();
+    } else if (this instanceof Quotient fraction) {
+      return fraction.numerator() + "/" + fraction.denominator();
     } else if (this instanceof Text text) {
       return text.value();
     } else if (this instanceof Bool flag) {
@@ -90,8 +106,8 @@ public sealed interface Value {
   }
 
   private static int compare(Value left, Value right) {
-    if (left instanceof Decimal a && right instanceof Decimal b) {
-      return a.value().compareTo(b.value());
+    if (Numbers.isNumber(left) && Numbers.isNumber(right)) {
+      return Numbers.compare(left, right);
     } else if (left instanceof Text a && right instanceof Text b) {
       return a.value().compareTo(b.value());
     } else if (left instanceof Bool a && right instanceof Bool b) {

@@ -28,7 +28,7 @@ public sealed interface ValueType {
   static ValueType of(Field field) {
     return switch (field.type()) {
       case INT, DECIMAL -> Numeric.spanning(field);
-      case STRING -> new Textual(field.maxLengthBytes());
+      case STRING, COMPOSITE -> new Textual(field.maxLengthBytes());
       case BOOLEAN -> new Logical();
       case TIMESTAMP -> new Temporal(Temporal.YEAR_1_MILLIS);
       case ENUM -> new Enumerated(field.values());
@@ -57,7 +57,6 @@ public sealed interface ValueType {
 
   /** Numbers with {@code scale} decimals. The bounds count units of the last decimal. */
   record Numeric(int scale, BigInteger minUnscaled, BigInteger maxUnscaled) implements ValueType {
-    private static final int MAX_WHOLE_DIGITS = 40;
 
     public Numeric {
       if (scale < 0 || minUnscaled.compareTo(maxUnscaled) > 0) {
@@ -97,7 +96,7 @@ public sealed interface ValueType {
       if (number.signum() == 0 || wholeDigits < -scale - 1L) {
         return BigDecimal.valueOf(0, scale);
       }
-      if (wholeDigits > MAX_WHOLE_DIGITS) {
+      if (wholeDigits > 1 + Math.max(minUnscaled.bitLength(), maxUnscaled.bitLength())) {
         throw outOfRange(number);
       }
       return number.setScale(scale, RoundingMode.HALF_UP);

@@ -5,7 +5,7 @@ import io.secstream.protocol.internal.plan.Column;
 import io.secstream.protocol.internal.plan.Operator;
 import io.secstream.protocol.internal.plan.Scheme;
 import io.secstream.protocol.internal.plan.Source;
-import io.secstream.protocol.internal.plan.Window;
+import io.secstream.protocol.internal.window.Window;
 import io.secstream.protocol.internal.wire.Partial;
 import io.secstream.protocol.internal.wire.SingleCell;
 import io.secstream.protocol.internal.wire.StateEntry;

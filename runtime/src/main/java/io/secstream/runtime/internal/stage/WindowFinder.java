@@ -1,7 +1,7 @@
 package io.secstream.runtime.internal.stage;
 
-import io.secstream.protocol.internal.plan.Window;
-import io.secstream.protocol.internal.plan.Windows;
+import io.secstream.protocol.internal.window.Window;
+import io.secstream.protocol.internal.window.Windows;
 
 /** Finds the window of a time, at no cost while times stay in one window. Not thread-safe. */
 public final class WindowFinder {

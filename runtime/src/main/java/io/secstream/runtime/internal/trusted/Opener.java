@@ -81,11 +81,7 @@ final class Opener {
     Column.Single column = single(cell);
     try {
       Value value = column.codec().decode(decrypt(cell, column));
-      return contract
-          .fields()
-          .get(contract.indexOf(column.field()))
-          .type()
-          .accept(column.field(), value);
+      return contract.typeOf(column.field()).accept(column.field(), value);
     } catch (InvalidCiphertextException e) {
       throw new DamagedCiphertextException(column, "fails its authentication");
     } catch (IllegalArgumentException e) {

@@ -3,7 +3,7 @@ package io.secstream.runtime.internal.vertex;
 import io.secstream.protocol.internal.codec.Literals;
 import io.secstream.protocol.internal.plan.Operator;
 import io.secstream.protocol.internal.plan.VertexCode;
-import io.secstream.protocol.internal.plan.Window;
+import io.secstream.protocol.internal.window.Window;
 import io.secstream.protocol.internal.wire.Cell;
 import io.secstream.protocol.internal.wire.StateEntry;
 import io.secstream.protocol.internal.wire.SumCell;

@@ -6,7 +6,7 @@ import io.secstream.api.Context;
 import io.secstream.api.SecTuple;
 import io.secstream.api.SecVertex;
 import io.secstream.protocol.internal.plan.VertexCode;
-import io.secstream.protocol.internal.plan.Windows;
+import io.secstream.protocol.internal.window.Windows;
 import io.secstream.runtime.internal.stage.StageException;
 import java.time.Duration;
 import java.time.ZoneOffset;

@@ -1,4 +1,4 @@
-package io.secstream.protocol.internal.plan;
+package io.secstream.protocol.internal.window;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

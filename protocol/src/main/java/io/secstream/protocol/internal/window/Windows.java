@@ -1,4 +1,4 @@
-package io.secstream.protocol.internal.plan;
+package io.secstream.protocol.internal.window;
 
 import io.secstream.protocol.internal.value.ValueType;
 import java.math.BigInteger;
@@ -16,7 +16,7 @@ import java.time.zone.ZoneRules;
  * goes back, the repeated hour gets windows of its own if they are no longer than that hour, and
  * otherwise lengthens the window that it falls in.
  */
-public record Windows(Duration size, ZoneId zone) {
+public record Windows(Duration size, ZoneId zone) implements Windowing {
   /** Older offsets, such as local mean time, would force needlessly fine panes on everyone. */
   private static final Instant MODERN_ERA = Instant.parse("2000-01-01T00:00:00Z");
 
@@ -32,6 +32,16 @@ public record Windows(Duration size, ZoneId zone) {
   public Window containing(long epochMillis) {
     long start = boundaryAtOrBefore(epochMillis);
     return new Window(start, boundaryAfter(start));
+  }
+
+  @Override
+  public Window sliceOf(long epochMillis) {
+    return containing(epochMillis);
+  }
+
+  @Override
+  public Windows grid() {
+    return this;
   }
 
   /** The coarsest UTC step that no window since the year 2000 cuts through. */

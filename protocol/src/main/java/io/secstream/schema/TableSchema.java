@@ -1,0 +1,76 @@
+package io.secstream.schema;
+
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reference data that queries join readings with. The trusted tier encrypts it for the cloud.
+ *
+ * <pre>{@code
+ * TableSchema.builder("tariffs")
+ *     .field(Field.string("meter").withSensitivity(Sensitivity.LOW).withUniqueValues())
+ *     .field(Field.decimal("price", 2).withRange(0, 10))
+ *     .build();
+ * }</pre>
+ */
+public final class TableSchema {
+  private final String name;
+  private final List<Field> fields;
+  private final @Nullable Field time;
+
+  private TableSchema(Builder builder) {
+    this.name = builder.fields.name();
+    this.fields = builder.fields.toList();
+    this.time = builder.time;
+  }
+
+  public static Builder builder(String name) {
+    return new Builder(name);
+  }
+
+  public String name() {
+    return name;
+  }
+
+  /** All fields in the order given, the time among them. */
+  public List<Field> fields() {
+    return fields;
+  }
+
+  /** The field that says from when a row holds; empty if all rows hold from the start. */
+  public Optional<Field> time() {
+    return Optional.ofNullable(time);
+  }
+
+  /** Each method throws {@link IllegalArgumentException} for a setting that makes no sense. */
+  public static final class Builder {
+    private final NamedFields fields;
+    private @Nullable Field time;
+
+    private Builder(String name) {
+      fields = new NamedFields("table", name);
+    }
+
+    public Builder field(Field field) {
+      fields.add(field);
+      return this;
+    }
+
+    /**
+     * Adds the field that says from when a row holds; NULL means from the start. A row holds until
+     * a later one has its value in the table's first unique field.
+     */
+    public Builder time(Field field) {
+      fields.require(time == null, "only one field can be the time");
+      fields.addTime(field);
+      time = field;
+      return this;
+    }
+
+    public TableSchema build() {
+      fields.require(!fields.toList().isEmpty(), "it needs a field");
+      return new TableSchema(this);
+    }
+  }
+}
