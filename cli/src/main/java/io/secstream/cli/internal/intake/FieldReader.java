@@ -25,7 +25,7 @@ final class FieldReader {
   }
 
   static boolean isText(Field field) {
-    return field.type() == FieldType.STRING;
+    return field.type() == FieldType.STRING || field.type() == FieldType.COMPOSITE;
   }
 
   boolean isNull(String cell) {
@@ -90,7 +90,7 @@ final class FieldReader {
               .<Spelling>map(pattern -> new FormattedTimes(pattern, zone))
               .orElseGet(() -> new TimeSpelling(field.name(), zone));
       case BOOLEAN -> FieldReader::readBoolean;
-      case STRING -> cell -> new Value.Text(Cells.composed(cell));
+      case STRING, COMPOSITE -> cell -> new Value.Text(Cells.composed(cell));
       case ENUM ->
           cell -> new Value.Text(field.values().contains(cell) ? cell : Cells.composed(cell));
     };
