@@ -2,6 +2,7 @@ package io.secstream.compiler.internal;
 
 import io.secstream.api.SecTopology;
 import io.secstream.compiler.internal.appfile.AppFile;
+import io.secstream.compiler.internal.diagnostic.InvalidAppException;
 import io.secstream.compiler.internal.diagnostic.TextPlace;
 import io.secstream.compiler.internal.explain.Explanation;
 import io.secstream.compiler.internal.logical.LogicalQuery;
@@ -87,7 +88,7 @@ public final class TopologyCompiler {
       trustedReasons.putAll(part.trustedReasons());
     }
     stages.add(new Stage("trusted", Tier.TRUSTED, partials, Topic.results(app), trusted));
-    Plan plan = new Plan(app, topology.timezone(), sources, stages);
+    Plan plan = new Plan(app, topology.timezone(), sources, stages, List.of());
     PlanCheck.verify(plan, topology.streams());
     return new Compilation(plan, Explanation.of(plan, topology.streams(), trustedReasons));
   }

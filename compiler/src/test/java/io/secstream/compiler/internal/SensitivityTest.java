@@ -66,7 +66,7 @@ class SensitivityTest {
     for (Column column : contract(plan).columns()) {
       Stream<Sensitivity> held = fieldsOf(column).map(allowed::get);
       switch (column.key().scheme()) {
-        case DET -> assertThat(held).containsOnly(Sensitivity.LOW);
+        case DET, ORE, SEARCH -> assertThat(held).containsOnly(Sensitivity.LOW);
         case PLAIN, PANE -> assertThat(held).containsOnly(Sensitivity.NONE);
         default -> assertThat(held).doesNotContain(Sensitivity.NONE);
       }
@@ -81,7 +81,7 @@ class SensitivityTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"HIGH, DET", "HIGH, PLAIN", "LOW, PLAIN"})
+  @CsvSource({"HIGH, DET", "HIGH, ORE", "HIGH, PLAIN", "LOW, PLAIN"})
   void theLastCheckRefusesAWeakScheme(Sensitivity sensitivity, Scheme scheme) {
     Field field = KW.withSensitivity(sensitivity);
     KeyFamily key = new KeyFamily(scheme, "k");
@@ -127,6 +127,7 @@ class SensitivityTest {
             "app",
             ZoneOffset.UTC,
             List.of(new Source(contract, Duration.ZERO, Duration.ZERO)),
+            List.of(),
             List.of());
     List<StreamSchema> streams = List.of(stream("readings", METER, field));
     return assertThrows(InvalidAppException.class, () -> PlanCheck.verify(plan, streams))

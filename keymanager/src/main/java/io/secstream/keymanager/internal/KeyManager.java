@@ -12,7 +12,6 @@ import io.secstream.protocol.internal.plan.DeviceContract;
 import io.secstream.protocol.internal.plan.KeyFamily;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.plan.Scheme;
-import io.secstream.protocol.internal.plan.Source;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.List;
@@ -68,8 +67,7 @@ public final class KeyManager {
   /** The bundle of a device that sends these streams. Its pseudonym is the same in every epoch. */
   public DeviceBundle forDevice(String name, List<String> streams, KeySet keySet) {
     requireOwn(keySet);
-    List<DeviceContract> contracts =
-        streams.stream().distinct().map(stream -> plan.source(stream).contract()).toList();
+    List<DeviceContract> contracts = streams.stream().distinct().map(plan::contract).toList();
     ByteString pseudonym = pseudonyms.of(name);
     return new DeviceBundle(
         name, pseudonym, contracts, keySet.forDevice(families(contracts.stream()), pseudonym));
@@ -77,7 +75,9 @@ public final class KeyManager {
 
   public PublicKeySet forCloud(KeySet keySet) {
     requireOwn(keySet);
-    return keySet.forCloud(allFamilies());
+    Set<KeyFamily> families = allFamilies();
+    return keySet.forCloud(
+        families, ConstantEncryptor.encryptAll(plan, keySet.forTrustedTier(families)));
   }
 
   public synchronized TrustedBundle forTrustedTier() {
@@ -94,7 +94,7 @@ public final class KeyManager {
   }
 
   private Set<KeyFamily> allFamilies() {
-    return families(plan.sources().stream().map(Source::contract));
+    return families(plan.contracts().stream());
   }
 
   private static Set<KeyFamily> families(Stream<DeviceContract> contracts) {

@@ -62,7 +62,7 @@ public final class KeySet {
     return epoch;
   }
 
-  PublicKeySet forCloud(Set<KeyFamily> families) {
+  PublicKeySet forCloud(Set<KeyFamily> families, Map<String, ByteString> constants) {
     Map<KeyFamily, PaillierPublicKey> keys = new HashMap<>();
     Map<KeyFamily, EcElGamalPublicKey> curveKeys = new HashMap<>();
     for (KeyFamily family : families) {
@@ -72,7 +72,7 @@ public final class KeySet {
         curveKeys.put(family, ecElGamal(family).publicKey());
       }
     }
-    return new PublicKeySet(id, keys, curveKeys);
+    return new PublicKeySet(id, keys, curveKeys, constants);
   }
 
   HeldKeys forDevice(Set<KeyFamily> families, ByteString pseudonym) {
@@ -86,7 +86,7 @@ public final class KeySet {
               case SAHE ->
                   new MaskKey(id, fullKey(family)).forSender(pseudonym.toByteArray()).secret();
               case RANDOM -> BootCipher.deviceKey(fullKey(family), pseudonym);
-              case DET, PANE, PLAIN -> fullKey(family);
+              case DET, ORE, SEARCH, PANE, PLAIN -> fullKey(family);
             });
   }
 
@@ -105,6 +105,7 @@ public final class KeySet {
       case EC_ELGAMAL -> ecElGamal(family).toBytes();
       case SAHE -> derive(family, MaskKey.KEY_BYTES);
       case DET -> derive(family, AesSiv.KEY_BYTES);
+      case ORE, SEARCH -> derive(family, SEED_BYTES);
       case RANDOM -> derive(family, AesGcm.KEY_BYTES);
       case PANE, PLAIN -> throw new IllegalArgumentException("there is no " + family);
     };

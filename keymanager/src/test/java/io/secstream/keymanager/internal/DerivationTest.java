@@ -55,7 +55,7 @@ class DerivationTest {
         SecretBytes.copyOf(
             HexFormat.of()
                 .parseHex("ac7f81d975eece83461be5b0588429b6a04f4b5ebf9380b259af630de5ca8efe"));
-    PaillierPublicKey key = keySet.forCloud(Set.of(KW)).paillierKeys().get(KW);
+    PaillierPublicKey key = keySet.forCloud(Set.of(KW), Map.of()).paillierKeys().get(KW);
 
     assertThat(key).isEqualTo(ShortKeys.paillier(seed, 512).publicKey());
     assertThat(key.modulus().toString(16))
@@ -75,7 +75,7 @@ class DerivationTest {
         .isEqualTo("44ca0a5a6ca5b1af983ef3f1be35f1f057da0288335fdd32a725267b511d1781");
     assertThat(hex(keySet.forDevice(Set.of(sahe), PSEUDONYM).get(sahe)))
         .isEqualTo("30cbd2245867a787c98552709d2e0f9bb3034f09a14e3f7bef22415553a6b1a0");
-    assertThat(keySet.forCloud(Set.of(sahe, curve)).ecElGamalKeys())
+    assertThat(keySet.forCloud(Set.of(sahe, curve), Map.of()).ecElGamalKeys())
         .isEqualTo(Map.of(curve, EcElGamalPrivateKey.derive(SecretBytes.copyOf(seed)).publicKey()));
   }
 

@@ -52,7 +52,11 @@ class KeyManagerTest {
     KeyManager real =
         new KeyManager(
             new Plan(
-                "app", ZoneOffset.UTC, List.of(source("readings", false, counted)), List.of()));
+                "app",
+                ZoneOffset.UTC,
+                List.of(source("readings", false, counted)),
+                List.of(),
+                List.of()));
 
     assertThat(real.forCloud(real.newEpoch("north")).paillierKeys().get(family))
         .returns(bits, PaillierPublicKey::modulusBits)
@@ -157,6 +161,7 @@ class KeyManagerTest {
         List.of(
             source("readings", plaintext, counted, new Column.Single(CARRY, "ts", time)),
             source("alarms", plaintext, new Column.Single(ALARM, "ts", time))),
+        List.of(),
         List.of());
   }
 

@@ -110,6 +110,7 @@ final class Billing {
                 List.of(
                     new Operator.MergeSums("hourly", "readings", hourly),
                     new Operator.Aggregate("rooms", "readings", rooms),
-                    new Operator.OpenRows("moves", "readings", moves, true)))));
+                    new Operator.OpenRows("moves", "readings", moves, true)))),
+        List.of());
   }
 }

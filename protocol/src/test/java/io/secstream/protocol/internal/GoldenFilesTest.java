@@ -88,7 +88,9 @@ class GoldenFilesTest {
     PaillierPublicKey publicKey =
         PaillierPrivateKey.parse(trusted.keySets().get(0).get(Billing.KW_KEY)).publicKey();
     assertThat(cloud)
-        .isEqualTo(new PublicKeySet(Billing.KEY_SET, Map.of(Billing.KW_KEY, publicKey), Map.of()));
+        .isEqualTo(
+            new PublicKeySet(
+                Billing.KEY_SET, Map.of(Billing.KW_KEY, publicKey), Map.of(), Map.of()));
     assertThat(device.toBytes().reveal()).isEqualTo(Golden.bytes("device-bundle"));
     assertThat(trusted.toBytes().reveal()).isEqualTo(Golden.bytes("trusted-bundle"));
     assertThat(cloud.toBundle()).isEqualTo(Golden.bytes("public-key-set"));

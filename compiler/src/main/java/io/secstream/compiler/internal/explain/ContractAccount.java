@@ -1,11 +1,11 @@
 package io.secstream.compiler.internal.explain;
 
 import io.secstream.protocol.internal.codec.PackedForms;
+import io.secstream.protocol.internal.codec.SingleForms;
 import io.secstream.protocol.internal.plan.Column;
 import io.secstream.protocol.internal.plan.DeviceContract;
 import io.secstream.protocol.internal.plan.Scheme;
 import io.secstream.protocol.internal.plan.Slot;
-import io.secstream.protocol.internal.value.ValueCodec;
 import io.secstream.schema.Field;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -15,8 +15,6 @@ import java.util.stream.Stream;
 
 /** Says what a device contract sends and reveals of each field. */
 final class ContractAccount {
-
-  private static final int TAG_BYTES = 16;
 
   private final DeviceContract contract;
 
@@ -70,14 +68,15 @@ final class ContractAccount {
     Scheme scheme = contract.schemeInForce(column);
     return switch (scheme) {
       case PAILLIER, PAILLIER_3072, PAILLIER_SUBGROUP, EC_ELGAMAL, RANDOM -> List.of();
-      case SAHE, PANE, PLAIN -> List.of(scheme.leakage());
-      case DET -> {
+      case SAHE, SEARCH, PANE, PLAIN -> List.of(scheme.leakage());
+      case DET, ORE -> {
+        String relation = scheme == Scheme.DET ? "which equal" : "how they compare with";
         Stream<Column> family =
             contract.columns().stream().filter(other -> other.key().equals(column.key()));
         List<String> others = othersIn(family, field);
         yield others.isEmpty()
             ? List.of(scheme.leakage())
-            : List.of(scheme.leakage(), "which equal a value of " + String.join(" or ", others));
+            : List.of(scheme.leakage(), relation + " a value of " + String.join(" or ", others));
       }
     };
   }
@@ -97,13 +96,13 @@ final class ContractAccount {
   }
 
   private Explanation.Bytes bytesOf(Column column) {
-    boolean encrypted = contract.schemeInForce(column).hasKey();
+    Scheme scheme = contract.schemeInForce(column);
     if (column instanceof Column.Packed packed) {
-      int bytes = PackedForms.widthBytes(packed, contract.schemeInForce(column));
+      int bytes = PackedForms.widthBytes(packed, scheme);
       return new Explanation.Bytes(bytes, bytes);
     }
-    ValueCodec codec = ((Column.Single) column).codec();
-    int tag = encrypted ? TAG_BYTES : 0;
-    return new Explanation.Bytes(codec.minBytes() + tag, codec.maxBytes() + tag);
+    Column.Single single = (Column.Single) column;
+    return new Explanation.Bytes(
+        SingleForms.minBytes(single, scheme), SingleForms.maxBytes(single, scheme));
   }
 }

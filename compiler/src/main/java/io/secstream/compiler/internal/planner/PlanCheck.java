@@ -2,9 +2,11 @@ package io.secstream.compiler.internal.planner;
 
 import io.secstream.compiler.internal.diagnostic.InvalidAppException;
 import io.secstream.protocol.internal.plan.Column;
+import io.secstream.protocol.internal.plan.Constant;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.plan.Scheme;
 import io.secstream.protocol.internal.plan.Slot;
+import io.secstream.protocol.internal.value.Value;
 import io.secstream.protocol.internal.value.ValueType;
 import io.secstream.schema.Field;
 import io.secstream.schema.Sensitivity;
@@ -28,6 +30,25 @@ public final class PlanCheck {
     for (StreamSchema schema : streams) {
       PlanCheck check = new PlanCheck(schema);
       plan.source(schema.name()).contract().columns().forEach(check::verify);
+    }
+    plan.constants().forEach(constant -> verify(constant, plan));
+  }
+
+  private static void verify(Constant constant, Plan plan) {
+    Column column = plan.contract(constant.stream()).columns().get(constant.column());
+    boolean fits =
+        column instanceof Column.Single single
+            && switch (single.key().scheme()) {
+              case DET, ORE, PLAIN -> single.holds(constant.value());
+              case SEARCH ->
+                  constant.value() instanceof Value.Text || constant.value() instanceof Value.Null;
+              default -> false;
+            };
+    if (!fits
+        || plan.constants().stream().filter(other -> other.id().equals(constant.id())).count()
+            > 1) {
+      throw refusal(
+          constant.stream(), "the " + constant + " is there twice, or does not fit its column");
     }
   }
 
@@ -56,7 +77,7 @@ public final class PlanCheck {
     boolean allowed =
         switch (scheme) {
           case PAILLIER, PAILLIER_3072, PAILLIER_SUBGROUP, SAHE, EC_ELGAMAL, RANDOM -> true;
-          case DET -> sensitivity != Sensitivity.HIGH;
+          case DET, ORE, SEARCH -> sensitivity != Sensitivity.HIGH;
           case PLAIN, PANE -> sensitivity == Sensitivity.NONE;
         };
     if (!allowed) {
@@ -89,8 +110,12 @@ public final class PlanCheck {
   }
 
   private InvalidAppException refusal(String problem) {
+    return refusal(schema.name(), problem);
+  }
+
+  private static InvalidAppException refusal(String stream, String problem) {
     return new InvalidAppException(
-        "stream '" + schema.name() + "'",
+        "stream '" + stream + "'",
         "the plan is unsafe: " + problem + "; this is a fault of SecStream, please report it");
   }
 }

@@ -3,6 +3,8 @@ package io.secstream.device.internal;
 import io.secstream.crypto.key.AesSiv;
 import io.secstream.protocol.internal.codec.Contracts;
 import io.secstream.protocol.internal.keys.secret.HeldKeys;
+import io.secstream.protocol.internal.keys.secret.OrderCipher;
+import io.secstream.protocol.internal.keys.secret.SearchCipher;
 import io.secstream.protocol.internal.plan.Column;
 import io.secstream.protocol.internal.plan.DeviceContract;
 import io.secstream.protocol.internal.plan.KeyFamily;
@@ -19,8 +21,12 @@ public final class SharedCiphers {
   /** The columns of a family are alike in size, so they share a cipher. */
   private record PackedId(KeyId key, int totalBits) {}
 
+  private record SingleId(long keySet, Column.Single column) {}
+
   private final Map<PackedId, PublicKeyCipher> publicKeys = new ConcurrentHashMap<>();
   private final Map<KeyId, AesSiv> deterministic = new ConcurrentHashMap<>();
+  private final Map<SingleId, OrderCipher> ordered = new ConcurrentHashMap<>();
+  private final Map<SingleId, SearchCipher> searchable = new ConcurrentHashMap<>();
   private final Map<DeviceContract, Long> contractIds = new ConcurrentHashMap<>();
 
   /**
@@ -51,6 +57,17 @@ public final class SharedCiphers {
   AesSiv deterministic(HeldKeys keys, KeyFamily family) {
     return deterministic.computeIfAbsent(
         new KeyId(keys.id(), family), absent -> new AesSiv(keys.get(family)));
+  }
+
+  OrderCipher ordered(HeldKeys keys, Column.Single column) {
+    return ordered.computeIfAbsent(
+        new SingleId(keys.id(), column), absent -> new OrderCipher(keys.get(column.key()), column));
+  }
+
+  SearchCipher searchable(HeldKeys keys, Column.Single column) {
+    return searchable.computeIfAbsent(
+        new SingleId(keys.id(), column),
+        absent -> new SearchCipher(keys.get(column.key()), column));
   }
 
   long contractId(DeviceContract contract) {

@@ -11,6 +11,8 @@ import io.secstream.protocol.internal.format.FormatException;
 import io.secstream.protocol.internal.keys.secret.BootCipher;
 import io.secstream.protocol.internal.keys.secret.DeviceBundle;
 import io.secstream.protocol.internal.keys.secret.HeldKeys;
+import io.secstream.protocol.internal.keys.secret.OrderCipher;
+import io.secstream.protocol.internal.keys.secret.SearchCipher;
 import io.secstream.protocol.internal.plan.Column;
 import io.secstream.protocol.internal.plan.DeviceContract;
 import io.secstream.protocol.internal.value.TwosComplement;
@@ -118,6 +120,14 @@ public final class StreamEncryptor {
         yield (reading, sequence, draft) ->
             draft.addColumn(cipher.encrypt(encode.apply(reading), NO_ASSOCIATED_DATA));
       }
+      case ORE -> {
+        OrderCipher cipher = ciphers.ordered(keys, column);
+        yield (reading, sequence, draft) -> draft.addColumn(cipher.encrypt(reading.get(field)));
+      }
+      case SEARCH -> {
+        SearchCipher cipher = ciphers.searchable(keys, column);
+        yield (reading, sequence, draft) -> draft.addColumn(cipher.encrypt(reading.get(field)));
+      }
       case RANDOM -> {
         BootCipher cipher =
             new BootCipher(keys.get(column.key()), boot, contract.stream(), contractId);
@@ -160,7 +170,7 @@ public final class StreamEncryptor {
         yield (reading, sequence, draft) ->
             draft.addColumn(cipher.mask(sequence, pack.apply(reading)));
       }
-      case DET, RANDOM, PANE -> throw unusable(column);
+      default -> throw unusable(column);
     };
   }
 

@@ -133,6 +133,8 @@ public final class Contracts {
       case SCHEME_SAHE -> Scheme.SAHE;
       case SCHEME_EC_ELGAMAL -> Scheme.EC_ELGAMAL;
       case SCHEME_DET -> Scheme.DET;
+      case SCHEME_ORE -> Scheme.ORE;
+      case SCHEME_SEARCH -> Scheme.SEARCH;
       case SCHEME_RANDOM -> Scheme.RANDOM;
       case SCHEME_UNSPECIFIED, UNRECOGNIZED ->
           throw Format.KEY_BUNDLE.malformed("it names a scheme that this release does not know");
@@ -146,6 +148,9 @@ public final class Contracts {
             .setFamily(column.key().name());
     if (column instanceof Column.Single single) {
       wire.setSingle(field(single.field(), single.encoding()));
+      if (single.delimiter() != null) {
+        wire.setDelimiter(single.delimiter());
+      }
     } else if (column instanceof Column.Packed packed) {
       PackedSlots.Builder slots = PackedSlots.newBuilder().setMaxTerms(packed.maxTerms());
       for (Slot slot : packed.slots()) {
@@ -163,7 +168,11 @@ public final class Contracts {
   private static Column column(ContractColumn wire) {
     KeyFamily key = new KeyFamily(fromWire(wire.getScheme()), wire.getFamily());
     if (wire.hasSingle()) {
-      return new Column.Single(key, wire.getSingle().getName(), type(wire.getSingle().getType()));
+      return new Column.Single(
+          key,
+          wire.getSingle().getName(),
+          type(wire.getSingle().getType()),
+          wire.hasDelimiter() ? wire.getDelimiter() : null);
     }
     List<Slot> slots = new ArrayList<>();
     for (PackedSlot slot : wire.getPacked().getSlotsList()) {

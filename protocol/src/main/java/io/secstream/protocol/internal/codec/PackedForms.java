@@ -38,7 +38,7 @@ public final class PackedForms {
       case SAHE -> sahe(column, Envelopes.NO_KEY_SET).valueBytes();
       case EC_ELGAMAL -> ecElGamal(column).ciphertextBytes();
       case PLAIN -> Envelopes.plainPackedBytes(column);
-      case DET, RANDOM, PANE -> throw new IllegalArgumentException(inForce + " cannot add");
+      default -> throw new IllegalArgumentException(inForce + " cannot add");
     };
   }
 }

@@ -1,12 +1,19 @@
 package io.secstream.protocol.internal.plan;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.annotation.Nulls;
+import io.secstream.protocol.internal.value.Ranks;
+import io.secstream.protocol.internal.value.Tokens;
+import io.secstream.protocol.internal.value.Value;
 import io.secstream.protocol.internal.value.ValueCodec;
 import io.secstream.protocol.internal.value.ValueType;
+import io.secstream.schema.InvalidReadingException;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One byte string of an envelope: what a device computes from a reading and encrypts. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
@@ -18,13 +25,48 @@ public sealed interface Column {
   /** The column's scheme, and the family of its key if the scheme has one. */
   KeyFamily key();
 
+  /** Text in which the cloud can find the tokens that {@link Tokens#of} cuts it into. */
+  static Single searchable(KeyFamily key, String field, ValueType.Textual type, String delimiter) {
+    return new Single(key, field, type, delimiter);
+  }
+
   /**
-   * One field under {@code DET}, {@code RANDOM} or {@code PLAIN}.
+   * One field under {@code DET}, {@code ORE}, {@code SEARCH}, {@code RANDOM} or {@code PLAIN}.
    *
    * @param encoding the field's type, widened so that all of a family give equal bytes for equal
    *     values
+   * @param delimiter what parts the tokens under {@code SEARCH}; null under any other scheme
    */
-  record Single(KeyFamily key, String field, ValueType encoding) implements Column {
+  record Single(
+      KeyFamily key,
+      String field,
+      ValueType encoding,
+      @JsonSetter(nulls = Nulls.SET) @Nullable String delimiter)
+      implements Column {
+    public Single {
+      boolean searched = key.scheme() == Scheme.SEARCH;
+      if (searched != (delimiter != null)
+          || (searched && !(encoding instanceof ValueType.Textual))) {
+        throw new IllegalArgumentException("a column has a delimiter just if it is searched text");
+      }
+      if (key.scheme() == Scheme.ORE) {
+        Ranks.of(encoding);
+      }
+    }
+
+    public Single(KeyFamily key, String field, ValueType encoding) {
+      this(key, field, encoding, null);
+    }
+
+    /** Whether the encoding has room for the value as it is, with no rounding. */
+    public boolean holds(Value value) {
+      try {
+        return Value.ORDER.compare(encoding.accept(field, value), value) == 0;
+      } catch (InvalidReadingException e) {
+        return false;
+      }
+    }
+
     public ValueCodec codec() {
       return new ValueCodec(encoding, /* padFully= */ key.scheme() == Scheme.RANDOM);
     }

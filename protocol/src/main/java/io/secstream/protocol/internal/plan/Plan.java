@@ -10,15 +10,37 @@ import java.util.function.Predicate;
  * The compiler's output: plain data from which every tier runs its part. Each source has one cloud
  * stage, whose input is its contract's topic.
  */
-public record Plan(String app, ZoneId timezone, List<Source> sources, List<Stage> stages) {
+public record Plan(
+    String app,
+    ZoneId timezone,
+    List<Source> sources,
+    List<Stage> stages,
+    List<Constant> constants) {
   public Plan {
     sources = List.copyOf(sources);
     stages = List.copyOf(stages);
+    constants = List.copyOf(constants);
   }
 
-  /** The copy for the cloud, which leaves out all that the trusted tier does. */
+  /**
+   * The copy for the cloud: without the trusted tier's work and, if encryption is on, constants.
+   */
   public Plan forCloud() {
-    return new Plan(app, timezone, sources, stagesIn(Tier.CLOUD));
+    return new Plan(
+        app, timezone, sources, stagesIn(Tier.CLOUD), plaintext() ? constants : List.of());
+  }
+
+  /** Whether encryption is off. */
+  public boolean plaintext() {
+    return contracts().stream().allMatch(DeviceContract::plaintext);
+  }
+
+  public List<DeviceContract> contracts() {
+    return sources.stream().map(Source::contract).toList();
+  }
+
+  public DeviceContract contract(String name) {
+    return only(contracts(), contract -> contract.stream().equals(name), "stream " + name);
   }
 
   public List<Stage> stagesIn(Tier tier) {

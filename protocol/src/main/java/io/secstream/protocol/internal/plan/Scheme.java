@@ -11,6 +11,8 @@ public enum Scheme {
   SAHE("which readings are in a sum"),
   EC_ELGAMAL("nothing"),
   DET("which values are equal, and their padded length"),
+  ORE("the order of the values, and the first bit in which any two differ"),
+  SEARCH("how many distinct tokens a text has, and which texts hold a token that is searched for"),
   RANDOM("nothing"),
   PANE("the time, rounded down to the pane"),
   PLAIN("the value");

@@ -1,11 +1,13 @@
 package io.secstream.runtime.internal.cloud;
 
+import io.secstream.protocol.internal.keys.evaluate.PublicKeySet;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.plan.Stage;
 import io.secstream.runtime.internal.stage.Outbox;
 import io.secstream.runtime.internal.stage.StageDefinition;
 import io.secstream.runtime.internal.stage.StageTask;
 import io.secstream.runtime.internal.stage.StateLog;
+import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -19,7 +21,9 @@ public record CloudStage(Plan plan, Stage stage, PublicKeySource keys, ClassLoad
 
   @Override
   public StageTask newTask(int partition) {
-    return new IngestTask(plan, stage, partition, keys, classes);
+    PublicKeySource source =
+        plan.plaintext() ? () -> List.of(PublicKeySet.unencrypted(plan)) : keys;
+    return new IngestTask(plan, stage, partition, source, classes);
   }
 
   @Override

@@ -1,12 +1,10 @@
 package io.secstream.runtime.internal.cloud;
 
-import io.secstream.protocol.internal.codec.Envelopes;
 import io.secstream.protocol.internal.keys.evaluate.PublicKeySet;
 import io.secstream.protocol.internal.plan.DeviceContract;
 import io.secstream.runtime.internal.stage.StageException;
 import io.secstream.runtime.internal.sums.KeySetAdders;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -53,11 +51,7 @@ final class KeyRing {
 
   private void fetch() {
     fetched = true;
-    List<PublicKeySet> keySets =
-        contract.plaintext()
-            ? List.of(new PublicKeySet(Envelopes.NO_KEY_SET, Map.of(), Map.of()))
-            : source.fetch();
-    for (PublicKeySet keys : keySets) {
+    for (PublicKeySet keys : source.fetch()) {
       if (!known.containsKey(keys.id())) {
         KeySetAdders.of(contract, keys).ifPresent(adders -> known.put(keys.id(), adders));
       }

@@ -1,6 +1,12 @@
 package io.secstream.runtime.internal.cloud;
 
+import com.google.protobuf.UnsafeByteOperations;
+import io.secstream.crypto.InvalidCiphertextException;
+import io.secstream.crypto.evaluate.OreCiphertext;
+import io.secstream.crypto.evaluate.SearchCiphertext;
+import io.secstream.protocol.internal.codec.SingleForms;
 import io.secstream.protocol.internal.format.Format;
+import io.secstream.protocol.internal.format.FormatException;
 import io.secstream.protocol.internal.plan.Column;
 import io.secstream.protocol.internal.plan.DeviceContract;
 import io.secstream.protocol.internal.plan.Scheme;
@@ -8,11 +14,10 @@ import io.secstream.protocol.internal.value.ValueCodec;
 import io.secstream.protocol.internal.value.ValueType;
 import io.secstream.runtime.internal.sums.KeySetAdders;
 import java.util.Arrays;
+import java.util.function.Consumer;
 
 /** Checks all that the cloud can of a reading's form, before any operator counts it. */
 final class ReadingCheck {
-  /** What AES-SIV and AES-GCM each add. */
-  private static final int TAG_BYTES = 16;
 
   private interface ColumnCheck {
     boolean accepts(EnvelopeView reading, KeySetAdders adders);
@@ -53,22 +58,37 @@ final class ReadingCheck {
               .forColumn(place)
               .accepts(reading.buffer(), reading.columnStart(place), reading.columnLength(place));
     }
-    ValueCodec codec = column.codec();
-    if (column.key().scheme() == Scheme.PLAIN) {
-      return (reading, adders) -> decodes(codec, reading.copyColumn(place));
+    Scheme scheme = column.key().scheme();
+    // Operators decode these, if they are in the clear.
+    boolean inspected = scheme == Scheme.PLAIN || scheme == Scheme.ORE || scheme == Scheme.SEARCH;
+    Scheme inForce = contract.schemeInForce(column);
+    if (inspected && inForce == Scheme.PLAIN) {
+      ValueCodec codec = column.codec();
+      return (reading, adders) -> parses(codec::decode, reading.copyColumn(place));
     }
-    int overhead = contract.plaintext() ? 0 : TAG_BYTES;
-    int shortest = codec.minBytes() + overhead;
-    int longest = codec.maxBytes() + overhead;
-    return (reading, adders) ->
-        reading.columnLength(place) >= shortest && reading.columnLength(place) <= longest;
+    int shortest = SingleForms.minBytes(column, inForce);
+    int longest = SingleForms.maxBytes(column, inForce);
+    ColumnCheck sized =
+        (reading, adders) ->
+            reading.columnLength(place) >= shortest && reading.columnLength(place) <= longest;
+    if (!inspected) {
+      return sized;
+    }
+    Consumer<byte[]> parser = scheme == Scheme.ORE ? OreCiphertext::parse : SearchCiphertext::parse;
+    String keyMark = SingleForms.keyMarkId(contract, place);
+    return (reading, adders) -> {
+      byte[] bytes = reading.copyColumn(place);
+      return sized.accepts(reading, adders)
+          && parses(parser, bytes)
+          && UnsafeByteOperations.unsafeWrap(bytes).startsWith(adders.constant(keyMark));
+    };
   }
 
-  private static boolean decodes(ValueCodec codec, byte[] bytes) {
+  private static boolean parses(Consumer<byte[]> parser, byte[] bytes) {
     try {
-      codec.decode(bytes);
+      parser.accept(bytes);
       return true;
-    } catch (IllegalArgumentException e) {
+    } catch (IllegalArgumentException | InvalidCiphertextException e) {
       return false;
     }
   }

@@ -2,6 +2,7 @@ package io.secstream.runtime.internal.sums;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.protobuf.ByteString;
 import io.secstream.crypto.InvalidCiphertextException;
 import io.secstream.protocol.internal.codec.Envelopes;
 import io.secstream.protocol.internal.codec.PackedForms;
@@ -12,6 +13,7 @@ import io.secstream.protocol.internal.plan.DeviceContract;
 import io.secstream.protocol.internal.plan.KeyFamily;
 import io.secstream.protocol.internal.plan.Scheme;
 import io.secstream.protocol.internal.wire.SumCell;
+import io.secstream.runtime.internal.stage.StageException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -22,11 +24,11 @@ public final class KeySetAdders {
   /** Plain columns have no key, so their width tells them apart. */
   private record Shape(KeyFamily family, int widthBytes) {}
 
-  private final long keySet;
+  private final PublicKeySet keys;
   private final @Nullable Adder[] byColumn;
 
-  private KeySetAdders(long keySet, @Nullable Adder[] byColumn) {
-    this.keySet = keySet;
+  private KeySetAdders(PublicKeySet keys, @Nullable Adder[] byColumn) {
+    this.keys = keys;
     this.byColumn = byColumn;
   }
 
@@ -46,11 +48,22 @@ public final class KeySetAdders {
                 absent -> newAdder(column, scheme, keys));
       }
     }
-    return Optional.of(new KeySetAdders(keys.id(), byColumn));
+    return Optional.of(new KeySetAdders(keys, byColumn));
   }
 
   public long keySet() {
-    return keySet;
+    return keys.id();
+  }
+
+  /** A constant of the plan under this key set, in the form of its column. */
+  public ByteString constant(String id) {
+    ByteString constant = keys.constants().get(id);
+    if (constant == null) {
+      throw new StageException(
+          "%s lacks the constant '%s'; it was made for another plan"
+              .formatted(PublicKeySet.label(keys.id()), id));
+    }
+    return constant;
   }
 
   /** The adder of a packed column. */
@@ -84,7 +97,7 @@ public final class KeySetAdders {
               requireNonNull(keys.ecElGamalKeys().get(column.key())),
               PackedForms.ecElGamal(column));
       case PLAIN -> new PlainAdder(Envelopes.plainPackedBytes(column));
-      case DET, RANDOM, PANE -> throw new IllegalArgumentException(scheme + " cannot add");
+      default -> throw new IllegalArgumentException(scheme + " cannot add");
     };
   }
 }

@@ -9,6 +9,7 @@ import io.secstream.protocol.internal.plan.DeviceContract;
 import io.secstream.protocol.internal.plan.Scheme;
 import io.secstream.protocol.internal.plan.Slot;
 import io.secstream.protocol.internal.value.Value;
+import io.secstream.protocol.internal.value.ValueCodec;
 import io.secstream.protocol.internal.wire.Cell;
 import io.secstream.protocol.internal.wire.Row;
 import io.secstream.protocol.internal.wire.SingleCell;
@@ -80,8 +81,7 @@ final class Opener {
   Value open(SingleCell cell) throws DamagedCiphertextException {
     Column.Single column = single(cell);
     try {
-      Value value = column.codec().decode(decrypt(cell, column));
-      return contract.typeOf(column.field()).accept(column.field(), value);
+      return contract.typeOf(column.field()).accept(column.field(), decrypt(cell, column));
     } catch (InvalidCiphertextException e) {
       throw new DamagedCiphertextException(column, "fails its authentication");
     } catch (IllegalArgumentException e) {
@@ -100,16 +100,26 @@ final class Opener {
     return place >= 0 && place < contract.columns().size() ? contract.columns().get(place) : null;
   }
 
-  private byte[] decrypt(SingleCell cell, Column.Single column) {
+  private Value decrypt(SingleCell cell, Column.Single column) {
     byte[] data = cell.getData().toByteArray();
+    ValueCodec codec = column.codec();
     Scheme scheme = contract.schemeInForce(column);
-    if (scheme == Scheme.PLAIN) {
-      return data;
+    if (scheme.hasKey()) {
+      decryptions++;
     }
-    decryptions++;
-    return scheme == Scheme.DET
-        ? keys.deterministic(cell.getKeySet(), column.key()).decrypt(data, NO_ASSOCIATED_DATA)
-        : keys.boot(cell, column.key(), contract.stream(), contractId)
-            .decrypt(cell.getColumn(), cell.getSequence(), data);
+    return switch (scheme) {
+      case PLAIN -> codec.decode(data);
+      case DET ->
+          codec.decode(
+              keys.deterministic(cell.getKeySet(), column.key()).decrypt(data, NO_ASSOCIATED_DATA));
+      case ORE -> keys.ordered(cell.getKeySet(), column).decrypt(data);
+      case RANDOM ->
+          codec.decode(
+              keys.boot(cell, column.key(), contract.stream(), contractId)
+                  .decrypt(cell.getColumn(), cell.getSequence(), data));
+      default ->
+          throw Format.STAGE_RECORD.malformed(
+              "a value under " + scheme.label() + " cannot be opened");
+    };
   }
 }

@@ -99,7 +99,7 @@ final class SumOpener {
           }
           case PLAIN ->
               sum.getData().isEmpty() ? null : new BigInteger(sum.getData().toByteArray());
-          case DET, RANDOM, PANE -> null;
+          default -> null;
         };
     if (plaintext == null) {
       throw new InvalidCiphertextException("The bytes are no sum");

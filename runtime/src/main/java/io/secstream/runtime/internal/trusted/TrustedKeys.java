@@ -12,6 +12,7 @@ import io.secstream.crypto.key.SecretBytes;
 import io.secstream.protocol.internal.codec.PackedForms;
 import io.secstream.protocol.internal.keys.evaluate.PublicKeySet;
 import io.secstream.protocol.internal.keys.secret.BootCipher;
+import io.secstream.protocol.internal.keys.secret.OrderCipher;
 import io.secstream.protocol.internal.keys.secret.TrustedBundle;
 import io.secstream.protocol.internal.plan.Column;
 import io.secstream.protocol.internal.plan.KeyFamily;
@@ -31,13 +32,14 @@ final class TrustedKeys {
 
   private record BootId(KeyId key, ByteString device, ByteString boot, long contract) {}
 
-  private record ColumnId(long keySet, Column.Packed column) {}
+  private record ColumnId(long keySet, Column column) {}
 
   private final Supplier<TrustedBundle> source;
   private final Map<ColumnId, SaheDecryptor> sahe = new HashMap<>();
   private final Map<ColumnId, EcElGamalDecryptor> ecElGamal = new HashMap<>();
   private final Map<KeyId, PaillierDecryptor> paillier = new HashMap<>();
   private final Map<KeyId, AesSiv> deterministic = new HashMap<>();
+  private final Map<ColumnId, OrderCipher> ordered = new HashMap<>();
   private final Map<BootId, BootCipher> boots = new HashMap<>();
   private TrustedBundle bundle;
 
@@ -77,6 +79,12 @@ final class TrustedKeys {
 
   AesSiv deterministic(long keySet, KeyFamily family) {
     return deterministic.computeIfAbsent(new KeyId(keySet, family), id -> new AesSiv(material(id)));
+  }
+
+  OrderCipher ordered(long keySet, Column.Single column) {
+    return ordered.computeIfAbsent(
+        new ColumnId(keySet, column),
+        id -> new OrderCipher(material(new KeyId(keySet, column.key())), column));
   }
 
   BootCipher boot(SingleCell cell, KeyFamily family, String stream, long contractId) {

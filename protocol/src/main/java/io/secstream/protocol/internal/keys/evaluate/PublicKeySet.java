@@ -1,29 +1,52 @@
 package io.secstream.protocol.internal.keys.evaluate;
 
+import com.google.protobuf.ByteString;
 import io.secstream.crypto.InvalidKeyMaterialException;
 import io.secstream.crypto.evaluate.EcElGamalPublicKey;
 import io.secstream.crypto.evaluate.PaillierPublicKey;
+import io.secstream.protocol.internal.codec.Envelopes;
 import io.secstream.protocol.internal.codec.KeyBundles;
 import io.secstream.protocol.internal.codec.KeyEntries;
+import io.secstream.protocol.internal.codec.PlainConstants;
 import io.secstream.protocol.internal.format.Format;
+import io.secstream.protocol.internal.plan.Column;
+import io.secstream.protocol.internal.plan.Constant;
 import io.secstream.protocol.internal.plan.KeyFamily;
+import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.plan.Scheme;
+import io.secstream.protocol.internal.wire.EncryptedConstant;
 import io.secstream.protocol.internal.wire.KeyBundle;
 import io.secstream.protocol.internal.wire.KeySetEntry;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Function;
 
-/** All that the cloud knows of a key set: its id, and the public keys that it adds under. */
+/**
+ * All that the cloud knows of a key set: its id, the public keys that it computes under, and the
+ * plan's constants as the key set encrypts them, by their ids.
+ */
 public record PublicKeySet(
     long id,
     Map<KeyFamily, PaillierPublicKey> paillierKeys,
-    Map<KeyFamily, EcElGamalPublicKey> ecElGamalKeys) {
+    Map<KeyFamily, EcElGamalPublicKey> ecElGamalKeys,
+    Map<String, ByteString> constants) {
   public PublicKeySet {
     paillierKeys = Map.copyOf(paillierKeys);
     ecElGamalKeys = Map.copyOf(ecElGamalKeys);
+    constants = Map.copyOf(constants);
+  }
+
+  /** What stands for a key set when encryption is off, and none is published. */
+  public static PublicKeySet unencrypted(Plan plan) {
+    Map<String, ByteString> constants = new HashMap<>();
+    for (Constant constant : plan.constants()) {
+      Column column = plan.contract(constant.stream()).columns().get(constant.column());
+      constants.put(constant.id(), PlainConstants.encode(column, constant.value()));
+    }
+    return new PublicKeySet(Envelopes.NO_KEY_SET, Map.of(), Map.of(), constants);
   }
 
   /** Whether it has what the cloud needs for the family, which for a symmetric one is nothing. */
@@ -45,6 +68,10 @@ public record PublicKeySet(
     paillierKeys.forEach((family, key) -> material.put(family, key.toBytes()));
     ecElGamalKeys.forEach((family, key) -> material.put(family, key.toBytes()));
     KeyEntries.write(material, bytes -> bytes, entry);
+    new TreeMap<>(constants)
+        .forEach(
+            (name, data) ->
+                entry.addConstants(EncryptedConstant.newBuilder().setId(name).setData(data)));
     return KeyBundles.write(KeyBundle.newBuilder().setCloud(true).addKeySets(entry));
   }
 
@@ -68,7 +95,13 @@ public record PublicKeySet(
                 ecElGamal.put(family, parse(family, material, EcElGamalPublicKey::parse));
               }
             });
-    return new PublicKeySet(entry.getId(), paillier, ecElGamal);
+    Map<String, ByteString> constants = new HashMap<>();
+    for (EncryptedConstant constant : entry.getConstantsList()) {
+      if (constants.put(constant.getId(), constant.getData()) != null) {
+        throw Format.KEY_BUNDLE.malformed("it has the constant '" + constant.getId() + "' twice");
+      }
+    }
+    return new PublicKeySet(entry.getId(), paillier, ecElGamal, constants);
   }
 
   private static boolean hasPublicKey(KeyFamily family) {
