@@ -17,6 +17,12 @@ public interface Context {
   SecField key(String field);
 
   /**
+   * The constant of this name, which {@link Grouping#withConstant} or {@link
+   * Grouping#withInitialValue} gave.
+   */
+  SecField constant(String name);
+
+  /**
    * The current key's state of this name.
    *
    * @param subkeys tell apart several values of one name. Each is an {@link Instant}, a number, a

@@ -12,7 +12,7 @@ import java.lang.annotation.Target;
  * Declares what a {@link SecVertex} does with fields of its input, from which the compiler picks
  * the schemes. A field that no query or vertex uses never leaves the device.
  *
- * <p>Fields named together share a key, so that they can be added to or compared with each other:
+ * <p>Fields named together share a key, so that they can meet in the operation:
  * {@code @EncOperations(field = {"drawn", "fed_in"}, value = ADD)}.
  */
 @Documented
@@ -21,6 +21,7 @@ import java.lang.annotation.Target;
 @Target(ElementType.TYPE)
 @Repeatable(EncOperations.All.class)
 public @interface EncOperations {
+  /** Fields of the stream, and {@linkplain Grouping#withConstant constants} of the vertex. */
   String[] field();
 
   Operation[] value();

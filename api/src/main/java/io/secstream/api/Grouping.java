@@ -2,23 +2,30 @@ package io.secstream.api;
 
 import static java.util.Objects.requireNonNull;
 
+import io.secstream.schema.Field;
 import java.util.List;
+import java.util.stream.Stream;
 
-/** The stream that a vertex reads, and which of its readings share state. */
+/**
+ * What a vertex is given: the stream that it reads, which of its readings share state, and its
+ * constants. Immutable.
+ */
 public final class Grouping {
   private final String stream;
   private final boolean stateful;
   private final List<String> fields;
+  private final List<Constant> constants;
 
-  private Grouping(String stream, boolean stateful, List<String> fields) {
+  private Grouping(String stream, boolean stateful, List<String> fields, List<Constant> constants) {
     this.stream = requireNonNull(stream);
     this.stateful = stateful;
     this.fields = fields;
+    this.constants = constants;
   }
 
   /** Each reading stands alone: the vertex has no state and no timers. */
   public static Grouping shuffle(String stream) {
-    return new Grouping(stream, false, List.of());
+    return new Grouping(stream, false, List.of(), List.of());
   }
 
   /**
@@ -30,12 +37,41 @@ public final class Grouping {
     if (fields.length == 0) {
       throw new IllegalArgumentException("a fields grouping needs at least one field");
     }
-    return new Grouping(stream, true, List.of(fields));
+    return new Grouping(stream, true, List.of(fields), List.of());
   }
 
   /** All readings share state. The vertex can run in the cloud if it has a {@link SecCombiner}. */
   public static Grouping global(String stream) {
-    return new Grouping(stream, true, List.of());
+    return new Grouping(stream, true, List.of(), List.of());
+  }
+
+  /**
+   * A copy that gives the vertex a constant, which it gets from {@link Context#constant} and names
+   * in {@link EncOperations} like a field. The cloud knows the name, type and range. Unless the
+   * sensitivity is none, it gets the value only encrypted.
+   *
+   * <p>The cloud also gets the app's jar, so keep a secret out of the code: read it in {@link
+   * SecApp#topology}, which runs only on the owner's machine.
+   *
+   * <pre>{@code
+   * Grouping.shuffle("readings")
+   *     .withConstant(
+   *         Field.decimal("tariff", 4).withRange(0, 10), new BigDecimal(System.getenv("TARIFF")))
+   * }</pre>
+   *
+   * @param value a number, {@code String}, {@code Boolean} or {@code Instant} that fits the field
+   *     with no rounding
+   */
+  public Grouping withConstant(Field field, Object value) {
+    return with(new Constant(field, value, false));
+  }
+
+  /**
+   * A copy with a constant, as by {@link #withConstant}, that is also what every {@link State} of
+   * the field's name gives while it is empty.
+   */
+  public Grouping withInitialValue(Field field, Object value) {
+    return with(new Constant(field, value, true));
   }
 
   public String stream() {
@@ -48,5 +84,39 @@ public final class Grouping {
 
   public List<String> keyFields() {
     return fields;
+  }
+
+  public List<Constant> constants() {
+    return constants;
+  }
+
+  private Grouping with(Constant constant) {
+    return new Grouping(
+        stream, stateful, fields, Stream.concat(constants.stream(), Stream.of(constant)).toList());
+  }
+
+  /** A constant or an initial value. */
+  public static final class Constant {
+    private final Field field;
+    private final Object value;
+    private final boolean initialValue;
+
+    private Constant(Field field, Object value, boolean initialValue) {
+      this.field = field;
+      this.value = requireNonNull(value, "the constant '" + field.name() + "' has no value");
+      this.initialValue = initialValue;
+    }
+
+    public Field field() {
+      return field;
+    }
+
+    public Object value() {
+      return value;
+    }
+
+    public boolean isInitialValue() {
+      return initialValue;
+    }
   }
 }

@@ -2,9 +2,13 @@ package io.secstream.api;
 
 /** One value that a vertex keeps, exactly once, across restarts. Only SecStream implements this. */
 public interface State {
-  /** The value; if there is none, an empty field that sums skip and that is emitted as NULL. */
+  /**
+   * The value. If there is none, it is the {@linkplain Grouping#withInitialValue initial value} or,
+   * without one, <em>empty state</em>: a field that sums skip and that is emitted as NULL.
+   */
   SecField get();
 
+  /** Whether no value is set, even if there is an initial one. */
   boolean isEmpty();
 
   void set(SecField value);

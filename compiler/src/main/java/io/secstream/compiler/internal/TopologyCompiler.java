@@ -16,6 +16,7 @@ import io.secstream.compiler.internal.rewrite.CountOfRequiredField;
 import io.secstream.compiler.internal.sql.QueryText;
 import io.secstream.compiler.internal.sql.SqlFrontEnd;
 import io.secstream.compiler.internal.vertex.VertexFrontEnd;
+import io.secstream.protocol.internal.plan.Constant;
 import io.secstream.protocol.internal.plan.Operator;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.plan.Source;
@@ -70,6 +71,7 @@ public final class TopologyCompiler {
     List<Source> sources = new ArrayList<>();
     List<Stage> stages = new ArrayList<>();
     List<Operator> trusted = new ArrayList<>();
+    List<Constant> constants = new ArrayList<>();
     Map<String, String> trustedReasons = new HashMap<>();
     String app = topology.name();
     Topic partials = Topic.partials(app, options.trustedPartitions());
@@ -85,10 +87,11 @@ public final class TopologyCompiler {
       stages.add(
           new Stage("cloud-" + stream.name(), Tier.CLOUD, topic, partials, part.cloudOperators()));
       trusted.addAll(part.trustedOperators());
+      constants.addAll(part.constants());
       trustedReasons.putAll(part.trustedReasons());
     }
     stages.add(new Stage("trusted", Tier.TRUSTED, partials, Topic.results(app), trusted));
-    Plan plan = new Plan(app, topology.timezone(), sources, stages, List.of());
+    Plan plan = new Plan(app, topology.timezone(), sources, stages, constants);
     PlanCheck.verify(plan, topology.streams());
     return new Compilation(plan, Explanation.of(plan, topology.streams(), trustedReasons));
   }

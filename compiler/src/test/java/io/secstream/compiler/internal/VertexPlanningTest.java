@@ -27,6 +27,7 @@ import io.secstream.schema.Field;
 import io.secstream.schema.Sensitivity;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -47,8 +48,10 @@ class VertexPlanningTest {
         .containsExactly("det[readings.meter] meter", "paillier[readings.kw] kw? kw");
     assertThat(code(plan, Tier.CLOUD, "v").inputs())
         .containsExactly(
-            new VertexCode.Input("meter", null, "readings.meter", List.of(0)),
-            new VertexCode.Input("kw", "readings.kw", null, List.of(1)));
+            new VertexCode.Input(
+                "meter", true, "", Map.of(VertexCode.Use.EQUALS, "readings.meter"), List.of(0)),
+            new VertexCode.Input(
+                "kw", true, "", Map.of(VertexCode.Use.ADD, "readings.kw"), List.of(1)));
     assertThat(((Operator.OpenRows) operator(plan, Tier.TRUSTED, "v")).combine()).isFalse();
   }
 
@@ -81,7 +84,7 @@ class VertexPlanningTest {
     assertThat(columns(plan)).containsExactly("random[readings.*] a", "random[readings.*] kw");
     assertThat(operator(plan, Tier.CLOUD, "v"))
         .isEqualTo(new Operator.Forward("v", "readings", code.steps(), false, List.of(0, 1)));
-    assertThat(code.inputs().get(1).addFamily()).isEqualTo("readings.kw");
+    assertThat(code.inputs().get(1).families().get(VertexCode.Use.ADD)).isEqualTo("readings.kw");
   }
 
   @Test
@@ -112,7 +115,7 @@ class VertexPlanningTest {
 
     assertThat(columns(plan)).containsExactly(columnOfA, columnOfB);
     assertThat(code(plan, tier, "v").inputs())
-        .extracting(VertexCode.Input::equalsFamily)
+        .extracting(input -> input.families().get(VertexCode.Use.EQUALS))
         .containsOnly("readings.a+b");
   }
 
@@ -126,7 +129,7 @@ class VertexPlanningTest {
 
     assertThat(operator(plan, Tier.CLOUD, "joins")).isInstanceOf(Operator.Forward.class);
     assertThat(code(plan, Tier.CLOUD, "keyed").inputs())
-        .extracting(VertexCode.Input::equalsFamily)
+        .extracting(input -> input.families().get(VertexCode.Use.EQUALS))
         .containsExactly("readings.meter", "readings.a");
   }
 

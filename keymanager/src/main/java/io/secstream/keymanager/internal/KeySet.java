@@ -4,13 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.protobuf.ByteString;
 import io.secstream.crypto.evaluate.EcElGamalPublicKey;
+import io.secstream.crypto.evaluate.ElGamalPublicKey;
 import io.secstream.crypto.evaluate.PaillierPublicKey;
 import io.secstream.crypto.key.AesGcm;
 import io.secstream.crypto.key.AesSiv;
 import io.secstream.crypto.key.EcElGamalPrivateKey;
+import io.secstream.crypto.key.ElGamalPrivateKey;
 import io.secstream.crypto.key.MaskKey;
 import io.secstream.crypto.key.PaillierPrivateKey;
 import io.secstream.crypto.key.SecretBytes;
+import io.secstream.protocol.internal.codec.ProductForms;
 import io.secstream.protocol.internal.keys.evaluate.PublicKeySet;
 import io.secstream.protocol.internal.keys.secret.BootCipher;
 import io.secstream.protocol.internal.keys.secret.HeldKeys;
@@ -36,6 +39,7 @@ public final class KeySet {
   private final SecretBytes secret;
   private final PaillierKeys paillierFromSeed;
   private final Map<KeyFamily, PaillierPrivateKey> paillierKeys = new ConcurrentHashMap<>();
+  private final Map<KeyFamily, ElGamalPrivateKey> elGamalKeys = new ConcurrentHashMap<>();
 
   /** Makes the key of one of the Paillier schemes. */
   interface PaillierKeys {
@@ -65,14 +69,17 @@ public final class KeySet {
   PublicKeySet forCloud(Set<KeyFamily> families, Map<String, ByteString> constants) {
     Map<KeyFamily, PaillierPublicKey> keys = new HashMap<>();
     Map<KeyFamily, EcElGamalPublicKey> curveKeys = new HashMap<>();
+    Map<KeyFamily, ElGamalPublicKey> elGamalKeys = new HashMap<>();
     for (KeyFamily family : families) {
       if (family.scheme().isPaillier()) {
         keys.put(family, paillier(family).publicKey());
       } else if (family.scheme() == Scheme.EC_ELGAMAL) {
         curveKeys.put(family, ecElGamal(family).publicKey());
+      } else if (family.scheme() == Scheme.ELGAMAL) {
+        elGamalKeys.put(family, elGamal(family).publicKey());
       }
     }
-    return new PublicKeySet(id, keys, curveKeys, constants);
+    return new PublicKeySet(id, keys, curveKeys, elGamalKeys, constants);
   }
 
   HeldKeys forDevice(Set<KeyFamily> families, ByteString pseudonym) {
@@ -83,7 +90,8 @@ public final class KeySet {
               case PAILLIER, PAILLIER_3072, PAILLIER_SUBGROUP ->
                   SecretBytes.copyOf(paillier(family).publicKey().toBytes());
               case EC_ELGAMAL -> SecretBytes.copyOf(ecElGamal(family).publicKey().toBytes());
-              case SAHE ->
+              case ELGAMAL -> SecretBytes.copyOf(elGamal(family).publicKey().toBytes());
+              case SAHE, SMHE ->
                   new MaskKey(id, fullKey(family)).forSender(pseudonym.toByteArray()).secret();
               case RANDOM -> BootCipher.deviceKey(fullKey(family), pseudonym);
               case DET, ORE, SEARCH, PANE, PLAIN -> fullKey(family);
@@ -103,7 +111,8 @@ public final class KeySet {
     return switch (family.scheme()) {
       case PAILLIER, PAILLIER_3072, PAILLIER_SUBGROUP -> paillier(family).toBytes();
       case EC_ELGAMAL -> ecElGamal(family).toBytes();
-      case SAHE -> derive(family, MaskKey.KEY_BYTES);
+      case ELGAMAL -> elGamal(family).toBytes();
+      case SAHE, SMHE -> derive(family, MaskKey.KEY_BYTES);
       case DET -> derive(family, AesSiv.KEY_BYTES);
       case ORE, SEARCH -> derive(family, SEED_BYTES);
       case RANDOM -> derive(family, AesGcm.KEY_BYTES);
@@ -115,6 +124,12 @@ public final class KeySet {
   private PaillierPrivateKey paillier(KeyFamily family) {
     return paillierKeys.computeIfAbsent(
         family, absent -> paillierFromSeed.derive(family.scheme(), derive(family, SEED_BYTES)));
+  }
+
+  private ElGamalPrivateKey elGamal(KeyFamily family) {
+    return elGamalKeys.computeIfAbsent(
+        family,
+        absent -> ElGamalPrivateKey.derive(derive(family, SEED_BYTES), ProductForms.GROUP_BITS));
   }
 
   private EcElGamalPrivateKey ecElGamal(KeyFamily family) {

@@ -20,6 +20,7 @@ import java.math.BigInteger;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Map;
 
 /** The app of the golden files. It has every kind of type, column and operator. */
 final class Billing {
@@ -84,8 +85,11 @@ final class Billing {
             true,
             List.of("meter"),
             List.of(
-                new VertexCode.Input("meter", null, "readings.meter", List.of(0)),
-                new VertexCode.Input("kw", "readings.kw", null, List.of(1))),
+                new VertexCode.Input(
+                    "meter", true, "", Map.of(VertexCode.Use.EQUALS, "readings.meter"), List.of(0)),
+                new VertexCode.Input(
+                    "kw", true, "", Map.of(VertexCode.Use.ADD, "readings.kw"), List.of(1))),
+            List.of(),
             List.of("meter", "total"));
     Topic partials = Topic.partials("billing", 2);
     return new Plan(

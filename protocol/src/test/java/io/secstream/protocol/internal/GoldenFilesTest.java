@@ -90,7 +90,7 @@ class GoldenFilesTest {
     assertThat(cloud)
         .isEqualTo(
             new PublicKeySet(
-                Billing.KEY_SET, Map.of(Billing.KW_KEY, publicKey), Map.of(), Map.of()));
+                Billing.KEY_SET, Map.of(Billing.KW_KEY, publicKey), Map.of(), Map.of(), Map.of()));
     assertThat(device.toBytes().reveal()).isEqualTo(Golden.bytes("device-bundle"));
     assertThat(trusted.toBytes().reveal()).isEqualTo(Golden.bytes("trusted-bundle"));
     assertThat(cloud.toBundle()).isEqualTo(Golden.bytes("public-key-set"));

@@ -98,9 +98,14 @@ class VertexTest {
   }
 
   @Test
-  void aSumMayReachItsLimitOfTermsButNotPassIt() {
+  void aSumGoesOnInFurtherCiphertextsAndIsRefusedWhenThoseAreFull() {
     PlanDriver driver = in(Tier.CLOUD, Vertices.Doubling.class);
-    assertThat(rowsFor(driver, -100)).containsExactly("-461168601842738790400.00");
+    Number[] values = new Number[16];
+    Arrays.fill(values, -100);
+
+    assertThat(rowsFor(driver, values))
+        .startsWith("-461168601842738790400.00")
+        .endsWith("-7378697629483820646400.00");
     assertThatThrownBy(() -> rowsFor(driver, 1)).hasMessageContaining("could overflow");
   }
 

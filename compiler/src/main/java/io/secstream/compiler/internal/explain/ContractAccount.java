@@ -67,8 +67,8 @@ final class ContractAccount {
   private List<String> leakageOf(Column column, String field) {
     Scheme scheme = contract.schemeInForce(column);
     return switch (scheme) {
-      case PAILLIER, PAILLIER_3072, PAILLIER_SUBGROUP, EC_ELGAMAL, RANDOM -> List.of();
-      case SAHE, SEARCH, PANE, PLAIN -> List.of(scheme.leakage());
+      case PAILLIER, PAILLIER_3072, PAILLIER_SUBGROUP, EC_ELGAMAL, ELGAMAL, RANDOM -> List.of();
+      case SAHE, SMHE, SEARCH, PANE, PLAIN -> List.of(scheme.leakage());
       case DET, ORE -> {
         String relation = scheme == Scheme.DET ? "which equal" : "how they compare with";
         Stream<Column> family =

@@ -9,10 +9,12 @@ import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.plan.Scheme;
 import io.secstream.protocol.internal.plan.Stage;
 import io.secstream.protocol.internal.plan.Tier;
+import io.secstream.protocol.internal.plan.VertexCode;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.stream.Stream;
 
 /** Says what each operator of a plan does, and what that costs the trusted tier. */
@@ -72,7 +74,7 @@ final class OperatorAccount {
               + (forward.columns().isEmpty() ? "" : "'s " + fieldsIn(forward, forward.columns()));
     } else if (operator instanceof Operator.RunVertex vertex) {
       kind = "vertex";
-      does = "runs " + vertex.code().className().replaceFirst(".*[.$]", "");
+      does = "runs " + vertex.code().className().replaceFirst(".*[.$]", "") + constantsOf(vertex);
     } else if (operator instanceof Operator.MergeSums) {
       kind = "merge-sums";
       does = "merges the sums of all partitions and key sets";
@@ -87,6 +89,20 @@ final class OperatorAccount {
         tier == Tier.TRUSTED ? trustedReasons.getOrDefault(operator.name(), HOLDS_KEYS) : null;
     return new Explanation.OperatorEntry(
         operator.name(), kind, tier.label(), operator.stream(), does, reason);
+  }
+
+  /** Names each constant, and the schemes under which the cloud gets it. */
+  private String constantsOf(Operator.RunVertex vertex) {
+    DeviceContract contract = plan.contract(vertex.stream());
+    StringJoiner constants = new StringJoiner(", ", ", given ", "").setEmptyValue("");
+    for (VertexCode.Given given : vertex.code().constants()) {
+      String schemes =
+          columnsAt(vertex, given.input().columns())
+              .map(column -> contract.schemeInForce(column).label())
+              .collect(joining(" and "));
+      constants.add(given.input().field() + (schemes.isEmpty() ? "" : " under " + schemes));
+    }
+    return constants.toString();
   }
 
   /** The trusted tier's work follows from what the cloud's operator hands it. */

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.secstream.api.Operation;
 import io.secstream.compiler.internal.logical.LogicalStream;
-import io.secstream.compiler.internal.logical.LogicalVertex;
 import io.secstream.protocol.internal.plan.Column;
 import io.secstream.protocol.internal.plan.KeyFamily;
 import io.secstream.protocol.internal.plan.Scheme;
@@ -60,14 +59,6 @@ final class ColumnChoice {
     return List.copyOf(columns);
   }
 
-  Families addFamilies() {
-    return addFamilies;
-  }
-
-  Families equalsFamilies() {
-    return equalsFamilies;
-  }
-
   /** For a value that the cloud only passes on. */
   int carried(String field) {
     if (isPublic(field)) {
@@ -87,22 +78,10 @@ final class ColumnChoice {
     return placeOf(new Column.Single(key, field, family.encoding()));
   }
 
-  /** For a field that a query counts or sums in the cloud. */
+  /** For a field that a query counts or sums in the cloud, or that a vertex there adds. */
   int aggregated(String field) {
     return placeOf(
         requireNonNull(packedForVertices.getOrDefault(field, packedForQueries.get(field))));
-  }
-
-  /** For all that a vertex in the cloud does with a field. */
-  List<Integer> inputOf(LogicalVertex vertex, String field) {
-    List<Integer> places = new ArrayList<>();
-    if (vertex.declares(Operation.EQUALS, field)) {
-      places.add(compared(field));
-    }
-    if (vertex.declares(Operation.ADD, field) && !isPublic(field)) {
-      places.add(placeOf(requireNonNull(packedForVertices.get(field))));
-    }
-    return places.isEmpty() ? List.of(carried(field)) : places;
   }
 
   private Column.Packed vertexColumn(String field) {
@@ -135,7 +114,7 @@ final class ColumnChoice {
     return stream.sensitivityOf(field) == Sensitivity.NONE;
   }
 
-  private int placeOf(Column column) {
+  int placeOf(Column column) {
     if (!columns.contains(column)) {
       columns.add(column);
     }

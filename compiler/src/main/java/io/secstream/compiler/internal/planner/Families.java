@@ -6,39 +6,71 @@ import io.secstream.compiler.internal.logical.LogicalVertex;
 import io.secstream.protocol.internal.value.ValueType;
 import java.math.BigInteger;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.Set;
 
-/** Splits a stream's fields into the families of one operation. */
+/** Splits a stream's fields, and its vertices' constants, into the families of one operation. */
 final class Families {
+  /** A field, whose {@code vertex} is empty, or that vertex's constant. */
+  private record Member(String vertex, String name) {}
+
+  private record Group(Set<Member> members, ValueType encoding) {}
+
   private final FieldTypes types;
-  private final Map<String, Family> byMember = new HashMap<>();
+  private final Map<Member, Group> groups = new HashMap<>();
 
   /**
-   * Joins the fields that these vertices name together, directly or through other fields.
+   * Joins all that these vertices name together, directly or through others.
    *
-   * @throws InvalidAppException if fields that are named together have no common type
+   * @throws InvalidAppException if those that are named together have no common type
    */
   Families(FieldTypes types, Operation operation, List<LogicalVertex> vertices) {
     this.types = types;
     for (LogicalVertex vertex : vertices) {
-      for (List<String> fields : vertex.fieldsNamedTogether(operation)) {
-        fields.forEach(field -> join(fields.get(0), field, vertex));
+      for (List<String> names : vertex.namedTogether(operation)) {
+        names.forEach(name -> join(names.get(0), name, vertex));
       }
     }
   }
 
   /** A field that was named with no other is alone in its family. */
   Family of(String field) {
-    return byMember.getOrDefault(
-        field, new Family(types.stream(), List.of(field), types.of(field)));
+    Group group = groups.get(new Member("", field));
+    return group == null
+        ? new Family(types.stream(), List.of(field), types.of(field))
+        : familyOf(group);
+  }
+
+  /** The family of a vertex's field or constant. Constants name only one that has no field. */
+  Family of(LogicalVertex vertex, String name) {
+    return familyOf(groupOf(vertex, name));
+  }
+
+  private Family familyOf(Group group) {
+    boolean hasField = group.members().stream().anyMatch(member -> member.vertex().isEmpty());
+    List<String> names =
+        group.members().stream()
+            .filter(member -> !hasField || member.vertex().isEmpty())
+            .map(Member::name)
+            .sorted()
+            .toList();
+    return new Family(types.stream(), names, group.encoding());
+  }
+
+  private Group groupOf(LogicalVertex vertex, String name) {
+    Optional<LogicalVertex.Given> constant = vertex.constant(name);
+    Member member = new Member(constant.isPresent() ? vertex.name() : "", name);
+    ValueType own =
+        constant.map(given -> ValueType.of(given.field())).orElseGet(() -> types.of(name));
+    return groups.getOrDefault(member, new Group(Set.of(member), own));
   }
 
   private void join(String first, String second, LogicalVertex vertex) {
-    Family left = of(first);
-    Family right = of(second);
+    Group left = groupOf(vertex, first);
+    Group right = groupOf(vertex, second);
     Optional<ValueType> encoding = widened(left.encoding(), right.encoding());
     if (encoding.isEmpty()) {
       throw new InvalidAppException(
@@ -47,13 +79,10 @@ final class Families {
                   + " declare them apart, or give them one type (enums need the same values)")
               .formatted(first, second));
     }
-    List<String> members =
-        Stream.concat(left.members().stream(), right.members().stream())
-            .distinct()
-            .sorted()
-            .toList();
-    Family joined = new Family(types.stream(), members, encoding.get());
-    members.forEach(member -> byMember.put(member, joined));
+    Set<Member> members = new HashSet<>(left.members());
+    members.addAll(right.members());
+    Group joined = new Group(members, encoding.get());
+    members.forEach(member -> groups.put(member, joined));
   }
 
   private static Optional<ValueType> widened(ValueType left, ValueType right) {

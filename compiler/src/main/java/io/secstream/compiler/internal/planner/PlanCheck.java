@@ -37,9 +37,15 @@ public final class PlanCheck {
   private static void verify(Constant constant, Plan plan) {
     Column column = plan.contract(constant.stream()).columns().get(constant.column());
     boolean fits =
-        column instanceof Column.Single single
-            && switch (single.key().scheme()) {
-              case DET, ORE, PLAIN -> single.holds(constant.value());
+        column instanceof Column.Packed packed
+            ? packed.slots().stream()
+                .allMatch(
+                    slot ->
+                        slot.content() == Slot.Content.PRESENCE
+                            || slot.range().holds(constant.value()))
+            : switch (column.key().scheme()) {
+              case DET, ORE, PLAIN -> ((Column.Single) column).holds(constant.value());
+              case ELGAMAL, SMHE -> constant.value() instanceof Value.Decimal;
               case SEARCH ->
                   constant.value() instanceof Value.Text || constant.value() instanceof Value.Null;
               default -> false;
@@ -76,7 +82,15 @@ public final class PlanCheck {
     Sensitivity sensitivity = field(name).sensitivity();
     boolean allowed =
         switch (scheme) {
-          case PAILLIER, PAILLIER_3072, PAILLIER_SUBGROUP, SAHE, EC_ELGAMAL, RANDOM -> true;
+          case PAILLIER,
+              PAILLIER_3072,
+              PAILLIER_SUBGROUP,
+              SAHE,
+              EC_ELGAMAL,
+              ELGAMAL,
+              SMHE,
+              RANDOM ->
+              true;
           case DET, ORE, SEARCH -> sensitivity != Sensitivity.HIGH;
           case PLAIN, PANE -> sensitivity == Sensitivity.NONE;
         };

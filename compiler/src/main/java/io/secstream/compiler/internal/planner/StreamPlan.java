@@ -1,5 +1,6 @@
 package io.secstream.compiler.internal.planner;
 
+import io.secstream.protocol.internal.plan.Constant;
 import io.secstream.protocol.internal.plan.Operator;
 import io.secstream.protocol.internal.plan.Source;
 import java.util.List;
@@ -14,4 +15,5 @@ public record StreamPlan(
     Source source,
     List<Operator> cloudOperators,
     List<Operator> trustedOperators,
+    List<Constant> constants,
     Map<String, String> trustedReasons) {}

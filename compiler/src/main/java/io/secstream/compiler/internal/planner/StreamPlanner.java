@@ -1,6 +1,5 @@
 package io.secstream.compiler.internal.planner;
 
-import io.secstream.api.Operation;
 import io.secstream.compiler.internal.logical.LogicalQuery;
 import io.secstream.compiler.internal.logical.LogicalStream;
 import io.secstream.compiler.internal.logical.LogicalVertex;
@@ -16,7 +15,6 @@ import io.secstream.schema.StreamSchema;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 
 /** Gives each query and vertex of a stream its cloud and its trusted operator. */
 public final class StreamPlanner {
@@ -24,6 +22,7 @@ public final class StreamPlanner {
   private final FieldTypes types;
   private final Map<String, String> trustedReasons;
   private final ColumnChoice columns;
+  private final VertexPlanner vertices;
   private final List<Operator> cloud = new ArrayList<>();
   private final List<Operator> trusted = new ArrayList<>();
 
@@ -38,6 +37,7 @@ public final class StreamPlanner {
             stream.queries().stream().filter(query -> !reasons.containsKey(query.name())).toList(),
             stream.vertices().stream().filter(node -> !reasons.containsKey(node.name())).toList());
     columns = new ColumnChoice(inCloud, types, packing);
+    vertices = new VertexPlanner(inCloud, types, columns, packing.scheme());
   }
 
   public static StreamPlan plan(
@@ -68,22 +68,12 @@ public final class StreamPlanner {
   private void addVertex(LogicalVertex vertex) {
     String name = vertex.name();
     if (trustedReasons.containsKey(name)) {
-      VertexCode code =
-          codeOf(
-              vertex,
-              new Families(types, Operation.ADD, List.of(vertex)),
-              new Families(types, Operation.EQUALS, List.of(vertex)),
-              field -> List.of(columns.carried(field)));
+      VertexCode code = vertices.forTrustedTier(vertex);
       cloud.add(forward(name, vertex.steps(), /* correctable= */ false, vertex.inputFields()));
       trusted.add(new Operator.RunVertex(name, stream.name(), code));
     } else {
-      VertexCode code =
-          codeOf(
-              vertex,
-              columns.addFamilies(),
-              columns.equalsFamilies(),
-              field -> columns.inputOf(vertex, field));
-      cloud.add(new Operator.RunVertex(name, stream.name(), code));
+      VertexCode code = vertices.forCloud(vertex);
+      cloud.add(new Operator.RunVertex(name, stream.name(), code.withoutSecrets()));
       trusted.add(new Operator.OpenRows(name, stream.name(), code, vertex.hasCombiner()));
     }
   }
@@ -91,29 +81,6 @@ public final class StreamPlanner {
   private Operator forward(String name, Windows windows, boolean correctable, List<String> fields) {
     List<Integer> places = fields.stream().map(columns::carried).distinct().toList();
     return new Operator.Forward(name, stream.name(), windows, correctable, places);
-  }
-
-  private static VertexCode codeOf(
-      LogicalVertex vertex,
-      Families added,
-      Families compared,
-      Function<String, List<Integer>> columnsOfField) {
-    List<VertexCode.Input> inputs = new ArrayList<>();
-    for (String field : vertex.inputFields()) {
-      inputs.add(
-          new VertexCode.Input(
-              field,
-              vertex.declares(Operation.ADD, field) ? added.of(field).name() : null,
-              vertex.declares(Operation.EQUALS, field) ? compared.of(field).name() : null,
-              columnsOfField.apply(field)));
-    }
-    return new VertexCode(
-        vertex.className(),
-        vertex.steps(),
-        vertex.stateful(),
-        vertex.keyFields(),
-        inputs,
-        vertex.outputFields());
   }
 
   private StreamPlan finish(Topic topic, boolean plaintext) {
@@ -132,6 +99,7 @@ public final class StreamPlanner {
         new Source(contract, schema.lateness(), schema.corrections()),
         List.copyOf(cloud),
         List.copyOf(trusted),
+        vertices.constants(),
         trustedReasons);
   }
 }

@@ -1,6 +1,7 @@
 package io.secstream.compiler.internal.vertex;
 
 import io.secstream.api.EncOperations;
+import io.secstream.api.Grouping;
 import io.secstream.api.Operation;
 import io.secstream.api.SecCombiner;
 import io.secstream.api.SecTopology;
@@ -10,6 +11,7 @@ import io.secstream.compiler.internal.diagnostic.InvalidAppException;
 import io.secstream.compiler.internal.diagnostic.Mends;
 import io.secstream.compiler.internal.logical.LogicalVertex;
 import io.secstream.compiler.internal.logical.WindowSizes;
+import io.secstream.protocol.internal.value.Value;
 import io.secstream.protocol.internal.value.ValueType;
 import io.secstream.protocol.internal.window.Windows;
 import io.secstream.schema.Field;
@@ -23,6 +25,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and checks what a vertex's class declares. */
@@ -45,16 +48,23 @@ public final class VertexFrontEnd {
     List<String> outputs = outputFields(vertex);
     Optional<SecCombiner> combiner = ask("combiner()", vertex::combiner);
     combiner.ifPresent(merging -> checkCombiner(merging, outputs));
-    return new LogicalVertex(
-        node.name(),
-        stream.name(),
-        node.type().getName(),
-        steps(vertex),
-        node.grouping().allowsState(),
-        node.grouping().keyFields(),
-        uses(stream),
-        outputs,
-        combiner.isPresent());
+    List<LogicalVertex.Given> constants = constants(stream);
+    LogicalVertex declared =
+        new LogicalVertex(
+            node.name(),
+            stream.name(),
+            node.type().getName(),
+            steps(vertex),
+            node.grouping().allowsState(),
+            node.grouping().keyFields(),
+            uses(stream, constants),
+            constants,
+            outputs,
+            combiner.isPresent());
+    constants.stream()
+        .filter(LogicalVertex.Given::initial)
+        .forEach(given -> checkInitialValue(given.field().name(), declared));
+    return PublicFactors.apply(declared, stream);
   }
 
   private StreamSchema stream() {
@@ -98,7 +108,58 @@ public final class VertexFrontEnd {
     return new Windows(step, topology.timezone());
   }
 
-  private List<LogicalVertex.Use> uses(StreamSchema stream) {
+  private List<LogicalVertex.Given> constants(StreamSchema stream) {
+    List<Grouping.Constant> constants = node.grouping().constants();
+    requireDistinctNames(
+        "the stream's fields and its constants",
+        Stream.concat(stream.fields().stream(), constants.stream().map(Grouping.Constant::field))
+            .map(Field::name)
+            .toList());
+    return constants.stream()
+        .map(
+            constant ->
+                new LogicalVertex.Given(
+                    constant.field(), valueOf(constant), constant.isInitialValue()))
+        .toList();
+  }
+
+  /** The errors leave the value out, since it is a secret. */
+  private Value valueOf(Grouping.Constant constant) {
+    ValueType type = ValueType.of(constant.field());
+    String misfit =
+        "the constant '%s' does not fit its field's type, range or decimals; change the one or the other"
+            .formatted(constant.field().name());
+    Value value;
+    try {
+      value = Value.from(constant.value());
+    } catch (IllegalArgumentException e) {
+      throw problem(misfit);
+    }
+    if (!type.holds(value)) {
+      throw problem(misfit);
+    }
+    return type.accept(constant.field().name(), value);
+  }
+
+  private void checkInitialValue(String state, LogicalVertex vertex) {
+    if (!vertex.stateful()) {
+      throw problem(
+          "'%s' has an initial value, but a shuffle grouping has no state; use withConstant"
+              .formatted(state));
+    }
+    if (vertex.hasCombiner()
+        && (vertex.declares(Operation.ADD, state) || vertex.declares(Operation.MULTIPLY, state))) {
+      throw problem(
+          "the initial value of '%s' would count once in each part that its combiner merges; drop the one or the other"
+              .formatted(state));
+    }
+  }
+
+  private List<LogicalVertex.Use> uses(StreamSchema stream, List<LogicalVertex.Given> constants) {
+    List<Field> known =
+        Stream.concat(stream.fields().stream(), constants.stream().map(LogicalVertex.Given::field))
+            .toList();
+    List<String> knownNames = known.stream().map(Field::name).toList();
     List<String> names = stream.fields().stream().map(Field::name).toList();
     List<LogicalVertex.Use> uses = new ArrayList<>();
     requireDistinctNames("its grouping", node.grouping().keyFields());
@@ -112,8 +173,8 @@ public final class VertexFrontEnd {
       }
       for (Operation operation : declared.value()) {
         for (String name : declared.field()) {
-          int place = placeAmong(names, name, "@EncOperations names the unknown field");
-          requireFit(operation, stream.fields().get(place));
+          int place = placeAmong(knownNames, name, "@EncOperations names the unknown field");
+          requireFit(operation, known.get(place));
         }
         uses.add(new LogicalVertex.Use(operation, List.of(declared.field())));
       }
@@ -122,10 +183,18 @@ public final class VertexFrontEnd {
   }
 
   private void requireFit(Operation operation, Field field) {
-    if (operation == Operation.ADD && !(ValueType.of(field) instanceof ValueType.Numeric)) {
+    ValueType type = ValueType.of(field);
+    String needed =
+        switch (operation) {
+          case ADD, MULTIPLY -> type instanceof ValueType.Numeric ? null : "a number";
+          case MATCH -> type instanceof ValueType.Textual ? null : "a string";
+          case EQUALS, COMPARE, CARRY -> null;
+        };
+    if (needed != null) {
       throw problem(
-          "ADD needs a number, but '%s' has the type %s; declare EQUALS or CARRY for it"
-              .formatted(field.name(), field.type().name().toLowerCase(Locale.ROOT)));
+          "%s needs %s, but '%s' has the type %s; declare EQUALS or CARRY for it"
+              .formatted(
+                  operation, needed, field.name(), field.type().name().toLowerCase(Locale.ROOT)));
     }
   }
 

@@ -1,6 +1,8 @@
 package io.secstream.device.internal;
 
+import io.secstream.crypto.evaluate.ElGamalPublicKey;
 import io.secstream.crypto.key.AesSiv;
+import io.secstream.crypto.key.ElGamalEncryptor;
 import io.secstream.protocol.internal.codec.Contracts;
 import io.secstream.protocol.internal.keys.secret.HeldKeys;
 import io.secstream.protocol.internal.keys.secret.OrderCipher;
@@ -10,6 +12,7 @@ import io.secstream.protocol.internal.plan.DeviceContract;
 import io.secstream.protocol.internal.plan.KeyFamily;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
 
 /**
  * Ciphers that are costly to set up and alike for a whole group, so that the devices of one process
@@ -27,6 +30,7 @@ public final class SharedCiphers {
   private final Map<KeyId, AesSiv> deterministic = new ConcurrentHashMap<>();
   private final Map<SingleId, OrderCipher> ordered = new ConcurrentHashMap<>();
   private final Map<SingleId, SearchCipher> searchable = new ConcurrentHashMap<>();
+  private final Map<KeyId, ElGamalEncryptor> elGamal = new ConcurrentHashMap<>();
   private final Map<DeviceContract, Long> contractIds = new ConcurrentHashMap<>();
 
   /**
@@ -40,12 +44,20 @@ public final class SharedCiphers {
       int wanted = Math.min(slice, target - cipher.pooled());
       made += wanted > 0 ? cipher.precompute(wanted) : 0;
     }
+    for (ElGamalEncryptor cipher : elGamal.values()) {
+      int wanted = Math.min(slice, target - cipher.pooled());
+      made += wanted > 0 ? cipher.precompute(wanted) : 0;
+    }
     return made > 0;
   }
 
   /** The fewest precomputed values that any pool holds; zero if there is no pool. */
   public int pooled() {
-    return publicKeys.values().stream().mapToInt(PublicKeyCipher::pooled).min().orElse(0);
+    return IntStream.concat(
+            publicKeys.values().stream().mapToInt(PublicKeyCipher::pooled),
+            elGamal.values().stream().mapToInt(ElGamalEncryptor::pooled))
+        .min()
+        .orElse(0);
   }
 
   PublicKeyCipher publicKey(HeldKeys keys, Column.Packed column) {
@@ -57,6 +69,12 @@ public final class SharedCiphers {
   AesSiv deterministic(HeldKeys keys, KeyFamily family) {
     return deterministic.computeIfAbsent(
         new KeyId(keys.id(), family), absent -> new AesSiv(keys.get(family)));
+  }
+
+  ElGamalEncryptor elGamal(HeldKeys keys, KeyFamily family) {
+    return elGamal.computeIfAbsent(
+        new KeyId(keys.id(), family),
+        absent -> new ElGamalEncryptor(ElGamalPublicKey.parse(keys.get(family).reveal())));
   }
 
   OrderCipher ordered(HeldKeys keys, Column.Single column) {

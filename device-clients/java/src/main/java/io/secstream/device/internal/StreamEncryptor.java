@@ -1,12 +1,15 @@
 package io.secstream.device.internal;
 
 import com.google.protobuf.ByteString;
+import io.secstream.crypto.Backend;
 import io.secstream.crypto.SlotLayout;
 import io.secstream.crypto.key.AesSiv;
 import io.secstream.crypto.key.SaheEncryptor;
 import io.secstream.crypto.key.SenderKey;
+import io.secstream.crypto.key.SmheEncryptor;
 import io.secstream.protocol.internal.codec.Envelopes;
 import io.secstream.protocol.internal.codec.PackedForms;
+import io.secstream.protocol.internal.codec.ProductForms;
 import io.secstream.protocol.internal.format.FormatException;
 import io.secstream.protocol.internal.keys.secret.BootCipher;
 import io.secstream.protocol.internal.keys.secret.DeviceBundle;
@@ -15,12 +18,16 @@ import io.secstream.protocol.internal.keys.secret.OrderCipher;
 import io.secstream.protocol.internal.keys.secret.SearchCipher;
 import io.secstream.protocol.internal.plan.Column;
 import io.secstream.protocol.internal.plan.DeviceContract;
+import io.secstream.protocol.internal.plan.Scheme;
+import io.secstream.protocol.internal.value.Numbers;
 import io.secstream.protocol.internal.value.TwosComplement;
 import io.secstream.protocol.internal.value.Value;
 import io.secstream.protocol.internal.value.ValueCodec;
+import io.secstream.protocol.internal.value.ValueType;
 import io.secstream.protocol.internal.wire.EncryptedReading;
 import io.secstream.schema.InvalidReadingException;
 import java.math.BigInteger;
+import java.math.RoundingMode;
 import java.security.SecureRandom;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -128,6 +135,15 @@ public final class StreamEncryptor {
         SearchCipher cipher = ciphers.searchable(keys, column);
         yield (reading, sequence, draft) -> draft.addColumn(cipher.encrypt(reading.get(field)));
       }
+      case ELGAMAL, SMHE -> {
+        Function<List<BigInteger>, List<byte[]>> cipher =
+            multiplicative(column, place, keys, ciphers);
+        int scale = ((ValueType.Numeric) column.encoding()).scale();
+        yield (reading, sequence, draft) -> {
+          Value units = Numbers.round(reading.get(field), scale, RoundingMode.UNNECESSARY);
+          draft.addColumn(ProductForms.join(cipher.apply(ProductForms.plaintexts(units))));
+        };
+      }
       case RANDOM -> {
         BootCipher cipher =
             new BootCipher(keys.get(column.key()), boot, contract.stream(), contractId);
@@ -137,6 +153,20 @@ public final class StreamEncryptor {
       case PAILLIER, PAILLIER_3072, PAILLIER_SUBGROUP, SAHE, EC_ELGAMAL, PANE ->
           throw unusable(column);
     };
+  }
+
+  private Function<List<BigInteger>, List<byte[]>> multiplicative(
+      Column.Single column, int place, HeldKeys keys, SharedCiphers ciphers) {
+    if (column.key().scheme() == Scheme.ELGAMAL) {
+      return ciphers.elGamal(keys, column.key())::encrypt;
+    }
+    return new SmheEncryptor(
+            new SenderKey(keySet, pseudonym.toByteArray(), keys.get(column.key())),
+            ProductForms.smhe(keySet),
+            PackedForms.saheSession(boot.toByteArray(), 0, place),
+            PackedForms.saheContext(contractId),
+            Backend.active())
+        ::encrypt;
   }
 
   private ColumnWriter packedWriter(

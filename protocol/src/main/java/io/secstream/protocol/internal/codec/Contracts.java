@@ -132,6 +132,8 @@ public final class Contracts {
       case SCHEME_PAILLIER_SUBGROUP -> Scheme.PAILLIER_SUBGROUP;
       case SCHEME_SAHE -> Scheme.SAHE;
       case SCHEME_EC_ELGAMAL -> Scheme.EC_ELGAMAL;
+      case SCHEME_ELGAMAL -> Scheme.ELGAMAL;
+      case SCHEME_SMHE -> Scheme.SMHE;
       case SCHEME_DET -> Scheme.DET;
       case SCHEME_ORE -> Scheme.ORE;
       case SCHEME_SEARCH -> Scheme.SEARCH;

@@ -1,9 +1,12 @@
 package io.secstream.protocol.internal.codec;
 
+import io.secstream.crypto.SlotLayout;
 import io.secstream.crypto.evaluate.EcElGamalParameters;
 import io.secstream.crypto.evaluate.SaheParameters;
 import io.secstream.protocol.internal.plan.Column;
 import io.secstream.protocol.internal.plan.Scheme;
+import io.secstream.protocol.internal.value.Value;
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
 
 /** The parameters and sizes that a packed column has under each additive scheme. */
@@ -29,6 +32,12 @@ public final class PackedForms {
   public static EcElGamalParameters ecElGamal(Column.Packed column) {
     int magnitudeBits = column.bitsFor(1) - 1;
     return EcElGamalParameters.of(magnitudeBits, column.maxTerms());
+  }
+
+  /** The plaintext of a column all of whose slots are of one value. */
+  public static BigInteger pack(Column.Packed column, Value value) {
+    return SlotLayout.of(column.slotBits())
+        .pack(column.slots().stream().map(slot -> slot.derive(value)).toArray(BigInteger[]::new));
   }
 
   /** The size of the column in an envelope. */

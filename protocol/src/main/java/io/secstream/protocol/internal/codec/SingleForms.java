@@ -27,14 +27,18 @@ public final class SingleForms {
 
   /** The least size of the column in an envelope. */
   public static int minBytes(Column.Single column, Scheme inForce) {
-    return bytes(column, inForce, column.codec().minBytes(), 0);
+    return inForce.isMultiplicative()
+        ? ProductForms.minBytes(inForce)
+        : bytes(column, inForce, column.codec().minBytes(), 0);
   }
 
   public static int maxBytes(Column.Single column, Scheme inForce) {
     // A token takes a byte, and so does what parts it from the next.
     int tokens =
         column.encoding() instanceof ValueType.Textual text ? (text.maxLengthBytes() + 1) / 2 : 0;
-    return bytes(column, inForce, column.codec().maxBytes(), tokens);
+    return inForce.isMultiplicative()
+        ? ProductForms.maxBytes(inForce)
+        : bytes(column, inForce, column.codec().maxBytes(), tokens);
   }
 
   /** How many of a ciphertext's first bytes name its key; none under most schemes. */

@@ -1,6 +1,5 @@
 package io.secstream.protocol.internal.codec;
 
-import io.secstream.protocol.internal.wire.Cell;
 import io.secstream.protocol.internal.wire.StageRecord;
 import io.secstream.protocol.internal.wire.SumCell;
 import java.util.List;
@@ -14,7 +13,7 @@ public final class StageRecords {
   public static Stream<SumCell> sumsOf(StageRecord record) {
     return Stream.concat(
         record.getPartial().getSumsList().stream(),
-        record.getRow().getCellsList().stream().filter(Cell::hasSum).map(Cell::getSum));
+        record.getRow().getCellsList().stream().flatMap(cell -> cell.getSumsList().stream()));
   }
 
   public static List<SumCell> sumsOf(List<StageRecord> records) {

@@ -9,7 +9,6 @@ import io.secstream.protocol.internal.value.Tokens;
 import io.secstream.protocol.internal.value.Value;
 import io.secstream.protocol.internal.value.ValueCodec;
 import io.secstream.protocol.internal.value.ValueType;
-import io.secstream.schema.InvalidReadingException;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.List;
@@ -31,7 +30,7 @@ public sealed interface Column {
   }
 
   /**
-   * One field under {@code DET}, {@code ORE}, {@code SEARCH}, {@code RANDOM} or {@code PLAIN}.
+   * One field under any scheme that does not add.
    *
    * @param encoding the field's type, widened so that all of a family give equal bytes for equal
    *     values
@@ -49,6 +48,9 @@ public sealed interface Column {
           || (searched && !(encoding instanceof ValueType.Textual))) {
         throw new IllegalArgumentException("a column has a delimiter just if it is searched text");
       }
+      if (key.scheme().isMultiplicative() && !(encoding instanceof ValueType.Numeric)) {
+        throw new IllegalArgumentException("only numbers can be under the " + key);
+      }
       if (key.scheme() == Scheme.ORE) {
         Ranks.of(encoding);
       }
@@ -60,11 +62,7 @@ public sealed interface Column {
 
     /** Whether the encoding has room for the value as it is, with no rounding. */
     public boolean holds(Value value) {
-      try {
-        return Value.ORDER.compare(encoding.accept(field, value), value) == 0;
-      } catch (InvalidReadingException e) {
-        return false;
-      }
+      return encoding.holds(value);
     }
 
     public ValueCodec codec() {

@@ -8,7 +8,8 @@ import io.secstream.protocol.internal.value.Value;
  *
  * @param stream the name of the column's contract
  * @param value one that the column {@linkplain Column.Single#holds holds}; under {@code SEARCH},
- *     the token to find
+ *     the token to find; for a packed column, one that each slot takes; under a multiplicative
+ *     scheme any number, whose decimals and bounds its user must know
  */
 public record Constant(String id, String stream, int column, Value value) {
   @Override

@@ -10,6 +10,8 @@ public enum Scheme {
   PAILLIER_SUBGROUP("nothing"),
   SAHE("which readings are in a sum"),
   EC_ELGAMAL("nothing"),
+  ELGAMAL("nothing"),
+  SMHE("which readings are in a product"),
   DET("which values are equal, and their padded length"),
   ORE("the order of the values, and the first bit in which any two differ"),
   SEARCH("how many distinct tokens a text has, and which texts hold a token that is searched for"),
@@ -36,6 +38,11 @@ public enum Scheme {
   /** Whether the cloud can add its ciphertexts. */
   public boolean isAdditive() {
     return isPaillier() || this == SAHE || this == EC_ELGAMAL;
+  }
+
+  /** Whether the cloud can multiply its ciphertexts by each other. */
+  public boolean isMultiplicative() {
+    return this == ELGAMAL || this == SMHE;
   }
 
   public boolean isPaillier() {

@@ -2,8 +2,14 @@ package io.secstream.protocol.internal.plan;
 
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
+import io.secstream.protocol.internal.value.Value;
+import io.secstream.protocol.internal.value.ValueType;
 import io.secstream.protocol.internal.window.Windows;
+import java.util.Collections;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,28 +25,80 @@ public record VertexCode(
     boolean stateful,
     List<String> keyFields,
     List<Input> inputs,
+    List<Given> constants,
     List<String> outputFields) {
-
   public VertexCode {
     keyFields = List.copyOf(keyFields);
     inputs = List.copyOf(inputs);
+    constants = List.copyOf(constants);
     outputFields = List.copyOf(outputFields);
   }
 
+  /** The operations that need a key, by the names under which users declare them. */
+  public enum Use {
+    EQUALS,
+    ADD,
+    MULTIPLY,
+    COMPARE,
+    MATCH
+  }
+
   /**
-   * A field that the vertex receives. Two fields can meet in an operation if they name the same
-   * family for it, in either tier; null means that the vertex did not declare the operation.
+   * A field that the vertex receives.
    *
-   * @param columns places in the contract: at most one single column, and at most one packed one,
-   *     whose slots are the field's presence and value, in that order and alike in the whole family
+   * @param secret whether its sensitivity is above none
+   * @param delimiter what parts its tokens
+   * @param families one for each use that was declared. Two fields can meet in an operation if they
+   *     name the same family for it, in either tier
+   * @param columns places in the contract, at most one under each scheme. The slots of a packed one
+   *     are the field's presence and value, in that order and alike in the whole family
    */
   public record Input(
       String field,
-      @JsonSetter(nulls = Nulls.SET) @Nullable String addFamily,
-      @JsonSetter(nulls = Nulls.SET) @Nullable String equalsFamily,
+      boolean secret,
+      String delimiter,
+      Map<Use, String> families,
       List<Integer> columns) {
     public Input {
+      Map<Use, String> inOrder = new EnumMap<>(Use.class);
+      inOrder.putAll(families);
+      families = Collections.unmodifiableMap(inOrder);
       columns = List.copyOf(columns);
     }
+  }
+
+  /**
+   * A constant of the vertex.
+   *
+   * @param input its name and uses, and the columns in whose forms the cloud gets it
+   * @param initial whether empty state of its name gives it
+   * @param value null if it is a secret and this is the cloud's copy
+   */
+  public record Given(
+      Input input,
+      ValueType type,
+      boolean initial,
+      @JsonSetter(nulls = Nulls.SET) @Nullable Value value) {
+    /** The id of the {@link Constant} that is this one in the form of a column. */
+    public String constantId(String vertex, int column) {
+      return vertex + "/" + input.field() + "/" + column;
+    }
+  }
+
+  /** The copy for the cloud. */
+  public VertexCode withoutSecrets() {
+    List<Given> visible =
+        constants.stream()
+            .map(
+                given ->
+                    given.input().secret()
+                        ? new Given(given.input(), given.type(), given.initial(), null)
+                        : given)
+            .toList();
+    return new VertexCode(className, steps, stateful, keyFields, inputs, visible, outputFields);
+  }
+
+  public Optional<Given> constant(String name) {
+    return constants.stream().filter(given -> given.input().field().equals(name)).findFirst();
   }
 }

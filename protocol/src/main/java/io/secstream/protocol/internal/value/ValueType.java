@@ -52,6 +52,15 @@ public sealed interface ValueType {
     }
   }
 
+  /** Whether the type has room for the value as it is, with no rounding. */
+  default boolean holds(Value value) {
+    try {
+      return Value.ORDER.compare(accept("", value), value) == 0;
+    } catch (InvalidReadingException e) {
+      return false;
+    }
+  }
+
   /** As {@link #accept}, for a value that is not NULL, and without the field's name. */
   Value fit(Value value);
 

@@ -2,12 +2,12 @@ package io.secstream.runtime.internal.cloud;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.protobuf.ByteString;
 import io.secstream.protocol.internal.plan.Column;
 import io.secstream.protocol.internal.plan.DeviceContract;
 import io.secstream.protocol.internal.plan.Operator;
 import io.secstream.protocol.internal.plan.Scheme;
 import io.secstream.protocol.internal.plan.VertexCode;
-import io.secstream.protocol.internal.value.Value;
 import io.secstream.protocol.internal.wire.SingleCell;
 import io.secstream.protocol.internal.wire.StateEntry;
 import io.secstream.runtime.internal.stage.Watermarks;
@@ -15,9 +15,12 @@ import io.secstream.runtime.internal.state.StateWriter;
 import io.secstream.runtime.internal.sums.KeySetAdders;
 import io.secstream.runtime.internal.vertex.Datum;
 import io.secstream.runtime.internal.vertex.EmittedRow;
-import io.secstream.runtime.internal.vertex.SecretSum;
+import io.secstream.runtime.internal.vertex.EncryptedValues;
 import io.secstream.runtime.internal.vertex.VertexHost;
+import java.util.Comparator;
 import java.util.List;
+import java.util.function.BiPredicate;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a user's vertex on ciphertexts. */
@@ -25,6 +28,7 @@ final class CloudVertexOperator implements CloudOperator {
   private final String name;
   private final List<VertexCode.Input> inputs;
   private final List<Column> columns;
+  private final EncryptedValues values;
   private final VertexHost host;
   private final @Nullable DeviceKeySets deviceKeySets;
   private final Uplink uplink;
@@ -43,13 +47,8 @@ final class CloudVertexOperator implements CloudOperator {
     this.name = operator.name();
     this.inputs = operator.code().inputs();
     this.columns = contract.columns();
-    this.host =
-        new VertexHost(
-            operator,
-            classes,
-            cell ->
-                SecretSum.fromWire(
-                    origin(keyRing.require(cell.getKeySet()), cell.getColumn()), cell));
+    this.values = new EncryptedValues(name, contract, new ColumnsOf(contract, keyRing));
+    this.host = new VertexHost(operator, classes, values);
     this.deviceKeySets =
         operator.code().stateful() && !host.splitsByKeySet() ? new DeviceKeySets(name) : null;
     this.uplink = uplink;
@@ -71,11 +70,12 @@ final class CloudVertexOperator implements CloudOperator {
     if (deviceKeySets != null) {
       deviceKeySets.requireUnchanged(reading);
     }
-    Datum[] values = new Datum[inputs.size()];
-    for (int i = 0; i < values.length; i++) {
-      values[i] = datum(inputs.get(i), reading, adders);
+    IntFunction<SingleCell> cells = place -> reading.cell(place, columns.get(place).key().scheme());
+    Datum[] fields = new Datum[inputs.size()];
+    for (int i = 0; i < fields.length; i++) {
+      fields[i] = values.read(inputs.get(i), reading, cells, adders);
     }
-    host.execute(values, reading.keySet(), reading.paneStartMillis());
+    host.execute(fields, reading.keySet(), reading.paneStartMillis());
     host.advance(watermark);
     if (sendsAtOnce) {
       endBatch();
@@ -110,23 +110,21 @@ final class CloudVertexOperator implements CloudOperator {
     }
   }
 
-  private Datum datum(VertexCode.Input input, EnvelopeView reading, KeySetAdders adders) {
-    Value clear = null;
-    SingleCell single = null;
-    SecretSum sum = null;
-    for (int place : input.columns()) {
-      if (!(columns.get(place) instanceof Column.Single column)) {
-        sum = SecretSum.of(origin(adders, place), reading.only(place));
-      } else if (column.key().scheme() == Scheme.PLAIN) {
-        clear = column.codec().decode(reading.copyColumn(place));
-      } else {
-        single = reading.cell(place, column.key().scheme());
-      }
+  private record ColumnsOf(DeviceContract contract, KeyRing keyRing)
+      implements EncryptedValues.Columns {
+    @Override
+    public KeySetAdders keySet(long id) {
+      return keyRing.require(id);
     }
-    return new Datum(input, clear, single, sum);
-  }
 
-  private SecretSum.Origin origin(KeySetAdders adders, int column) {
-    return new SecretSum.Origin(adders, column, ((Column.Packed) columns.get(column)).maxTerms());
+    @Override
+    public Comparator<byte[]> order(int column) {
+      return Comparisons.order(contract, column);
+    }
+
+    @Override
+    public BiPredicate<byte[], ByteString> search(int column) {
+      return Comparisons.search(contract, column);
+    }
   }
 }

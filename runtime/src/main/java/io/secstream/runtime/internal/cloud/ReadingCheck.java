@@ -2,6 +2,7 @@ package io.secstream.runtime.internal.cloud;
 
 import com.google.protobuf.UnsafeByteOperations;
 import io.secstream.crypto.InvalidCiphertextException;
+import io.secstream.crypto.PlaintextRangeException;
 import io.secstream.crypto.evaluate.OreCiphertext;
 import io.secstream.crypto.evaluate.SearchCiphertext;
 import io.secstream.protocol.internal.codec.SingleForms;
@@ -13,6 +14,7 @@ import io.secstream.protocol.internal.plan.Scheme;
 import io.secstream.protocol.internal.value.ValueCodec;
 import io.secstream.protocol.internal.value.ValueType;
 import io.secstream.runtime.internal.sums.KeySetAdders;
+import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.function.Consumer;
 
@@ -60,7 +62,7 @@ final class ReadingCheck {
     }
     Scheme scheme = column.key().scheme();
     // Operators decode these, if they are in the clear.
-    boolean inspected = scheme == Scheme.PLAIN || scheme == Scheme.ORE || scheme == Scheme.SEARCH;
+    boolean inspected = scheme != Scheme.DET && scheme != Scheme.RANDOM;
     Scheme inForce = contract.schemeInForce(column);
     if (inspected && inForce == Scheme.PLAIN) {
       ValueCodec codec = column.codec();
@@ -73,6 +75,13 @@ final class ReadingCheck {
             reading.columnLength(place) >= shortest && reading.columnLength(place) <= longest;
     if (!inspected) {
       return sized;
+    }
+    if (scheme.isMultiplicative()) {
+      return (reading, adders) ->
+          sized.accepts(reading, adders)
+              && parses(
+                  bytes -> adders.multiplierFor(place).read(bytes, BigInteger.ONE),
+                  reading.copyColumn(place));
     }
     Consumer<byte[]> parser = scheme == Scheme.ORE ? OreCiphertext::parse : SearchCiphertext::parse;
     String keyMark = SingleForms.keyMarkId(contract, place);
@@ -88,7 +97,7 @@ final class ReadingCheck {
     try {
       parser.accept(bytes);
       return true;
-    } catch (IllegalArgumentException | InvalidCiphertextException e) {
+    } catch (IllegalArgumentException | InvalidCiphertextException | PlaintextRangeException e) {
       return false;
     }
   }

@@ -19,15 +19,20 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The adders of one key set for a contract's packed columns. Columns of a family share theirs. */
+/**
+ * What the cloud computes with under one key set, for one contract: adders, which the columns of a
+ * family share, multipliers and constants.
+ */
 public final class KeySetAdders {
   /** Plain columns have no key, so their width tells them apart. */
   private record Shape(KeyFamily family, int widthBytes) {}
 
+  private final DeviceContract contract;
   private final PublicKeySet keys;
   private final @Nullable Adder[] byColumn;
 
-  private KeySetAdders(PublicKeySet keys, @Nullable Adder[] byColumn) {
+  private KeySetAdders(DeviceContract contract, PublicKeySet keys, @Nullable Adder[] byColumn) {
+    this.contract = contract;
     this.keys = keys;
     this.byColumn = byColumn;
   }
@@ -48,7 +53,7 @@ public final class KeySetAdders {
                 absent -> newAdder(column, scheme, keys));
       }
     }
-    return Optional.of(new KeySetAdders(keys, byColumn));
+    return Optional.of(new KeySetAdders(contract, keys, byColumn));
   }
 
   public long keySet() {
@@ -69,6 +74,11 @@ public final class KeySetAdders {
   /** The adder of a packed column. */
   public Adder forColumn(int column) {
     return requireNonNull(byColumn[column]);
+  }
+
+  /** The multiplier of a column under a multiplicative scheme. */
+  public Multiplier multiplierFor(int column) {
+    return Multiplier.of(contract.columns().get(column).key(), keys);
   }
 
   /** What packs the column's sums for the trusted tier, if its scheme gains by that. */

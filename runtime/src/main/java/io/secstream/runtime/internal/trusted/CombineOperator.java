@@ -10,6 +10,7 @@ import io.secstream.protocol.internal.wire.Row;
 import io.secstream.protocol.internal.wire.StateEntry;
 import io.secstream.runtime.internal.stage.WindowFinder;
 import io.secstream.runtime.internal.state.StateWriter;
+import io.secstream.runtime.internal.vertex.Exact;
 import io.secstream.runtime.internal.vertex.Tuple;
 import io.secstream.runtime.internal.vertex.UserCode;
 import java.util.ArrayList;
@@ -24,7 +25,7 @@ final class CombineOperator implements TrustedOperator {
   private final List<Integer> keyPlaces;
   private final List<Integer> otherPlaces;
   private final WindowFinder steps;
-  private final Opener opener;
+  private final RowOpener opener;
   private final UserCode user;
   private final SecCombiner combiner;
   private final OpenResults open;
@@ -33,14 +34,14 @@ final class CombineOperator implements TrustedOperator {
       Operator.OpenRows operator, ClassLoader classes, Opener opener, Consumer<Result> results) {
     this.fields = operator.code().outputFields();
     this.steps = new WindowFinder(operator.code().steps());
-    this.opener = opener;
+    this.opener = new RowOpener(operator.code(), opener);
     this.user = new UserCode(operator.name(), operator.code(), classes);
     this.combiner = user.call(vertex -> vertex.combiner().orElseThrow());
     this.keyPlaces =
         user.call(vertex -> combiner.keyFields()).stream().map(fields::indexOf).toList();
     this.otherPlaces =
         IntStream.range(0, fields.size()).boxed().filter(i -> !keyPlaces.contains(i)).toList();
-    this.open = new OpenResults(operator.name(), OpenResults.Entry::values, results);
+    this.open = new OpenResults(operator.name(), entry -> Exact.written(entry.values()), results);
   }
 
   @Override

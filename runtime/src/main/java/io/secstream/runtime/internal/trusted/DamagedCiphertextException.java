@@ -12,6 +12,10 @@ final class DamagedCiphertextException extends Exception {
     super("a ciphertext of " + String.join(", ", fieldsOf(column)) + " " + problem);
   }
 
+  DamagedCiphertextException(String problem) {
+    super(problem);
+  }
+
   private static List<String> fieldsOf(Column column) {
     return column instanceof Column.Packed packed
         ? packed.slots().stream().map(Slot::field).distinct().toList()

@@ -5,6 +5,7 @@ import io.secstream.protocol.internal.value.Value;
 import io.secstream.protocol.internal.wire.StateEntry;
 import io.secstream.runtime.internal.state.ByteKey;
 import io.secstream.runtime.internal.state.StateWriter;
+import io.secstream.runtime.internal.vertex.Exact;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -23,7 +24,7 @@ final class NumberedRows {
   }
 
   void give(long timeMillis, List<Value> values) {
-    results.accept(new Result(node, timeMillis, nextKey(), 0, values, null));
+    results.accept(new Result(node, timeMillis, nextKey(), 0, Exact.written(values), null));
   }
 
   void fail(long timeMillis, DamagedCiphertextException cause) {

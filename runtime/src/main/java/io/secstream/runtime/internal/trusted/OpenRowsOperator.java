@@ -11,12 +11,12 @@ import java.util.stream.IntStream;
 /** Decrypts the rows of a cloud vertex that has no combiner. Each is a result at once. */
 final class OpenRowsOperator implements TrustedOperator {
   private final int width;
-  private final Opener opener;
+  private final RowOpener opener;
   private final NumberedRows rows;
 
   OpenRowsOperator(Operator.OpenRows operator, Opener opener, Consumer<Result> results) {
     this.width = operator.code().outputFields().size();
-    this.opener = opener;
+    this.opener = new RowOpener(operator.code(), opener);
     this.rows = new NumberedRows(operator.name(), results);
   }
 

@@ -2,21 +2,13 @@ package io.secstream.runtime.internal.trusted;
 
 import io.secstream.crypto.InvalidCiphertextException;
 import io.secstream.protocol.internal.codec.Contracts;
-import io.secstream.protocol.internal.codec.Literals;
 import io.secstream.protocol.internal.format.Format;
 import io.secstream.protocol.internal.plan.Column;
 import io.secstream.protocol.internal.plan.DeviceContract;
 import io.secstream.protocol.internal.plan.Scheme;
-import io.secstream.protocol.internal.plan.Slot;
 import io.secstream.protocol.internal.value.Value;
 import io.secstream.protocol.internal.value.ValueCodec;
-import io.secstream.protocol.internal.wire.Cell;
-import io.secstream.protocol.internal.wire.Row;
 import io.secstream.protocol.internal.wire.SingleCell;
-import java.math.BigDecimal;
-import java.math.BigInteger;
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Decrypts the cells of one stream, and checks each against its public bounds. */
@@ -27,6 +19,7 @@ final class Opener {
   private final long contractId;
   private final TrustedKeys keys;
   private final SumOpener sums;
+  private final ProductOpener products;
   private long decryptions;
 
   Opener(DeviceContract contract, TrustedKeys keys) {
@@ -34,6 +27,11 @@ final class Opener {
     this.contractId = Contracts.id(contract);
     this.keys = keys;
     this.sums = new SumOpener(contract, contractId, keys);
+    this.products = new ProductOpener(contract, contractId, keys);
+  }
+
+  ProductOpener products() {
+    return products;
   }
 
   SumOpener sums() {
@@ -46,36 +44,7 @@ final class Opener {
 
   /** How many ciphertexts it has opened. */
   long decryptions() {
-    return decryptions + sums.decryptions();
-  }
-
-  /** The values at these places of a vertex's row. */
-  List<Value> open(Row row, List<Integer> places) throws DamagedCiphertextException {
-    List<Value> values = new ArrayList<>(places.size());
-    for (int place : places) {
-      if (place >= row.getCellsCount()) {
-        throw Format.STAGE_RECORD.malformed("a row is too short");
-      }
-      values.add(open(row.getCells(place)));
-    }
-    return values;
-  }
-
-  private Value open(Cell cell) throws DamagedCiphertextException {
-    if (cell.hasSingle()) {
-      return open(cell.getSingle());
-    }
-    Value clear = Literals.fromWire(cell.getClear());
-    if (!cell.hasSum()) {
-      return clear;
-    }
-    List<Slot> slots = sums.columnOf(cell.getSum()).slots();
-    BigInteger[] totals = sums.open(cell.getSum());
-    BigDecimal sum = new BigDecimal(totals[1], slots.get(1).range().scale());
-    if (clear instanceof Value.Decimal addend) {
-      return new Value.Decimal(sum.add(addend.value()));
-    }
-    return totals[0].signum() == 0 ? Value.ofNull() : new Value.Decimal(sum);
+    return decryptions + sums.decryptions() + products.decryptions();
   }
 
   Value open(SingleCell cell) throws DamagedCiphertextException {

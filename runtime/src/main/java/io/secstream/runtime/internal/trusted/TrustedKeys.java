@@ -1,15 +1,21 @@
 package io.secstream.runtime.internal.trusted;
 
 import com.google.protobuf.ByteString;
+import io.secstream.crypto.Backend;
+import io.secstream.crypto.evaluate.ElGamalPublicKey;
 import io.secstream.crypto.key.AesSiv;
 import io.secstream.crypto.key.EcElGamalDecryptor;
 import io.secstream.crypto.key.EcElGamalPrivateKey;
+import io.secstream.crypto.key.ElGamalDecryptor;
+import io.secstream.crypto.key.ElGamalPrivateKey;
 import io.secstream.crypto.key.MaskKey;
 import io.secstream.crypto.key.PaillierDecryptor;
 import io.secstream.crypto.key.PaillierPrivateKey;
 import io.secstream.crypto.key.SaheDecryptor;
 import io.secstream.crypto.key.SecretBytes;
+import io.secstream.crypto.key.SmheDecryptor;
 import io.secstream.protocol.internal.codec.PackedForms;
+import io.secstream.protocol.internal.codec.ProductForms;
 import io.secstream.protocol.internal.keys.evaluate.PublicKeySet;
 import io.secstream.protocol.internal.keys.secret.BootCipher;
 import io.secstream.protocol.internal.keys.secret.OrderCipher;
@@ -34,7 +40,12 @@ final class TrustedKeys {
 
   private record ColumnId(long keySet, Column column) {}
 
+  /** A decryptor, and the key with which its ciphertexts are read. */
+  record ElGamal(ElGamalPublicKey publicKey, ElGamalDecryptor decryptor) {}
+
   private final Supplier<TrustedBundle> source;
+  private final Map<KeyId, ElGamal> elGamal = new HashMap<>();
+  private final Map<KeyId, SmheDecryptor> smhe = new HashMap<>();
   private final Map<ColumnId, SaheDecryptor> sahe = new HashMap<>();
   private final Map<ColumnId, EcElGamalDecryptor> ecElGamal = new HashMap<>();
   private final Map<KeyId, PaillierDecryptor> paillier = new HashMap<>();
@@ -79,6 +90,26 @@ final class TrustedKeys {
 
   AesSiv deterministic(long keySet, KeyFamily family) {
     return deterministic.computeIfAbsent(new KeyId(keySet, family), id -> new AesSiv(material(id)));
+  }
+
+  ElGamal elGamal(long keySet, KeyFamily family) {
+    return elGamal.computeIfAbsent(
+        new KeyId(keySet, family),
+        id -> {
+          ElGamalPrivateKey key = ElGamalPrivateKey.parse(material(id));
+          return new ElGamal(key.publicKey(), new ElGamalDecryptor(key));
+        });
+  }
+
+  SmheDecryptor smhe(long keySet, KeyFamily family, long contractId) {
+    return smhe.computeIfAbsent(
+        new KeyId(keySet, family),
+        id ->
+            new SmheDecryptor(
+                new MaskKey(keySet, material(id)),
+                ProductForms.smhe(keySet),
+                PackedForms.saheContext(contractId),
+                Backend.active()));
   }
 
   OrderCipher ordered(long keySet, Column.Single column) {

@@ -1,6 +1,9 @@
 package io.secstream.runtime.internal.trusted;
 
+import static java.util.Objects.requireNonNull;
+
 import io.secstream.protocol.internal.codec.Envelopes;
+import io.secstream.protocol.internal.codec.Literals;
 import io.secstream.protocol.internal.format.Format;
 import io.secstream.protocol.internal.plan.Operator;
 import io.secstream.protocol.internal.plan.VertexCode;
@@ -13,9 +16,11 @@ import io.secstream.runtime.internal.stage.Watermarks;
 import io.secstream.runtime.internal.state.StateWriter;
 import io.secstream.runtime.internal.vertex.Datum;
 import io.secstream.runtime.internal.vertex.EmittedRow;
+import io.secstream.runtime.internal.vertex.TierValues;
 import io.secstream.runtime.internal.vertex.VertexHost;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a user's vertex on decrypted readings. */
 final class TrustedVertexOperator implements TrustedOperator {
@@ -31,13 +36,7 @@ final class TrustedVertexOperator implements TrustedOperator {
     this.name = operator.name();
     this.inputs = operator.code().inputs();
     this.opener = opener;
-    this.host =
-        new VertexHost(
-            operator,
-            classes,
-            cell -> {
-              throw Format.STATE.malformed("the trusted tier keeps no encrypted sums");
-            });
+    this.host = new VertexHost(operator, classes, new ClearValues());
     this.rows = new NumberedRows(name, results);
   }
 
@@ -46,8 +45,7 @@ final class TrustedVertexOperator implements TrustedOperator {
     Datum[] values = new Datum[inputs.size()];
     try {
       for (int i = 0; i < values.length; i++) {
-        values[i] =
-            new Datum(inputs.get(i), opener.open(cellOf(inputs.get(i), reading)), null, null);
+        values[i] = Datum.of(inputs.get(i), opener.open(cellOf(inputs.get(i), reading)));
       }
     } catch (DamagedCiphertextException e) {
       rows.fail(reading.getTimeMillis(), e);
@@ -88,5 +86,20 @@ final class TrustedVertexOperator implements TrustedOperator {
         .findFirst()
         .orElseThrow(
             () -> Format.STAGE_RECORD.malformed("'" + name + "' got no '" + input.field() + "'"));
+  }
+
+  private static final class ClearValues implements TierValues {
+    @Override
+    public Datum revive(VertexCode.@Nullable Input input, Cell cell) {
+      if (!cell.hasClear()) {
+        throw Format.STATE.malformed("the trusted tier keeps no encrypted values");
+      }
+      return Datum.of(input, Literals.fromWire(cell.getClear()));
+    }
+
+    @Override
+    public Datum constant(VertexCode.Given constant, long keySet) {
+      return Datum.of(constant.input(), requireNonNull(constant.value()));
+    }
   }
 }

@@ -10,6 +10,7 @@ import io.secstream.runtime.internal.state.ByteKey;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The {@link Context} of one call of a vertex. It stops working when the call returns. */
@@ -22,6 +23,7 @@ final class CallContext implements Context {
   }
 
   private final VertexCode code;
+  private final Function<VertexCode.Given, Datum> constants;
   private final KeyedState states;
   private final KeyedState.@Nullable Scope scope;
   private final long timeMillis;
@@ -32,6 +34,7 @@ final class CallContext implements Context {
 
   CallContext(
       VertexCode code,
+      Function<VertexCode.Given, Datum> constants,
       KeyedState states,
       KeyedState.@Nullable Scope scope,
       long timeMillis,
@@ -39,6 +42,7 @@ final class CallContext implements Context {
       List<EmittedRow> emitted,
       ByteKey.Builder slots) {
     this.code = code;
+    this.constants = constants;
     this.states = states;
     this.scope = scope;
     this.timeMillis = timeMillis;
@@ -63,13 +67,24 @@ final class CallContext implements Context {
   }
 
   @Override
+  public SecField constant(String name) {
+    requireOpen();
+    return code.constant(name)
+        .map(constants)
+        .orElseThrow(
+            () ->
+                new VertexException(
+                    "it has no constant '" + name + "'; give it one with Grouping.withConstant"));
+  }
+
+  @Override
   public State state(String name, Object... subkeys) {
     scope();
     slots.clear().add(name);
     for (Object subkey : subkeys) {
       Datum.from(subkey).addTo(slots);
     }
-    return new Slot(slots.build());
+    return new Slot(name, slots.build());
   }
 
   @Override
@@ -124,20 +139,25 @@ final class CallContext implements Context {
   }
 
   private final class Slot implements State {
+    private final String name;
     private final ByteKey slot;
 
-    Slot(ByteKey slot) {
+    Slot(String name, ByteKey slot) {
+      this.name = name;
       this.slot = slot;
     }
 
     @Override
     public Datum get() {
-      return states.get(scope(), slot);
+      Datum stored = states.get(scope(), slot);
+      return stored.isEmpty()
+          ? code.constant(name).filter(VertexCode.Given::initial).map(constants).orElse(stored)
+          : stored;
     }
 
     @Override
     public boolean isEmpty() {
-      return get().isEmpty();
+      return states.get(scope(), slot).isEmpty();
     }
 
     @Override

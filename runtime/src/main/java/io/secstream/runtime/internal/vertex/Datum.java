@@ -1,20 +1,21 @@
 package io.secstream.runtime.internal.vertex;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.protobuf.ByteString;
-import io.secstream.api.Operation;
 import io.secstream.api.SecField;
 import io.secstream.api.VertexException;
 import io.secstream.api.internal.Operand;
-import io.secstream.protocol.internal.codec.Literals;
 import io.secstream.protocol.internal.keys.evaluate.PublicKeySet;
-import io.secstream.protocol.internal.plan.VertexCode;
+import io.secstream.protocol.internal.plan.VertexCode.Input;
+import io.secstream.protocol.internal.plan.VertexCode.Use;
+import io.secstream.protocol.internal.value.Numbers;
+import io.secstream.protocol.internal.value.Tokens;
 import io.secstream.protocol.internal.value.Value;
 import io.secstream.protocol.internal.wire.Cell;
 import io.secstream.protocol.internal.wire.SingleCell;
 import io.secstream.runtime.internal.state.ByteKey;
 import io.secstream.runtime.internal.sums.Adder;
-import java.math.BigDecimal;
-import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -25,37 +26,34 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Datum implements SecField, Operand {
   /** What empty state holds. */
-  static final Datum EMPTY = new Datum(null, null, null, null);
+  static final Datum EMPTY = new Datum(null, null, Likeness.NONE);
 
-  /** The input field whose declarations say what may be done; null if anything may. */
-  private final VertexCode.@Nullable Input input;
+  /** The field or constant whose declarations say what may be done; null if anything may. */
+  private final @Nullable Input input;
 
-  /** Alone, the value. Beside {@link #sum}, a number to add, which also makes the sum not NULL. */
-  private final @Nullable Value clear;
+  private final @Nullable Amount amount;
+  private final Likeness likeness;
 
-  private final @Nullable SingleCell single;
-  private final @Nullable SecretSum sum;
-
-  public Datum(
-      VertexCode.@Nullable Input input,
-      @Nullable Value clear,
-      @Nullable SingleCell single,
-      @Nullable SecretSum sum) {
+  Datum(@Nullable Input input, @Nullable Amount amount, Likeness likeness) {
     this.input = input;
-    this.clear = clear;
-    this.single = single;
-    this.sum = sum;
+    this.amount = amount;
+    this.likeness = likeness;
   }
 
   /** A value in the clear, on which every operation is allowed. */
   public static Datum of(Value value) {
-    return new Datum(null, value, null, null);
+    return of(null, value);
+  }
+
+  /** A value in the clear, on which the input's operations are allowed. */
+  public static Datum of(@Nullable Input input, Value value) {
+    return new Datum(input, new Amount.Clear(value), Likeness.NONE);
   }
 
   /** What a user passed as a value: a field, or an ordinary object. */
   public static Datum from(@Nullable Object object) {
     try {
-      return object instanceof Datum datum ? datum : of(Value.from(object));
+      return object instanceof Datum datum ? datum : of(Exact.checked(Value.from(object)));
     } catch (IllegalArgumentException e) {
       throw new VertexException(String.valueOf(e.getMessage()), e);
     }
@@ -63,112 +61,169 @@ public final class Datum implements SecField, Operand {
 
   /** The value, in the trusted tier, where nothing is encrypted. */
   public Value inClear() {
-    if (single != null || sum != null) {
+    if (!isEmpty() && !isClear()) {
       throw new IllegalStateException("the value is encrypted");
     }
-    return clear == null ? Value.ofNull() : clear;
+    return amount instanceof Amount.Clear clear ? clear.value() : Value.ofNull();
   }
 
   @Override
-  public Operand plus(Operand other) {
+  public Operand plain(Object value) {
+    return from(value);
+  }
+
+  @Override
+  public Datum plus(Operand other) {
     Datum right = (Datum) other;
-    VertexCode.Input from = shared(right, Operation.ADD);
-    SecretSum total = sum == null ? right.sum : right.sum == null ? sum : sum.plus(right.sum);
-    BigDecimal first = number();
-    BigDecimal second = right.number();
-    BigDecimal known = first == null ? second : second == null ? first : first.add(second);
-    if (known == null && total == null) {
-      return clear == null ? right : this;
+    Declarations.requireTogether(input, right.input, Use.ADD);
+    if (isEmpty() || right.isEmpty()) {
+      Datum only = isEmpty() ? right : this;
+      return only.isEmpty() ? only : only.result(only, only.number());
     }
-    return new Datum(from, known == null ? null : new Value.Decimal(known), null, total);
-  }
-
-  @Override
-  public Operand plus(BigDecimal constant) {
-    return plus(of(new Value.Decimal(constant)));
+    return result(right, sum(number(), right.number()));
   }
 
   @Override
   public Operand minus(Operand other) {
     Datum right = (Datum) other;
-    VertexCode.Input from = shared(right, Operation.ADD);
-    SecretSum total =
-        right.sum == null ? sum : sum == null ? right.sum.negated() : sum.minus(right.sum);
-    BigDecimal known =
-        Objects.requireNonNullElse(number(), BigDecimal.ZERO)
-            .subtract(Objects.requireNonNullElse(right.number(), BigDecimal.ZERO));
-    return new Datum(from, new Value.Decimal(known), null, total);
+    Declarations.requireTogether(input, right.input, Use.ADD);
+    return plus(of(Exact.ZERO)).plus(right.negated());
+  }
+
+  @Override
+  public Operand negated() {
+    return times(of(Exact.MINUS_ONE));
+  }
+
+  @Override
+  public Operand times(Operand other) {
+    Datum right = (Datum) other;
+    requireMultipliable(right);
+    return isEmpty() || right.isEmpty() ? EMPTY : result(right, product(number(), right.number()));
+  }
+
+  @Override
+  public Operand dividedBy(Operand other) {
+    Datum right = (Datum) other;
+    requireMultipliable(right);
+    return times(right.toThePowerOf(-1));
+  }
+
+  @Override
+  public Operand toThePowerOf(int exponent) {
+    if (Declarations.isSecret(input)) {
+      Declarations.require(input, Use.MULTIPLY);
+    }
+    Declarations.requireScalable(input);
+    if (isEmpty()) {
+      return EMPTY;
+    }
+    Amount base = number();
+    return result(
+        this,
+        base instanceof Amount.Clear clear
+            ? new Amount.Clear(Exact.power(clear.value(), exponent))
+            : ((ScaledProduct) base).toThePowerOf(exponent));
+  }
+
+  @Override
+  public int orderAgainst(Operand other) {
+    Datum right = (Datum) other;
+    Declarations.requireTogether(input, right.input, Use.COMPARE);
+    if (isEmpty() || right.isEmpty()) {
+      return Boolean.compare(right.isEmpty(), isEmpty());
+    }
+    if (isClear() && right.isClear()) {
+      requireOneKind(inClear(), right.inClear());
+      return Integer.signum(Value.ORDER.compare(inClear(), right.inClear()));
+    }
+    return Integer.signum(answer(likeness.orderAgainst(right.likeness), right));
   }
 
   @Override
   public boolean sameValueAs(Operand other) {
     Datum right = (Datum) other;
-    shared(right, Operation.EQUALS);
+    Declarations.requireTogether(input, right.input, Use.EQUALS);
     if (isEmpty() || right.isEmpty()) {
       return isEmpty() && right.isEmpty();
     }
-    requireComparable();
-    right.requireComparable();
-    if (single != null && right.single != null) {
-      if (single.getDevice().isEmpty()) {
-        requireSameKeySet(single.getKeySet(), right.single.getKeySet());
-      }
-      return identity(single).equals(identity(right.single));
+    if (isClear() && right.isClear()) {
+      requireOneKind(inClear(), right.inClear());
+      return Value.ORDER.compare(inClear(), right.inClear()) == 0;
     }
-    if (single != null || right.single != null) {
-      throw new VertexException(
-          "an encrypted field can be compared only with another of the same key, not with a plain value");
+    return answer(likeness.sameAs(right.likeness), right);
+  }
+
+  @Override
+  public boolean holdsToken(Operand other) {
+    Datum token = (Datum) other;
+    Declarations.requireTogether(input, token.input, Use.MATCH);
+    if (isEmpty() || token.isEmpty()) {
+      return false;
     }
-    return Value.ORDER.compare(inClear(), right.inClear()) == 0;
+    if (!isClear() || !token.isClear()) {
+      return answer(likeness.holds(token.likeness), token);
+    }
+    if (inClear() instanceof Value.Text text && token.inClear() instanceof Value.Text word) {
+      return Tokens.of(text.value(), input == null ? "" : input.delimiter()).contains(word.value());
+    }
+    if (inClear() instanceof Value.Null || token.inClear() instanceof Value.Null) {
+      return false;
+    }
+    throw new VertexException("only text can be matched");
   }
 
   /** Adds what stands for the value in a key of state. */
   void addTo(ByteKey.Builder key) {
-    familyFor(Operation.EQUALS);
-    requireComparable();
-    if (single == null) {
+    Declarations.require(input, Use.EQUALS);
+    if (isEmpty() || isClear()) {
       key.add(0).add(inClear());
     } else {
-      key.add(1).add(identity(single));
+      key.add(1).add(answer(likeness.identity(), this));
     }
   }
 
   boolean isEmpty() {
-    return clear == null && single == null && sum == null;
+    return amount == null && likeness.isNone();
   }
 
   @Nullable String field() {
     return input == null ? null : input.field();
   }
 
-  /** Starts the work on its sum, if it has one. */
+  /** Starts the work on its sums, if it has any. */
   void settle() {
-    if (sum != null) {
-      sum.settle();
+    if (amount instanceof ScaledSums scaled) {
+      scaled.terms().forEach(term -> term.sum().settle());
     }
   }
 
   /** What must be read for its wire form. */
   Stream<Adder.Total> totals() {
-    return sum == null ? Stream.empty() : Stream.of(sum.settle());
+    return amount == null ? Stream.empty() : amount.sums().map(SecretSum::settle);
   }
 
-  /** The form to emit, in which the trusted tier opens the cheapest ciphertext. */
+  /** The form to emit: the one that the trusted tier opens most cheaply. */
   Datum forOutput() {
-    return single != null && sum != null ? new Datum(input, null, single, null) : this;
+    if (likeness.constant()) {
+      return new Datum(input, null, new Likeness(null, null, null, true));
+    }
+    SingleCell single =
+        likeness.single() == null && likeness.ordered() != null
+            ? likeness.ordered().cell()
+            : likeness.single();
+    return single == null ? this : new Datum(input, null, new Likeness(single, null, null, false));
   }
 
   Cell toWire(Function<Adder.Total, ByteString> wire) {
     Cell.Builder cell = Cell.newBuilder();
-    if (clear != null) {
-      cell.setClear(Literals.toWire(clear));
+    if (likeness.constant()) {
+      return cell.setConstant(requireNonNull(field())).build();
     }
-    if (single != null) {
-      cell.setSingle(single);
+    if (amount != null) {
+      amount.writeTo(cell, wire);
     }
-    if (sum != null) {
-      cell.setSum(sum.toWire(wire));
-    }
+    likeness.writeTo(cell);
     return cell.build();
   }
 
@@ -183,51 +238,77 @@ public final class Datum implements SecField, Operand {
     }
   }
 
-  /** Under the random scheme only the device field compares, and its pseudonym stands for it. */
-  private static ByteString identity(SingleCell cell) {
-    return cell.getDevice().isEmpty() ? cell.getData() : cell.getDevice();
+  private boolean isClear() {
+    return amount instanceof Amount.Clear && likeness.isNone();
   }
 
-  private void requireComparable() {
-    if (single == null && sum != null) {
+  private Datum result(Datum other, Amount value) {
+    return new Datum(Declarations.ofResult(input, other.input), value, Likeness.NONE);
+  }
+
+  /** The compiler gave every input the form for what it is declared for. */
+  private Amount number() {
+    if (amount instanceof Amount.Clear clear
+        && !Numbers.isNumber(clear.value())
+        && !(clear.value() instanceof Value.Null)) {
+      throw new VertexException("arithmetic takes only numbers");
+    }
+    return requireNonNull(amount);
+  }
+
+  private void requireMultipliable(Datum other) {
+    if (Declarations.isSecret(input) && Declarations.isSecret(other.input)) {
+      Declarations.requireTogether(input, other.input, Use.MULTIPLY);
+    } else {
+      Declarations.requireScalable(input);
+      Declarations.requireScalable(other.input);
+    }
+  }
+
+  private static Amount sum(Amount left, Amount right) {
+    if (right instanceof Amount.Clear number) {
+      return left instanceof Amount.Clear clear
+          ? new Amount.Clear(Exact.sum(clear.value(), number.value()))
+          : ((ScaledSums) left).plus(number.value());
+    }
+    return left instanceof ScaledSums sums
+        ? sums.plus((ScaledSums) right)
+        : sum(right, (Amount.Clear) left);
+  }
+
+  private static Amount product(Amount left, Amount right) {
+    if (right instanceof Amount.Clear number) {
+      return number.value() instanceof Value.Null ? right : left.times(number.value());
+    }
+    return left instanceof Amount.Clear
+        ? product(right, left)
+        : ((ScaledProduct) left).times((ScaledProduct) right);
+  }
+
+  private static void requireOneKind(Value left, Value right) {
+    if (left.getClass() != right.getClass()
+        && !(left instanceof Value.Null || right instanceof Value.Null)
+        && !(Numbers.isNumber(left) && Numbers.isNumber(right))) {
+      throw new VertexException("values of different types cannot be compared");
+    }
+  }
+
+  /** Says why the cloud has no answer, if the two lack the forms for one. */
+  private <T> T answer(@Nullable T answer, Datum other) {
+    if (answer != null) {
+      return answer;
+    }
+    Datum computed = Declarations.isSecret(input) && likeness.isNone() ? this : other;
+    if (Declarations.isSecret(computed.input) && computed.likeness.isNone()) {
       throw new VertexException(
-          "a sum of '" + field() + "' cannot be compared or used as a key, since it is encrypted");
+          "a result computed from '%1$s' cannot be compared or used as a key in the cloud, since it is encrypted; make '%1$s' high, which moves the vertex to the trusted tier"
+              .formatted(computed.field()));
     }
-  }
-
-  private @Nullable BigDecimal number() {
-    if (clear instanceof Value.Decimal number) {
-      return number.value();
-    }
-    if (clear != null && !(clear instanceof Value.Null)) {
-      throw new VertexException("only numbers can be added or subtracted");
-    }
-    return null;
-  }
-
-  /** Checks that both may take part in the operation together, and names the result's field. */
-  private VertexCode.@Nullable Input shared(Datum other, Operation operation) {
-    String family = familyFor(operation);
-    String otherFamily = other.familyFor(operation);
-    if (family != null && otherFamily != null && !family.equals(otherFamily)) {
-      throw new VertexException(
-          "'%1$s' and '%2$s' have different keys; name them together in @EncOperations(field = {\"%1$s\", \"%2$s\"}, value = %3$s)"
-              .formatted(field(), other.field(), operation));
-    }
-    return input == null ? other.input : input;
-  }
-
-  private @Nullable String familyFor(Operation operation) {
-    if (input == null) {
-      return null;
-    }
-    String family = operation == Operation.ADD ? input.addFamily() : input.equalsFamily();
-    if (family == null) {
-      throw new VertexException(
-          "'%1$s' is not declared for %2$s; add @EncOperations(field = \"%1$s\", value = %2$s)"
-              .formatted(input.field(), operation));
-    }
-    return family;
+    throw new VertexException(
+        "the cloud cannot test the secret '%1$s' against %2$s; use a constant of Grouping.withConstant that is named together with it, or make '%1$s' high, which moves the vertex to the trusted tier"
+            .formatted(
+                isClear() ? other.field() : field(),
+                isClear() || other.isClear() ? "a plain value" : "'" + other.field() + "'"));
   }
 
   @Override

@@ -29,12 +29,18 @@ final class KeyedState {
     private final ByteKey id;
 
     private final List<Datum> key;
+    private final long keySet;
     private final Map<ByteKey, Stored> values = new HashMap<>();
     private final Map<Long, Timer> timers = new HashMap<>();
 
-    private Scope(ByteKey id, List<Datum> key) {
+    private Scope(ByteKey id, List<Datum> key, long keySet) {
+      this.keySet = keySet;
       this.id = id;
       this.key = key;
+    }
+
+    long keySet() {
+      return keySet;
     }
 
     List<Datum> key() {
@@ -74,9 +80,9 @@ final class KeyedState {
   private final List<Stored> unsettled = new ArrayList<>();
 
   /** The scope of this id, made if there is none. Call {@link #release} after using it. */
-  Scope scope(ByteKey.Builder id, Supplier<List<Datum>> key) {
+  Scope scope(ByteKey.Builder id, Supplier<List<Datum>> key, long keySet) {
     Scope scope = scopes.get(id.probe());
-    return scope != null ? scope : register(id.build(), key.get());
+    return scope != null ? scope : register(id.build(), key.get(), keySet);
   }
 
   void release(Scope scope) {
@@ -177,11 +183,11 @@ final class KeyedState {
   private Scope restoredScope(VertexScope entry, List<Datum> key) {
     ByteKey id = ByteKey.of(entry.getId());
     Scope scope = scopes.get(id);
-    return scope != null ? scope : register(id, key);
+    return scope != null ? scope : register(id, key, entry.getKeySet());
   }
 
-  private Scope register(ByteKey id, List<Datum> key) {
-    Scope scope = new Scope(id, key);
+  private Scope register(ByteKey id, List<Datum> key, long keySet) {
+    Scope scope = new Scope(id, key, keySet);
     scopes.put(id, scope);
     return scope;
   }
@@ -194,7 +200,8 @@ final class KeyedState {
   }
 
   private static VertexScope toWire(Scope scope, Function<Adder.Total, ByteString> wire) {
-    VertexScope.Builder entry = VertexScope.newBuilder().setId(scope.id.toByteString());
+    VertexScope.Builder entry =
+        VertexScope.newBuilder().setId(scope.id.toByteString()).setKeySet(scope.keySet);
     scope.key.forEach(part -> entry.addKey(part.toWire(wire)));
     return entry.build();
   }

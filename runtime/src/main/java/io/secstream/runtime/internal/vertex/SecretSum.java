@@ -3,7 +3,6 @@ package io.secstream.runtime.internal.vertex;
 import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.ByteString;
-import io.secstream.api.VertexException;
 import io.secstream.protocol.internal.wire.SumCell;
 import io.secstream.runtime.internal.sums.Adder;
 import io.secstream.runtime.internal.sums.KeySetAdders;
@@ -15,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * An immutable sum of packed columns. Adding two only records the wish: one ciphertext at a time
  * would leave the kernel's lanes idle, so the terms are handed over together when the sum settles.
  */
-public final class SecretSum {
+final class SecretSum {
   /** Bounds the memory and the recursion depth of an unsettled sum. */
   private static final int MAX_PENDING_TERMS = 512;
 
@@ -30,7 +29,7 @@ public final class SecretSum {
   private Adder.@Nullable Total total;
 
   /** The column whose layout and key the sum has, under one key set. */
-  public record Origin(KeySetAdders adders, int column, long maxTerms) {}
+  record Origin(KeySetAdders adders, int column, long maxTerms) {}
 
   private record Pending(SecretSum left, SecretSum right, boolean minus) {}
 
@@ -41,18 +40,32 @@ public final class SecretSum {
   }
 
   /** One reading's column. */
-  public static SecretSum of(Origin origin, ReadingColumns reading) {
+  static SecretSum of(Origin origin, ReadingColumns reading) {
     SecretSum sum = new SecretSum(origin, 1, 0);
     sum.reading = reading;
     return sum;
   }
 
-  public static SecretSum fromWire(Origin origin, SumCell cell) {
+  static SecretSum fromWire(Origin origin, SumCell cell) {
     SecretSum sum = new SecretSum(origin, cell.getAdded(), cell.getSubtracted());
     sum.total = origin.adders().resume(cell);
     return sum;
   }
 
+  long keySet() {
+    return origin.adders().keySet();
+  }
+
+  /** How many readings it counts, each as often as it was added or subtracted. */
+  long terms() {
+    return added + subtracted;
+  }
+
+  long maxTerms() {
+    return origin.maxTerms();
+  }
+
+  /** The caller keeps the result within {@link #maxTerms}, as for the next two. */
   SecretSum plus(SecretSum other) {
     return join(other, other.added, other.subtracted, false);
   }
@@ -61,10 +74,25 @@ public final class SecretSum {
     return join(other, other.subtracted, other.added, true);
   }
 
-  SecretSum negated() {
-    SecretSum zero = new SecretSum(origin, 0, 0);
-    zero.total = newTotal();
-    return zero.minus(this);
+  /** By doubling and adding, which every scheme can do. The weight is positive. */
+  SecretSum times(long weight) {
+    if (weight == 1) {
+      return this;
+    }
+    Adder.Total once = settle();
+    Adder.Total multiple = once;
+    for (long bit = Long.highestOneBit(weight) >>> 1; bit != 0; bit >>>= 1) {
+      Adder.Total doubled = newTotal();
+      doubled.add(multiple);
+      doubled.add(multiple);
+      if ((weight & bit) != 0) {
+        doubled.add(once);
+      }
+      multiple = doubled;
+    }
+    SecretSum sum = new SecretSum(origin, added * weight, subtracted * weight);
+    sum.total = multiple;
+    return sum;
   }
 
   /** Queues the sum's terms with its adder, and lets go of them. */
@@ -81,24 +109,17 @@ public final class SecretSum {
     return settled;
   }
 
-  SumCell toWire(Function<Adder.Total, ByteString> wire) {
+  SumCell.Builder toWire(Function<Adder.Total, ByteString> wire) {
     return SumCell.newBuilder()
         .setColumn(origin.column())
         .setKeySet(origin.adders().keySet())
         .setData(wire.apply(settle()))
         .setAdded(added)
-        .setSubtracted(subtracted)
-        .build();
+        .setSubtracted(subtracted);
   }
 
   private SecretSum join(SecretSum other, long moreAdded, long moreSubtracted, boolean minus) {
-    Datum.requireSameKeySet(origin.adders().keySet(), other.origin.adders().keySet());
-    if (moreAdded + moreSubtracted > origin.maxTerms() - added - subtracted) {
-      throw new VertexException(
-          "a sum would have more than "
-              + origin.maxTerms()
-              + " terms and could overflow; emit it and start a new one");
-    }
+
     SecretSum sum = new SecretSum(origin, added + moreAdded, subtracted + moreSubtracted);
     sum.pending = new Pending(this, other, minus);
     sum.pendingTerms = pendingTerms + other.pendingTerms;

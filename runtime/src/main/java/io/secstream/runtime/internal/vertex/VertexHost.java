@@ -1,21 +1,19 @@
 package io.secstream.runtime.internal.vertex;
 
-import io.secstream.protocol.internal.codec.Literals;
 import io.secstream.protocol.internal.plan.Operator;
 import io.secstream.protocol.internal.plan.VertexCode;
 import io.secstream.protocol.internal.window.Window;
 import io.secstream.protocol.internal.wire.Cell;
 import io.secstream.protocol.internal.wire.StateEntry;
-import io.secstream.protocol.internal.wire.SumCell;
 import io.secstream.protocol.internal.wire.VertexScope;
 import io.secstream.protocol.internal.wire.VertexValue;
+import io.secstream.runtime.internal.stage.StageException;
 import io.secstream.runtime.internal.stage.Watermarks;
 import io.secstream.runtime.internal.stage.WindowFinder;
 import io.secstream.runtime.internal.state.ByteKey;
 import io.secstream.runtime.internal.state.StateWriter;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class VertexHost {
   private final VertexCode code;
   private final UserCode user;
-  private final Function<SumCell, SecretSum> storedSums;
+  private final TierValues tier;
   private final boolean splitsByKeySet;
   private final List<String> inputFields;
   private final WindowFinder steps;
@@ -31,12 +29,10 @@ public final class VertexHost {
   private final ByteKey.Builder keys = new ByteKey.Builder();
   private final List<EmittedRow> emitted = new ArrayList<>();
 
-  /** {@code storedSums} revives the encrypted sums of stored state. */
-  public VertexHost(
-      Operator.RunVertex operator, ClassLoader classes, Function<SumCell, SecretSum> storedSums) {
+  public VertexHost(Operator.RunVertex operator, ClassLoader classes, TierValues tier) {
     this.code = operator.code();
     this.user = new UserCode(operator.name(), code, classes);
-    this.storedSums = storedSums;
+    this.tier = tier;
     this.splitsByKeySet = user.call(vertex -> vertex.combiner().isPresent());
     this.inputFields = code.inputs().stream().map(VertexCode.Input::field).toList();
     this.steps = new WindowFinder(code.steps());
@@ -58,6 +54,7 @@ public final class VertexHost {
     CallContext context =
         context(
             code.stateful() ? scopeOf(reading, keySet) : null,
+            keySet,
             stepOf(paneStartMillis).startMillis(),
             CallContext.Cause.READING);
     user.run(vertex -> vertex.execute(reading, context));
@@ -71,7 +68,7 @@ public final class VertexHost {
     for (KeyedState.Timer timer = states.takeDueTimer(watermark);
         timer != null;
         timer = states.takeDueTimer(watermark)) {
-      CallContext context = context(timer.scope, timer.timeMillis, cause);
+      CallContext context = context(timer.scope, timer.scope.keySet(), timer.timeMillis, cause);
       user.run(vertex -> vertex.onTimer(context));
       context.close();
     }
@@ -96,7 +93,8 @@ public final class VertexHost {
       states.restore(entry.getVertexTimer(), keyOf(entry.getVertexTimer().getScope()));
     } else {
       VertexValue value = entry.getVertexValue();
-      Datum datum = fromWire(value.getValue(), value.hasField() ? value.getField() : null);
+      Datum datum =
+          fromWire(value.getValue(), value.hasField() ? value.getField() : null, value.getScope());
       states.restore(value, datum, keyOf(value.getScope()));
     }
   }
@@ -106,25 +104,39 @@ public final class VertexHost {
     for (String field : code.keyFields()) {
       reading.field(field).addTo(keys);
     }
-    return states.scope(keys, () -> code.keyFields().stream().map(reading::field).toList());
+    return states.scope(keys, () -> code.keyFields().stream().map(reading::field).toList(), keySet);
   }
 
   private CallContext context(
-      KeyedState.@Nullable Scope scope, long timeMillis, CallContext.Cause cause) {
-    return new CallContext(code, states, scope, timeMillis, cause, emitted, keys);
+      KeyedState.@Nullable Scope scope, long keySet, long timeMillis, CallContext.Cause cause) {
+    return new CallContext(
+        code,
+        constant -> tier.constant(constant, keySet),
+        states,
+        scope,
+        timeMillis,
+        cause,
+        emitted,
+        keys);
   }
 
   private List<Datum> keyOf(VertexScope scope) {
     return IntStream.range(0, scope.getKeyCount())
-        .mapToObj(i -> fromWire(scope.getKey(i), code.keyFields().get(i)))
+        .mapToObj(i -> fromWire(scope.getKey(i), code.keyFields().get(i), scope))
         .toList();
   }
 
-  private Datum fromWire(Cell cell, @Nullable String field) {
-    return new Datum(
-        field == null ? null : code.inputs().get(inputFields.indexOf(field)),
-        cell.hasClear() ? Literals.fromWire(cell.getClear()) : null,
-        cell.hasSingle() ? cell.getSingle() : null,
-        cell.hasSum() ? storedSums.apply(cell.getSum()) : null);
+  private Datum fromWire(Cell cell, @Nullable String field, VertexScope scope) {
+    if (field == null) {
+      return tier.revive(null, cell);
+    }
+    if (inputFields.contains(field)) {
+      return tier.revive(code.inputs().get(inputFields.indexOf(field)), cell);
+    }
+    VertexCode.Given constant =
+        code.constant(field).orElseThrow(StageException::stateOfAnotherPlan);
+    return cell.getConstant().isEmpty()
+        ? tier.revive(constant.input(), cell)
+        : tier.constant(constant, scope.getKeySet());
   }
 }

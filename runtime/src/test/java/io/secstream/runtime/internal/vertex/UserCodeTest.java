@@ -23,6 +23,7 @@ class UserCodeTest {
           false,
           List.of(),
           List.of(),
+          List.of(),
           List.of());
 
   static final class Idle extends SecVertex {

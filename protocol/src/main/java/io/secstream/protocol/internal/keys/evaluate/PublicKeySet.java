@@ -3,6 +3,7 @@ package io.secstream.protocol.internal.keys.evaluate;
 import com.google.protobuf.ByteString;
 import io.secstream.crypto.InvalidKeyMaterialException;
 import io.secstream.crypto.evaluate.EcElGamalPublicKey;
+import io.secstream.crypto.evaluate.ElGamalPublicKey;
 import io.secstream.crypto.evaluate.PaillierPublicKey;
 import io.secstream.protocol.internal.codec.Envelopes;
 import io.secstream.protocol.internal.codec.KeyBundles;
@@ -32,10 +33,12 @@ public record PublicKeySet(
     long id,
     Map<KeyFamily, PaillierPublicKey> paillierKeys,
     Map<KeyFamily, EcElGamalPublicKey> ecElGamalKeys,
+    Map<KeyFamily, ElGamalPublicKey> elGamalKeys,
     Map<String, ByteString> constants) {
   public PublicKeySet {
     paillierKeys = Map.copyOf(paillierKeys);
     ecElGamalKeys = Map.copyOf(ecElGamalKeys);
+    elGamalKeys = Map.copyOf(elGamalKeys);
     constants = Map.copyOf(constants);
   }
 
@@ -46,14 +49,15 @@ public record PublicKeySet(
       Column column = plan.contract(constant.stream()).columns().get(constant.column());
       constants.put(constant.id(), PlainConstants.encode(column, constant.value()));
     }
-    return new PublicKeySet(Envelopes.NO_KEY_SET, Map.of(), Map.of(), constants);
+    return new PublicKeySet(Envelopes.NO_KEY_SET, Map.of(), Map.of(), Map.of(), constants);
   }
 
   /** Whether it has what the cloud needs for the family, which for a symmetric one is nothing. */
   public boolean serves(KeyFamily family) {
     return !hasPublicKey(family)
         || paillierKeys.containsKey(family)
-        || ecElGamalKeys.containsKey(family);
+        || ecElGamalKeys.containsKey(family)
+        || elGamalKeys.containsKey(family);
   }
 
   /** How errors and logs name a key set. */
@@ -67,6 +71,7 @@ public record PublicKeySet(
     Map<KeyFamily, byte[]> material = new HashMap<>();
     paillierKeys.forEach((family, key) -> material.put(family, key.toBytes()));
     ecElGamalKeys.forEach((family, key) -> material.put(family, key.toBytes()));
+    elGamalKeys.forEach((family, key) -> material.put(family, key.toBytes()));
     KeyEntries.write(material, bytes -> bytes, entry);
     new TreeMap<>(constants)
         .forEach(
@@ -86,11 +91,14 @@ public record PublicKeySet(
   private static PublicKeySet fromWire(KeySetEntry entry) {
     Map<KeyFamily, PaillierPublicKey> paillier = new HashMap<>();
     Map<KeyFamily, EcElGamalPublicKey> ecElGamal = new HashMap<>();
+    Map<KeyFamily, ElGamalPublicKey> elGamal = new HashMap<>();
     KeyEntries.read(entry, PublicKeySet::requirePublic)
         .forEach(
             (family, material) -> {
               if (family.scheme().isPaillier()) {
                 paillier.put(family, parse(family, material, PaillierPublicKey::parse));
+              } else if (family.scheme() == Scheme.ELGAMAL) {
+                elGamal.put(family, parse(family, material, ElGamalPublicKey::parse));
               } else {
                 ecElGamal.put(family, parse(family, material, EcElGamalPublicKey::parse));
               }
@@ -101,11 +109,13 @@ public record PublicKeySet(
         throw Format.KEY_BUNDLE.malformed("it has the constant '" + constant.getId() + "' twice");
       }
     }
-    return new PublicKeySet(entry.getId(), paillier, ecElGamal, constants);
+    return new PublicKeySet(entry.getId(), paillier, ecElGamal, elGamal, constants);
   }
 
   private static boolean hasPublicKey(KeyFamily family) {
-    return family.scheme().isPaillier() || family.scheme() == Scheme.EC_ELGAMAL;
+    return family.scheme().isPaillier()
+        || family.scheme() == Scheme.EC_ELGAMAL
+        || family.scheme() == Scheme.ELGAMAL;
   }
 
   private static byte[] requirePublic(KeyFamily family, byte[] material) {
