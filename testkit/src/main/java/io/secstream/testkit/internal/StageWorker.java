@@ -1,5 +1,6 @@
 package io.secstream.testkit.internal;
 
+import io.secstream.protocol.internal.plan.Operator;
 import io.secstream.protocol.internal.plan.Topic;
 import io.secstream.runtime.internal.stage.StageDefinition;
 import io.secstream.runtime.internal.stage.StagePartition;
@@ -43,7 +44,13 @@ final class StageWorker {
         commit();
         running = restored();
       }
-      default -> commit();
+      default -> {
+        commit();
+        // A vertex must not get by on its instance fields from one call of a test to the next.
+        if (running.position() == available() && runsVertex()) {
+          running = restored();
+        }
+      }
     }
   }
 
@@ -53,6 +60,10 @@ final class StageWorker {
 
   private void commit() {
     running.commit(log.outbox(stateTopic(), partition));
+  }
+
+  private boolean runsVertex() {
+    return definition.stage().operators().stream().anyMatch(Operator.RunVertex.class::isInstance);
   }
 
   private int available() {
