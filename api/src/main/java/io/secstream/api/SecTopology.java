@@ -3,6 +3,7 @@ package io.secstream.api;
 import static java.util.Objects.requireNonNull;
 
 import io.secstream.schema.StreamSchema;
+import io.secstream.schema.TableSchema;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -13,7 +14,8 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
- * An app: streams, and the queries and vertices that read them. It names no scheme and no key.
+ * An app: streams and tables, and the queries and vertices that read them. It names no scheme and
+ * no key.
  *
  * <pre>{@code
  * SecTopology.builder("billing")
@@ -30,6 +32,7 @@ public final class SecTopology {
   private final String name;
   private final ZoneId timezone;
   private final List<StreamSchema> streams;
+  private final List<TableSchema> tables;
   private final List<QueryNode> queries;
   private final List<VertexNode> vertices;
 
@@ -37,6 +40,7 @@ public final class SecTopology {
     name = builder.name;
     timezone = builder.timezone;
     streams = List.copyOf(builder.streams);
+    tables = List.copyOf(builder.tables);
     queries = List.copyOf(builder.queries);
     vertices = List.copyOf(builder.vertices);
   }
@@ -57,6 +61,10 @@ public final class SecTopology {
     return streams;
   }
 
+  public List<TableSchema> tables() {
+    return tables;
+  }
+
   public List<QueryNode> queries() {
     return queries;
   }
@@ -70,7 +78,10 @@ public final class SecTopology {
     private final String name;
     private final String sql;
 
-    private QueryNode(String name, String sql) {
+    private final Emit emit;
+
+    private QueryNode(String name, String sql, Emit emit) {
+      this.emit = requireNonNull(emit);
       this.name = name;
       this.sql = requireNonNull(sql);
     }
@@ -81,6 +92,10 @@ public final class SecTopology {
 
     public String sql() {
       return sql;
+    }
+
+    public Emit emit() {
+      return emit;
     }
   }
 
@@ -114,6 +129,7 @@ public final class SecTopology {
     private final String name;
     private final Set<String> takenNames = new HashSet<>();
     private final List<StreamSchema> streams = new ArrayList<>();
+    private final List<TableSchema> tables = new ArrayList<>();
     private final List<QueryNode> queries = new ArrayList<>();
     private final List<VertexNode> vertices = new ArrayList<>();
     private ZoneId timezone = ZoneOffset.UTC;
@@ -138,8 +154,19 @@ public final class SecTopology {
       return this;
     }
 
+    public Builder table(TableSchema table) {
+      take(table.name());
+      tables.add(table);
+      return this;
+    }
+
+    /** A query whose windows are given when they close. */
     public Builder query(String name, String sql) {
-      queries.add(new QueryNode(takeResultName(name), sql));
+      return query(name, sql, Emit.onClose());
+    }
+
+    public Builder query(String name, String sql, Emit emit) {
+      queries.add(new QueryNode(takeResultName(name), sql, emit));
       return this;
     }
 
@@ -172,7 +199,7 @@ public final class SecTopology {
     private void take(String node) {
       if (!takenNames.add(node.toLowerCase(Locale.ROOT))) {
         throw new IllegalArgumentException(
-            "two of the streams, queries and vertices are named '" + node + "'");
+            "two of the streams, tables, queries and vertices are named '" + node + "'");
       }
     }
   }

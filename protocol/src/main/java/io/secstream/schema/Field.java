@@ -137,6 +137,11 @@ public final class Field {
     return with(changed -> changed.delimiter = delimiter);
   }
 
+  /** The same field under another name, as for a second stream. */
+  public Field withName(String newName) {
+    return new Field(newName, type, settings);
+  }
+
   public Field withSensitivity(Sensitivity sensitivity) {
     return with(changed -> changed.sensitivity = requireNonNull(sensitivity));
   }

@@ -1,6 +1,7 @@
 package io.secstream.compiler.internal;
 
 import io.secstream.protocol.internal.plan.Scheme;
+import java.util.UUID;
 
 /**
  * What a plan depends on beside its app.
@@ -10,13 +11,15 @@ import io.secstream.protocol.internal.plan.Scheme;
  * @param plaintext whether encryption is off, which leaves the rest of the plan as it is
  * @param maxTermsPerSum how many readings a query's encrypted sum has room for
  * @param additive the scheme under which the cloud adds secret fields
+ * @param salt a secret that keeps the cloud from guessing the literals in a contract from its id
  */
 public record CompileOptions(
     int partitions,
     int trustedPartitions,
     boolean plaintext,
     long maxTermsPerSum,
-    Scheme additive) {
+    Scheme additive,
+    String salt) {
   public CompileOptions {
     if (!additive.isAdditive()) {
       throw new IllegalArgumentException(additive.label() + " cannot add");
@@ -30,26 +33,37 @@ public record CompileOptions(
   }
 
   public static CompileOptions defaults() {
-    return new CompileOptions(2, 1, false, 1L << 32, Scheme.PAILLIER);
+    return new CompileOptions(2, 1, false, 1L << 32, Scheme.PAILLIER, UUID.randomUUID().toString());
+  }
+
+  /** For a plan that must come out the same again. */
+  public CompileOptions withSalt(String salt) {
+    return new CompileOptions(
+        partitions, trustedPartitions, plaintext, maxTermsPerSum, additive, salt);
   }
 
   public CompileOptions withAdditive(Scheme additive) {
-    return new CompileOptions(partitions, trustedPartitions, plaintext, maxTermsPerSum, additive);
+    return new CompileOptions(
+        partitions, trustedPartitions, plaintext, maxTermsPerSum, additive, salt);
   }
 
   public CompileOptions withPartitions(int partitions) {
-    return new CompileOptions(partitions, trustedPartitions, plaintext, maxTermsPerSum, additive);
+    return new CompileOptions(
+        partitions, trustedPartitions, plaintext, maxTermsPerSum, additive, salt);
   }
 
   public CompileOptions withTrustedPartitions(int trustedPartitions) {
-    return new CompileOptions(partitions, trustedPartitions, plaintext, maxTermsPerSum, additive);
+    return new CompileOptions(
+        partitions, trustedPartitions, plaintext, maxTermsPerSum, additive, salt);
   }
 
   public CompileOptions withPlaintext(boolean plaintext) {
-    return new CompileOptions(partitions, trustedPartitions, plaintext, maxTermsPerSum, additive);
+    return new CompileOptions(
+        partitions, trustedPartitions, plaintext, maxTermsPerSum, additive, salt);
   }
 
   public CompileOptions withMaxTermsPerSum(long maxTermsPerSum) {
-    return new CompileOptions(partitions, trustedPartitions, plaintext, maxTermsPerSum, additive);
+    return new CompileOptions(
+        partitions, trustedPartitions, plaintext, maxTermsPerSum, additive, salt);
   }
 }

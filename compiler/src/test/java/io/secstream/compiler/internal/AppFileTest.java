@@ -140,9 +140,12 @@ class AppFileTest {
           {type: int, column: 0}         | 31 | columns are numbered from 1
           {type: int, column: 9999999999} | 31 | 'column' is too large
           {type: int, column: [a, 2]}    | 31 | 'column' mixes names and numbers
-          {type: int, as: a + b}         | 23 | 'as' is not supported in this version
-          {type: int, unique: true}      | 23 | 'unique' is not supported in this version
-          {type: composite, parts: []}   | 18 | the type 'composite' is not supported in this version
+          {type: int, as: metre + 1}     | 27 | field 'kw': there is no field 'metre' here; did you mean 'meter'?
+          {type: int, as: meter}         | 27 | field 'kw': the field needs a number, but gets text
+          {type: int, as: kw + 1}        | 27 | field 'kw': 'kw' is derived only later
+          {type: int, as: 1, column: 2}  | 38 | a field with 'as' is not read from a file
+          {type: int, unique: ture}      | 31 | unknown value 'ture'; did you mean 'true'?
+          {type: composite, parts: []}   | 36 | 'parts' must be a map
           {<<: {type: int}}              | 12 | the merge key '<<' is not supported in this version
           {type: !!str int}              | 18 | YAML tags are not read
           {type: int]                    | 21 | this is not valid YAML
@@ -163,7 +166,7 @@ class AppFileTest {
           name: billing | ~~                   | :1:1: the app needs 'name'
           billing       | my app               | :1:7: the app's name 'my app' must be
           queries:      | querys:              | :11:1: unknown key 'querys'; did you mean 'queries'?
-          queries:      | tables: {}/queries:  | :11:1: 'tables' is not supported in this version
+          queries:      | tables: {}/queries:  | :11:9: 'tables' is empty
           queries:      | timezone: utc/queries: | :11:11: unknown time zone 'utc'; did you mean 'UTC'?
           queries:      | ---/queries:         | :11:1: a second document starts here
           readings:     | my readings:         | :3:3: stream 'my readings': a name is
@@ -174,9 +177,8 @@ class AppFileTest {
           time: ts      | time: kw             | :8:7: stream 'readings': the time field 'kw' must be
           device: meter | device: ts           | :3:3: 'ts' cannot be both the device and the time
           device: meter | device: kw           | :8:7: stream 'readings': the device field 'kw' must
-          hourly:       | readings:            | :12:3: two of the streams, queries and vertices
-          hourly:       | hourly:/   emit: on-change/   sql: | :13:10: 'emit: on-change' is not supported
-          hourly:       | hourly:/   emit: every 1m/   sql:  | :13:10: 'emit: every 1m' is not supported
+          hourly:       | readings:            | :12:3: two of the streams, tables, queries
+          hourly:       | hourly:/   emit: every 0m/   sql:  | :13:10: the period of 'emit' must be from
           hourly:       | hourly:/   emit: on_close/   sql:  | :13:10: unknown emit mode 'on_close'; did
           """)
   void aWrongAppIsRefusedAtItsPlace(String right, String wrong, String message) {
@@ -189,16 +191,15 @@ class AppFileTest {
     String app = APP.replace("window_start", "window_start, metre").replace("|", style);
 
     assertThat(refusal("# 𠮷\n" + app))
-        .isEqualTo(
-            ":16:28: query 'hourly': stream 'readings' has no field 'metre'; did you mean 'meter'?");
+        .isEqualTo(":16:28: query 'hourly': there is no field 'metre' here; did you mean 'meter'?");
   }
 
   @Test
   void aMistakeInQuotedSqlGetsItsPlaceDespiteEscapes() {
     String start = APP.substring(0, APP.indexOf('|'));
 
-    assertThat(refusal(start + "'SELECT ''a'' FROM readings'")).startsWith(":12:30: ");
-    assertThat(refusal(start + "\"SELECT \\\"a\\\"\\nFROM readings\"")).startsWith(":12:31: ");
+    assertThat(refusal(start + "'SELECT ''a'' FROM readingz'")).startsWith(":12:30: ");
+    assertThat(refusal(start + "\"SELECT \\\"a\\\"\\nFROM readingz\"")).startsWith(":12:31: ");
   }
 
   /** An underscore in the replacement stands for a no-break space. */

@@ -9,9 +9,10 @@ import io.secstream.protocol.internal.plan.Column;
 import io.secstream.protocol.internal.plan.DeviceContract;
 import io.secstream.protocol.internal.plan.Operator;
 import io.secstream.protocol.internal.plan.Plan;
-import io.secstream.protocol.internal.plan.Query;
 import io.secstream.protocol.internal.plan.Slot;
 import io.secstream.protocol.internal.plan.Tier;
+import io.secstream.protocol.internal.query.ColumnRef;
+import io.secstream.protocol.internal.query.Query;
 import io.secstream.protocol.internal.value.ValueType;
 import io.secstream.schema.Field;
 import io.secstream.schema.Sensitivity;
@@ -59,7 +60,7 @@ final class Apps {
   }
 
   static Compilation compile(SecTopology.Builder app) {
-    return TopologyCompiler.compile(app.build(), CompileOptions.defaults());
+    return TopologyCompiler.compile(app.build(), CompileOptions.defaults().withSalt("pinned"));
   }
 
   static Plan plan(SecTopology.Builder app) {
@@ -88,7 +89,12 @@ final class Apps {
   }
 
   static Query query(Plan plan, String name) {
-    return ((Operator.MergeSums) operator(plan, Tier.TRUSTED, name)).query();
+    return ((Operator.RunQuery) operator(plan, Tier.TRUSTED, name)).query();
+  }
+
+  /** Columns of the reading itself. */
+  static List<ColumnRef> own(int... columns) {
+    return Arrays.stream(columns).mapToObj(column -> new ColumnRef(0, column)).toList();
   }
 
   static ValueType.Numeric range(int scale, long min, long max) {

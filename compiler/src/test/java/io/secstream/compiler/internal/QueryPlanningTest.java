@@ -22,10 +22,11 @@ import io.secstream.protocol.internal.plan.Column;
 import io.secstream.protocol.internal.plan.DeviceContract;
 import io.secstream.protocol.internal.plan.Operator;
 import io.secstream.protocol.internal.plan.Plan;
-import io.secstream.protocol.internal.plan.Query;
 import io.secstream.protocol.internal.plan.Stage;
 import io.secstream.protocol.internal.plan.Tier;
 import io.secstream.protocol.internal.plan.Topic;
+import io.secstream.protocol.internal.query.Cadence;
+import io.secstream.protocol.internal.query.Selection;
 import io.secstream.protocol.internal.value.ValueType;
 import io.secstream.protocol.internal.window.Windows;
 import io.secstream.schema.Field;
@@ -53,7 +54,17 @@ class QueryPlanningTest {
     assertThat(columns(plan))
         .containsExactly("det[readings.a] a", "plain[] b", "random[readings.*] meter");
     assertThat(operator(plan, Tier.CLOUD, "q"))
-        .isEqualTo(new Operator.PartialSums("q", "readings", HOURS, List.of(0, 1, 2), List.of()));
+        .isEqualTo(
+            new Operator.PartialSums(
+                "q",
+                "readings",
+                HOURS,
+                Cadence.ON_CLOSE,
+                Selection.EVERYTHING,
+                false,
+                Apps.own(0, 1, 2),
+                List.of(),
+                List.of()));
   }
 
   @Test
@@ -66,12 +77,14 @@ class QueryPlanningTest {
     assertThat(columns(plan))
         .containsExactly(
             "random[readings.*] meter",
-            "random[readings.*] room",
             "random[readings.*] kw",
+            "random[readings.*] room",
             "plain[] n");
     assertThat(operator(plan, Tier.CLOUD, "q"))
-        .isEqualTo(new Operator.Forward("q", "readings", HOURS, true, List.of(0, 1, 2, 3)));
-    assertThat(operator(plan, Tier.TRUSTED, "q")).isInstanceOf(Operator.Aggregate.class);
+        .isEqualTo(
+            new Operator.Forward(
+                "q", "readings", HOURS, true, Selection.EVERYTHING, Apps.own(0, 1, 2, 3)));
+    assertThat(operator(plan, Tier.TRUSTED, "q")).isInstanceOf(Operator.RunQuery.class);
   }
 
   @Test
@@ -116,9 +129,7 @@ class QueryPlanningTest {
   void countingAFieldThatIsNeverNullCountsRows() {
     Plan plan = plan(app(METER, KW).query("q", hourly("COUNT(ts), COUNT(meter), COUNT(kw)")));
 
-    assertThat(query(plan, "q").outputs())
-        .extracting(Query.Output::kind)
-        .containsExactly(Query.Kind.COUNT_ROWS, Query.Kind.COUNT_ROWS, Query.Kind.COUNT);
+    assertThat(query(plan, "q").gathers().get(0).layout().totals()).hasSize(1);
     assertThat(columns(plan)).containsExactly("paillier[readings.kw] kw?");
   }
 

@@ -128,6 +128,7 @@ class SensitivityTest {
             ZoneOffset.UTC,
             List.of(new Source(contract, Duration.ZERO, Duration.ZERO)),
             List.of(),
+            List.of(),
             List.of());
     List<StreamSchema> streams = List.of(stream("readings", METER, field));
     return assertThrows(InvalidAppException.class, () -> PlanCheck.verify(plan, streams))

@@ -11,7 +11,7 @@ import static io.secstream.compiler.internal.Apps.refusal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.secstream.compiler.internal.diagnostic.InvalidAppException;
-import io.secstream.protocol.internal.plan.Query;
+import io.secstream.protocol.internal.query.Query;
 import io.secstream.schema.Field;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -32,52 +32,41 @@ class SqlRefusalTest {
       quoteCharacter = '~',
       textBlock =
           """
-          SELECT SUM(kw) $FROM WHERE kw != 1 GROUP BY window_start | WHERE
-          SELECT SUM(kw) $REST HAVING SUM(kw) > 1                  | HAVING
-          SELECT SUM(kw) $REST ORDER BY 1                          | ORDER BY
-          SELECT SUM(kw) $REST LIMIT 3                             | LIMIT
-          SELECT SUM(kw) $REST FETCH FIRST 3 ROWS ONLY             | LIMIT
-          SELECT SUM(kw) $REST OFFSET 3                            | OFFSET
           SELECT SUM(kw) $REST WINDOW w AS (ORDER BY ts)           | WINDOW
           SELECT SUM(kw) $REST QUALIFY TRUE                        | QUALIFY
           SELECT SUM(kw) $REST UNION SELECT SUM(kw) $REST          | UNION
           SELECT SUM(kw) $REST; SELECT 1                           | more than one statement
           WITH t AS (SELECT 1) SELECT SUM(kw) $REST                | WITH
           DELETE FROM readings                                     | DELETE
-          SELECT DISTINCT SUM(kw) $REST                            | SELECT DISTINCT
+          SELECT DISTINCT SUM(kw) $REST                            | SELECT DISTINCT with GROUP BY
           SELECT STREAM SUM(kw) $REST                              | SELECT STREAM
           SELECT /*+ fast */ SUM(kw) $REST                         | a hint
-          SELECT * $REST                                           | '*'
-          SELECT 1 $REST                                           | a constant
           SELECT ? $REST                                           | a parameter
           SELECT (SELECT 1) $REST                                  | a subquery
-          SELECT MIN(kw) $REST                                     | MIN
-          SELECT max(kw) $REST                                     | MAX
           SELECT other.SUM(kw) $REST                               | OTHER.SUM
-          SELECT COUNT(DISTINCT kw) $REST                          | COUNT(DISTINCT ...)
-          SELECT SUM(kw) FILTER (WHERE kw > 1) $REST               | FILTER
           SELECT SUM(kw) OVER () $REST                             | OVER
           SELECT SUM(kw) WITHIN DISTINCT (meter) $REST             | WITHIN DISTINCT
-          SELECT SUM(kw) * 2 $REST                                 | an expression with *
-          SELECT SUM(-kw) $REST                                    | an expression with - in SUM
-          SELECT SUM(CASE WHEN kw > 1 THEN 1 END) $REST            | CASE in SUM
-          SELECT CAST(SUM(kw) AS INTEGER) $REST                    | CAST
           SELECT SUM(*) $REST                                      | '*' in SUM
-          SELECT COUNT(NULL) $REST                                 | a constant in COUNT
-          SELECT COUNT(window_end) $REST                           | 'window_end' in COUNT
-          SELECT SUM(kw) $REST, ROLLUP(meter)                      | ROLLUP in GROUP BY
-          SELECT SUM(kw) $REST, CUBE(meter)                        | CUBE in GROUP BY
-          SELECT SUM(kw) $REST, GROUPING SETS ((meter), ())        | GROUPING SETS in GROUP BY
-          SELECT SUM(kw) $REST, FLOOR(kw)                          | FLOOR in GROUP BY
-          SELECT meter $REST, 1                                    | a position in GROUP BY
+          SELECT SUM(kw) $REST, ROLLUP(meter)                      | ROLLUP
+          SELECT SUM(kw) $REST, CUBE(meter)                        | CUBE
+          SELECT SUM(kw) $REST, GROUPING SETS ((meter), ())        | GROUPING SETS
           SELECT SUM(kw) $FROM                | a query that does not group by its window
           SELECT SUM(kw) $FROM GROUP BY meter | a query that does not group by its window
-          SELECT SUM(kw) FROM readings                             | a query without a window
-          SELECT 1                                                 | a query without a window
-          SELECT 1 FROM readings GROUP BY FLOOR(ts TO DAY)         | a window by GROUP BY FLOOR
-          SELECT 1 FROM TABLE(HOP(TABLE readings, DESCRIPTOR(ts))) | HOP
-          SELECT 1 $FROM AS r JOIN readings AS s ON TRUE           | JOIN
-          SELECT 1 FROM (SELECT SUM(kw) $REST)                     | a subquery
+          SELECT 1                                                 | a query without FROM
+          SELECT kw FROM readings ORDER BY kw                      | ORDER BY without a window
+          SELECT kw FROM readings LIMIT 1                          | LIMIT without a window
+          SELECT 1 FROM TABLE(SESSION(TABLE readings))             | SESSION
+          SELECT VAR_POP(DISTINCT kw) $REST                        | VAR_POP(DISTINCT ...)
+          SELECT kw FROM readings WHERE kw IN (SELECT 1)           | a subquery in IN
+          SELECT kw FROM readings WHERE meter ILIKE 'a%'           | ILIKE
+          SELECT kw FROM readings WHERE meter SIMILAR TO 'a'       | 'SIMILAR TO'
+          SELECT CAST(kw AS VARCHAR) FROM readings                 | CAST to this type
+          SELECT ts + INTERVAL '1' MONTH FROM readings             | an interval in MONTH here
+          SELECT CEIL(ts TO DAY) FROM readings                     | CEIL of a time
+          SELECT TO_NUMBER(meter) FROM readings                    | TO_NUMBER
+          SELECT 1 $FROM AS r JOIN readings AS s ON TRUE | a join of two streams without a window
+          SELECT 1 $FROM AS r NATURAL JOIN readings                | NATURAL JOIN
+          SELECT 1 FROM (SELECT 1 $REST) a, (SELECT 1 $REST) b     | a join across windows
           SELECT 1 $FROM AS r (a, b, c, d, e)                      | renaming columns in FROM
           """)
   void whatThisVersionCannotRunIsRefusedByName(String sql, String feature) {
@@ -90,15 +79,14 @@ class SqlRefusalTest {
       quoteCharacter = '~',
       textBlock =
           """
-          SELECT SUM(kwh) $REST                   | has no field 'kwh'; did you mean 'kw'?
+          SELECT SUM(kwh) $REST                   | no field 'kwh' here; did you mean 'kw'?
           SELECT SUM(power) $REST                 | use one of meter, ts, kw, window_start
           SELECT SMU(kw) $REST                    | did you mean 'SUM'?
-          SELECT AVG(meter) $REST                 | AVG needs a number, but 'meter' has the type
+          SELECT AVG(meter) $REST                 | AVG needs a number, but gets text
           SELECT SUM(kw, kw) $REST                | SUM takes one argument
-          SELECT SUM(x.kw) $REST                  | unknown table alias 'x'; leave it out
+          SELECT SUM(x.kw) $REST                  | unknown table alias 'x'; use one of readings
           SELECT x.kw $FROM AS r                  | unknown table alias 'x'; did you mean 'r'?
           SELECT meter, SUM(kw) $REST             | 'meter' is not being grouped; add it to GROUP
-          SELECT window_end $REST                 | 'window_end' is not being grouped
           SELECT SUM(kw) AS n, COUNT(*) N $REST   | two result columns are named 'N'
           SELECT SUM(kw), SUM(kw) $REST           | two result columns are named 'sum_kw'
           SELECT SUM(kw) AS " " $REST             | name must not be empty
@@ -109,6 +97,17 @@ class SqlRefusalTest {
           SELECT SUM(kw) $FROM GROUP BY           | the SQL ends too early
           SELECT SUM(`kw`) $REST                  | goes in double quotes
           SELECT SUM(kw) /* $REST                 | an unclosed comment
+          SELECT SUM(kw) FROM readings            | a total without a window never closes
+          SELECT kw + meter FROM readings         | '+' needs a number, but gets text
+          SELECT 1 FROM readings WHERE kw         | needs a boolean, but gets a number
+          SELECT 1 FROM readings WHERE kw = meter | '=' mixes a number and text
+          SELECT 1 FROM readings WHERE ts > 'May' | 'May' is not a time
+          SELECT 1 FROM readings WHERE MIN(kw) > 1 | cannot stand in WHERE; use HAVING
+          SELECT SUM(MAX(kw)) $REST               | cannot stand in another aggregate
+          SELECT SUM(kw) $REST ORDER BY 2         | a position must be from 1 to 1
+          SELECT SUM(kw) $REST HAVING kw > 1      | 'kw' is not being grouped
+          SELECT POWER(kw, kw) FROM readings      | a constant whole number from -64 to 64
+          SELECT POWER(POWER(kw, 64), 2) FROM readings | POWER could overflow
           -- nothing                              | the SQL is empty
           """)
   void aMistakeGetsItsCauseAndMend(String sql, String message) {
@@ -121,9 +120,7 @@ class SqlRefusalTest {
       quoteCharacter = '~',
       textBlock =
           """
-          '1' HOUR          | '1' MONTH                  | a window measured in MONTH is not supported
-          '1' HOUR          | '1' WEEK                   | a window measured in WEEK is not supported
-          '1' HOUR          | '1-6' YEAR TO MONTH        | a window measured in YEAR is not supported
+          '1' HOUR          | '1-6' YEAR TO MONTH        | a window in YEAR must have a whole number
           '1' HOUR          | '0' HOUR                   | from 1 ms to 100 years
           '1' HOUR          | -'1' HOUR                  | from 1 ms to 100 years
           '1' HOUR          | '36501' DAY                | from 1 ms to 100 years
@@ -132,7 +129,6 @@ class SqlRefusalTest {
           '1' HOUR          | '1.5' HOUR                 | Illegal interval literal format '1.5'
           '1' HOUR          | 1 HOUR                     | must be an interval in quotes
           HOUR              | HOUR, INTERVAL '5' MINUTE  | TUMBLE's offset is not supported
-          INTERVAL          | OFFSET => INTERVAL         | TUMBLE's offset is not supported
           INTERVAL          | SISE => INTERVAL           | no parameter 'SISE'; did you mean 'SIZE'?
           INTERVAL          | DATA => INTERVAL           | TUMBLE has DATA twice
           DESCRIPTOR(ts),   | ~~                         | TUMBLE needs a stream, its time and a size
@@ -140,8 +136,7 @@ class SqlRefusalTest {
           DESCRIPTOR(ts)    | DESCRIPTOR(ts, kw)         | write DESCRIPTOR(ts)
           TABLE readings    | readings                   | write TABLE readings
           TABLE readings    | TABLE reading              | stream 'reading'; did you mean 'readings'?
-          TABLE readings    | TABLE q                    | reading the results of 'q' is not supported
-          TABLE readings    | (SELECT * FROM readings)   | a subquery in TUMBLE is not supported
+          TABLE readings    | TABLE q                    | 'q' reads its own results
           """)
   void aWrongWindowIsRefused(String right, String wrong, String message) {
     assertThat(refusalOf(hourly("SUM(kw)").replace(right, wrong))).contains(message);
@@ -156,14 +151,14 @@ class SqlRefusalTest {
   @Test
   void deepNestingIsRefused() {
     assertThat(refusalOf(hourly("(".repeat(5000) + "kw" + ")".repeat(5000))))
-        .contains("nest more than 16 deep");
+        .contains("nest more than 32 deep");
     assertThat(refusalOf(hourly("NOT ".repeat(50_000) + "kw"))).contains("nests too deeply");
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"\n", "\r\n"})
   void thePlaceCountsLinesAndCharactersAsWritten(String lineEnd) {
-    assertThat(refusalOf("SELECT" + lineEnd + "\tmeter AS 𠮷, SUM(kwh) $REST"))
+    assertThat(refusalOf("SELECT" + lineEnd + "\tmeter AS 𠮷, SUM(kwh) $REST, meter"))
         .startsWith("query 'q', line 2, column 18: ");
   }
 
@@ -184,10 +179,7 @@ class SqlRefusalTest {
     }
     try {
       Query query = query(plan(app(METER, KW).query("q", String.join(" ", words))), "q");
-      assertThat(query.outputs())
-          .allMatch(
-              output ->
-                  output.kind() != Query.Kind.KEY || query.keyFields().contains(output.field()));
+      assertThat(query.outputs()).hasSameSizeAs(query.columns()).isNotEmpty();
     } catch (InvalidAppException e) {
       assertThat(e).hasMessageStartingWith("query 'q', line 1, column ");
     }

@@ -13,9 +13,11 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.secstream.api.SecTopology;
+import io.secstream.protocol.internal.expr.Expr;
 import io.secstream.protocol.internal.plan.Operator;
 import io.secstream.protocol.internal.plan.Plan;
-import io.secstream.protocol.internal.plan.Query;
+import io.secstream.protocol.internal.query.Query;
+import io.secstream.protocol.internal.query.Rel;
 import io.secstream.schema.Field;
 import java.time.Duration;
 import java.util.Arrays;
@@ -39,23 +41,17 @@ class SqlTest {
             group by r.window_start, Meter;
             """);
 
-    assertThat(query.keyFields()).containsExactly("meter");
-    assertThat(query.outputs())
-        .containsExactly(
-            new Query.Output("Window_Start", Query.Kind.WINDOW_START, null),
-            new Query.Output("METER", Query.Kind.KEY, "meter"),
-            new Query.Output("count", Query.Kind.COUNT_ROWS, null),
-            new Query.Output("sum_KW", Query.Kind.SUM, "kw"),
-            new Query.Output("mean", Query.Kind.AVG, "kw"),
-            new Query.Output("a \"b\"", Query.Kind.COUNT_ROWS, null));
+    assertThat(query.gathers().get(0).keys()).containsExactly(Expr.input(Rel.BOUNDS));
+    assertThat(query.columns())
+        .containsExactly("Window_Start", "METER", "count", "sum_KW", "mean", "a \"b\"");
   }
 
   @Test
   void groupByTakesAliasesEvenIfTheyAreKeywords() {
     Query query = read("SELECT window_end AS end, meter AS user " + HOURLY + " GROUP BY end, user");
 
-    assertThat(query.keyFields()).containsExactly("meter");
-    assertThat(query.outputs()).extracting(Query.Output::name).containsExactly("end", "user");
+    assertThat(query.gathers().get(0).keys()).containsExactly(Expr.input(Rel.BOUNDS));
+    assertThat(query.columns()).containsExactly("end", "user");
   }
 
   @ParameterizedTest
@@ -68,7 +64,7 @@ class SqlTest {
   void tumbleTakesNamedArgumentsInAnyOrder(String arguments) {
     Query query = read("SELECT COUNT(*) FROM TABLE(TUMBLE(" + arguments + ")) GROUP BY window_end");
 
-    assertThat(query.windows().size()).isEqualTo(Duration.ofDays(2));
+    assertThat(query.gathers().get(0).windows().grid().size()).isEqualTo(Duration.ofDays(2));
   }
 
   @ParameterizedTest
@@ -84,7 +80,13 @@ class SqlTest {
         "'36500' DAY, P36500D"
       })
   void intervalsAreReadExactly(String interval, Duration size) {
-    assertThat(read(hourly("COUNT(*)").replace("'1' HOUR", interval)).windows().size())
+    assertThat(
+            read(hourly("COUNT(*)").replace("'1' HOUR", interval))
+                .gathers()
+                .get(0)
+                .windows()
+                .grid()
+                .size())
         .isEqualTo(size);
   }
 
@@ -126,14 +128,11 @@ class SqlTest {
   private static void assertUsableAsFields(List<String> names) {
     Field[] fields = names.stream().map(name -> low(Field.integer(name))).toArray(Field[]::new);
     String items = names.stream().map(name -> name + ", SUM(" + name + ")").collect(joining(", "));
-    Query query =
-        query(
-            plan(app(METER, fields).query("q", hourly(items, names.toArray(String[]::new)))), "q");
-
-    assertThat(query.keyFields()).isEqualTo(names);
-    assertThat(query.outputs())
-        .extracting(Query.Output::field)
-        .isEqualTo(names.stream().flatMap(name -> Stream.of(name, name)).toList());
+    Plan plan = plan(app(METER, fields).query("q", hourly(items, names.toArray(String[]::new))));
+    assertThat(query(plan, "q").columns())
+        .isEqualTo(names.stream().flatMap(name -> Stream.of(name, "sum_" + name)).toList());
+    assertThat(Apps.columns(plan))
+        .containsAll(names.stream().map(name -> "det[readings." + name + "] " + name).toList());
   }
 
   private static Query read(String sql) {

@@ -22,6 +22,7 @@ import io.secstream.protocol.internal.plan.Scheme;
 import io.secstream.protocol.internal.plan.Slot;
 import io.secstream.protocol.internal.plan.Tier;
 import io.secstream.protocol.internal.plan.VertexCode;
+import io.secstream.protocol.internal.query.Selection;
 import io.secstream.protocol.internal.value.ValueType;
 import io.secstream.schema.Field;
 import io.secstream.schema.Sensitivity;
@@ -83,7 +84,9 @@ class VertexPlanningTest {
 
     assertThat(columns(plan)).containsExactly("random[readings.*] a", "random[readings.*] kw");
     assertThat(operator(plan, Tier.CLOUD, "v"))
-        .isEqualTo(new Operator.Forward("v", "readings", code.steps(), false, List.of(0, 1)));
+        .isEqualTo(
+            new Operator.Forward(
+                "v", "readings", code.steps(), false, Selection.EVERYTHING, Apps.own(0, 1)));
     assertThat(code.inputs().get(1).families().get(VertexCode.Use.ADD)).isEqualTo("readings.kw");
   }
 

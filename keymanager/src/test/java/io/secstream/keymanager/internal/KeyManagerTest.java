@@ -56,6 +56,7 @@ class KeyManagerTest {
                 ZoneOffset.UTC,
                 List.of(source("readings", false, counted)),
                 List.of(),
+                List.of(),
                 List.of()));
 
     assertThat(real.forCloud(real.newEpoch("north")).paillierKeys().get(family))
@@ -161,6 +162,7 @@ class KeyManagerTest {
         List.of(
             source("readings", plaintext, counted, new Column.Single(CARRY, "ts", time)),
             source("alarms", plaintext, new Column.Single(ALARM, "ts", time))),
+        List.of(),
         List.of(),
         List.of());
   }

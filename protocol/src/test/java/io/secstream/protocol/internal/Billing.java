@@ -1,12 +1,13 @@
 package io.secstream.protocol.internal;
 
+import io.secstream.protocol.internal.expr.Expr;
+import io.secstream.protocol.internal.expr.Op;
 import io.secstream.protocol.internal.plan.Column;
 import io.secstream.protocol.internal.plan.DeviceContract;
 import io.secstream.protocol.internal.plan.DeviceContract.TypedField;
 import io.secstream.protocol.internal.plan.KeyFamily;
 import io.secstream.protocol.internal.plan.Operator;
 import io.secstream.protocol.internal.plan.Plan;
-import io.secstream.protocol.internal.plan.Query;
 import io.secstream.protocol.internal.plan.Scheme;
 import io.secstream.protocol.internal.plan.Slot;
 import io.secstream.protocol.internal.plan.Source;
@@ -14,6 +15,13 @@ import io.secstream.protocol.internal.plan.Stage;
 import io.secstream.protocol.internal.plan.Tier;
 import io.secstream.protocol.internal.plan.Topic;
 import io.secstream.protocol.internal.plan.VertexCode;
+import io.secstream.protocol.internal.query.Cadence;
+import io.secstream.protocol.internal.query.ColumnRef;
+import io.secstream.protocol.internal.query.Gather;
+import io.secstream.protocol.internal.query.Measure;
+import io.secstream.protocol.internal.query.Query;
+import io.secstream.protocol.internal.query.Rel;
+import io.secstream.protocol.internal.query.Selection;
 import io.secstream.protocol.internal.value.ValueType;
 import io.secstream.protocol.internal.window.Windows;
 import java.math.BigInteger;
@@ -64,20 +72,42 @@ final class Billing {
     ZoneId berlin = ZoneId.of("Europe/Berlin");
     Windows hours = new Windows(Duration.ofHours(1), berlin);
     Windows days = new Windows(Duration.ofDays(1), berlin);
+    Gather.Layout layout =
+        new Gather.Layout(
+            10, 7, List.of(2), List.of(new Gather.Total(8, 0, 0), new Gather.Total(9, 0, 1)));
+    List<Measure> totals =
+        List.of(
+            new Measure(Measure.Kind.TOTAL, Expr.input(8)),
+            new Measure(Measure.Kind.TOTAL, Expr.input(9)));
+    Gather byMeter =
+        new Gather(
+            "hourly",
+            "readings",
+            hours,
+            layout,
+            List.of(),
+            Expr.Literal.TRUE,
+            List.of(Expr.input(2)),
+            totals);
+    Expr mean =
+        Expr.call(Op.ROUND, Expr.call(Op.DIVIDE, Expr.input(4), Expr.input(3)), Expr.literal(9));
     Query hourly =
         new Query(
-            hours,
-            List.of("meter"),
-            List.of(
-                new Query.Output("window_start", Query.Kind.WINDOW_START, null),
-                new Query.Output("window_end", Query.Kind.WINDOW_END, null),
-                new Query.Output("meter", Query.Kind.KEY, "meter"),
-                new Query.Output("n", Query.Kind.COUNT_ROWS, null),
-                new Query.Output("measured", Query.Kind.COUNT, "kw"),
-                new Query.Output("total", Query.Kind.SUM, "kw"),
-                new Query.Output("mean", Query.Kind.AVG, "kw")));
-    Query rooms =
-        new Query(days, List.of("room"), List.of(new Query.Output("room", Query.Kind.KEY, "room")));
+            List.of(byMeter),
+            new Rel.Groups(0),
+            List.of("meter", "mean"),
+            List.of(Expr.input(2), mean),
+            Cadence.ON_CLOSE);
+    Gather rooms =
+        new Gather(
+            "rooms",
+            "readings",
+            days,
+            new Gather.Layout(8, 7, List.of(3, 5), List.of()),
+            List.of(),
+            Expr.Literal.TRUE,
+            List.of(Expr.input(3), Expr.input(5)),
+            List.of());
     VertexCode moves =
         new VertexCode(
             "com.example.Moves",
@@ -96,6 +126,7 @@ final class Billing {
         "billing",
         berlin,
         List.of(new Source(CONTRACT, Duration.ofMinutes(5), Duration.ofDays(7))),
+        List.of(),
         List.of(
             new Stage(
                 "cloud-readings",
@@ -103,18 +134,35 @@ final class Billing {
                 CONTRACT.topic(),
                 partials,
                 List.of(
-                    new Operator.PartialSums("hourly", "readings", hours, List.of(0), List.of(1)),
-                    new Operator.Forward("rooms", "readings", days, true, List.of(3)),
-                    new Operator.RunVertex("moves", "readings", moves))),
+                    new Operator.PartialSums(
+                        "hourly",
+                        "readings",
+                        hours,
+                        Cadence.ON_CLOSE,
+                        Selection.EVERYTHING,
+                        false,
+                        List.of(new ColumnRef(0, 0)),
+                        List.of(1),
+                        List.of()),
+                    new Operator.Forward(
+                        "rooms",
+                        "readings",
+                        days,
+                        true,
+                        Selection.EVERYTHING,
+                        List.of(new ColumnRef(0, 2), new ColumnRef(0, 3))),
+                    new Operator.RunVertex("moves", "readings", moves)),
+                List.of()),
             new Stage(
                 "trusted",
                 Tier.TRUSTED,
                 partials,
                 Topic.results("billing"),
                 List.of(
-                    new Operator.MergeSums("hourly", "readings", hourly),
-                    new Operator.Aggregate("rooms", "readings", rooms),
-                    new Operator.OpenRows("moves", "readings", moves, true)))),
+                    new Operator.RunQuery("hourly", "readings", hourly),
+                    new Operator.PickRows("rooms", "readings", rooms, List.of("room")),
+                    new Operator.OpenRows("moves", "readings", moves, true)),
+                List.of())),
         List.of());
   }
 }

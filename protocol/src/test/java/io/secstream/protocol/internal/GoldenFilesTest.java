@@ -38,7 +38,11 @@ import io.secstream.protocol.internal.wire.StageRecordFile;
 import io.secstream.protocol.internal.wire.StateChunk;
 import io.secstream.protocol.internal.wire.StateEntry;
 import io.secstream.protocol.internal.wire.StateFile;
+import io.secstream.protocol.internal.wire.TableFile;
+import java.io.IOException;
 import java.math.BigInteger;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -53,7 +57,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** This release reads the bytes of version 1, and writes the same ones. */
 class GoldenFilesTest {
   @Test
-  void planIsReadAndWrittenAsPinned() {
+  void planIsReadAndWrittenAsPinned() throws IOException {
+    // After an intended change, copy the file from here.
+    Files.writeString(Path.of("target", "plan.json"), PlanJson.write(Billing.plan()) + "\n");
     String json = Golden.text("plan.json").strip();
 
     assertThat(PlanJson.read(json)).isEqualTo(Billing.plan());
@@ -162,7 +168,7 @@ class GoldenFilesTest {
 
   /** Covers the fields that no example sets. Fields may be added. */
   @Test
-  void noFieldOfVersionOneChangesItsNumberOrType() {
+  void noFieldOfVersionOneChangesItsNumberOrType() throws IOException {
     List<String> fields = new ArrayList<>();
     Stream.of(
             ContractFile.getDescriptor(),
@@ -171,13 +177,15 @@ class GoldenFilesTest {
             LiteralFile.getDescriptor(),
             ResultFile.getDescriptor(),
             StageRecordFile.getDescriptor(),
-            StateFile.getDescriptor())
+            StateFile.getDescriptor(),
+            TableFile.getDescriptor())
         .forEach(
             file -> {
               file.getEnumTypes().forEach(type -> list(type, fields));
               file.getMessageTypes().forEach(type -> list(type, fields));
             });
 
+    Files.write(Path.of("target", "fields.txt"), fields);
     assertThat(fields).containsAll(Golden.text("fields.txt").lines().toList());
   }
 

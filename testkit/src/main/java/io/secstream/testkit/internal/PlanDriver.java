@@ -8,6 +8,7 @@ import io.secstream.crypto.internal.key.ShortKeys;
 import io.secstream.device.internal.Draft;
 import io.secstream.device.internal.Fleet;
 import io.secstream.device.internal.Outgoing;
+import io.secstream.device.internal.TableEncryptor;
 import io.secstream.keymanager.internal.KeyManager;
 import io.secstream.keymanager.internal.KeySet;
 import io.secstream.protocol.internal.codec.Envelopes;
@@ -19,25 +20,30 @@ import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.plan.PlanJson;
 import io.secstream.protocol.internal.plan.Source;
 import io.secstream.protocol.internal.plan.Stage;
+import io.secstream.protocol.internal.plan.TablePlan;
 import io.secstream.protocol.internal.plan.Tier;
 import io.secstream.protocol.internal.plan.Topic;
 import io.secstream.protocol.internal.result.Result;
 import io.secstream.protocol.internal.value.Value;
 import io.secstream.protocol.internal.wire.SetAside;
+import io.secstream.protocol.internal.wire.TableChunk;
 import io.secstream.protocol.internal.wire.Tally;
 import io.secstream.runtime.internal.cloud.CloudStage;
 import io.secstream.runtime.internal.stage.StageDefinition;
+import io.secstream.runtime.internal.table.TableStore;
 import io.secstream.runtime.internal.trusted.ResultFeed;
 import io.secstream.runtime.internal.trusted.TrustedStage;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a plan in the caller's thread, on real ciphertexts under short keys, with no broker.
@@ -52,18 +58,20 @@ public final class PlanDriver {
 
   private static final Comparator<ResultId> BY_WINDOW_AND_KEY =
       Comparator.comparingLong(ResultId::windowStartMillis)
-          .thenComparing(
-              id -> id.key().toArray(Value[]::new), (a, b) -> Arrays.compare(a, b, Value.ORDER));
+          .thenComparing(ResultId::key, Value.LIST_ORDER);
 
   private final Plan plan;
   private final SplittableRandom random;
   private final KeyManager keyManager;
   private final List<KeySet> groups = new ArrayList<>();
+  private final List<KeySet> epochs = new ArrayList<>();
   private final List<PublicKeySet> published = new ArrayList<>();
   private final MemoryLog log = new MemoryLog();
   private final List<StageWorker> workers = new ArrayList<>();
   private final ResultFeed feed;
   private final List<Result> results = new ArrayList<>();
+  private final List<TableEncryptor> editions = new ArrayList<>();
+  private final List<TableChunk> chunks = new ArrayList<>();
   private Fleet fleet = new Fleet(this::enrol);
   private int resultRecordsRead;
 
@@ -80,8 +88,9 @@ public final class PlanDriver {
     for (Stage stage : plan.stages()) {
       StageDefinition definition =
           stage.tier() == Tier.CLOUD
-              ? new CloudStage(cloudCopy, stage, () -> published, classes)
-              : new TrustedStage(plan, stage, keyManager::forTrustedTier, classes);
+              ? new CloudStage(
+                  cloudCopy, stage, () -> published, this::chunksOf, TableStore::inMemory, classes)
+              : new TrustedStage(plan, stage, keyManager::forTrustedTier, this::chunksOf, classes);
       for (int partition = 0; partition < stage.input().partitions(); partition++) {
         workers.add(new StageWorker(definition, partition, log));
       }
@@ -101,6 +110,27 @@ public final class PlanDriver {
 
   public void publish(String stream, Map<String, ?> reading) {
     send(encrypt(stream, reading));
+  }
+
+  /** Replaces a table, for the panes from a time on, or for all if none is given. */
+  public void publishTable(
+      String name, List<? extends Map<String, ?>> rows, @Nullable Instant from) {
+    TablePlan table = plan.table(name);
+    List<List<Value>> values =
+        rows.stream()
+            .map(
+                row ->
+                    table
+                        .contract()
+                        .inFieldOrder(row)
+                        .subList(0, table.contract().fields().size() - 1))
+            .toList();
+    editions.add(new TableEncryptor(table, values));
+    int edition = editions.size() - 1;
+    epochs.forEach(keySet -> encryptTable(edition, keySet));
+    mark(
+        editions.get(edition).mark(edition, from == null ? Long.MIN_VALUE : from.toEpochMilli()),
+        0);
   }
 
   public void send(Outgoing record) {
@@ -139,7 +169,13 @@ public final class PlanDriver {
         }
       }
     }
-    return List.copyOf(latest.values());
+    return latest.values().stream().filter(result -> !result.isWithdrawn()).toList();
+  }
+
+  /** Every revision of a node's results so far, in the order in which they were given. */
+  public List<Result> revisions(String node) {
+    settle();
+    return results.stream().filter(result -> result.node().equals(node)).toList();
   }
 
   /** Those results as comma-separated text; a failed one is its reason. */
@@ -183,7 +219,7 @@ public final class PlanDriver {
   /** All bytes that Kafka would hold. */
   public List<ByteString> cloudRecords() {
     settle();
-    return log.everything().toList();
+    return Stream.concat(log.everything(), chunks.stream().map(TableChunk::toByteString)).toList();
   }
 
   /** Runs the stages until all that was sent is processed and committed. */
@@ -216,7 +252,20 @@ public final class PlanDriver {
   private KeySet newEpoch(int group) {
     KeySet keySet = keyManager.newEpoch("group-" + group);
     published.addAll(PublicKeySet.parseBundle(keyManager.forCloud(keySet).toBundle()));
+    epochs.add(keySet);
+    IntStream.range(0, editions.size()).forEach(edition -> encryptTable(edition, keySet));
     return keySet;
+  }
+
+  private void encryptTable(int edition, KeySet keySet) {
+    TableEncryptor rows = editions.get(edition);
+    chunks.addAll(rows.encrypt(edition, keyManager.forDevice("", List.of(rows.table()), keySet)));
+  }
+
+  private List<TableChunk> chunksOf(String table, long edition) {
+    return chunks.stream()
+        .filter(chunk -> chunk.getTable().equals(table) && chunk.getEdition() == edition)
+        .toList();
   }
 
   private DeviceBundle enrol(String device, String stream) {

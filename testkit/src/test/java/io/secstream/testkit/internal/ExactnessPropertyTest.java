@@ -56,7 +56,8 @@ class ExactnessPropertyTest {
             random.nextInt(1, 4),
             plaintext,
             random.nextBoolean() ? 5 : 1L << 32,
-            ADDITIVE.get(random.nextInt(ADDITIVE.size())));
+            ADDITIVE.get(random.nextInt(ADDITIVE.size())),
+            "salt");
     Grouping byStreet = Grouping.fields(STREAM, "street");
     SecTopology.Builder app =
         SecTopology.builder("test").stream(meters(meter, street, kw).build())

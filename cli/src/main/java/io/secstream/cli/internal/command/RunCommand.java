@@ -3,19 +3,15 @@ package io.secstream.cli.internal.command;
 import io.secstream.cli.internal.app.LoadedApp;
 import io.secstream.cli.internal.console.ProgressLine;
 import io.secstream.cli.internal.console.UsageException;
-import io.secstream.cli.internal.folder.Folders;
-import io.secstream.cli.internal.intake.Input;
 import io.secstream.cli.internal.run.FileRun;
 import io.secstream.cli.internal.run.Outcome;
-import io.secstream.protocol.internal.plan.Stage;
-import io.secstream.protocol.internal.plan.Tier;
-import io.secstream.schema.StreamSchema;
+import io.secstream.cli.internal.run.RunInputs;
+import io.secstream.runtime.internal.table.RedisTableStore;
 import java.io.PrintWriter;
+import java.net.URI;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -38,7 +34,8 @@ public final class RunCommand implements Callable<Integer> {
       names = "--input",
       paramLabel = "NAME=FILE",
       required = true,
-      description = "A CSV file, plain or gzipped, for the stream NAME. Repeat it for more files.")
+      description =
+          "A CSV or JSON Lines file, plain or gzipped, for the stream or table NAME. Repeat it for more files.")
   private List<String> inputs;
 
   @Option(
@@ -53,75 +50,32 @@ public final class RunCommand implements Callable<Integer> {
       description = "Leaves all that the cloud stored in DIR/cloud, and the keys in DIR/trusted.")
   private @Nullable Path keep;
 
+  @Option(
+      names = "--redis",
+      paramLabel = "URL",
+      description =
+          "Keeps the cloud's encrypted tables in this Redis, as in redis://localhost:6379.")
+  private @Nullable URI redis;
+
   @Override
   public Integer call() {
     LoadedApp app = arguments.load();
     Path directory = out == null ? Path.of(app.plan().app() + "-out") : out;
     PrintWriter err = command.commandLine().getErr();
+    RunInputs files = InputArguments.read(inputs, app);
+    if (redis != null) {
+      RedisTableStore.problemWith(redis)
+          .ifPresent(
+              problem -> {
+                throw new UsageException("the Redis of --redis cannot be used: " + problem);
+              });
+    }
     Outcome outcome;
     try (ProgressLine progress = new ProgressLine(err)) {
-      outcome =
-          new FileRun(app, inputsOf(app), directory, keep).execute(progress, deployment -> {});
+      outcome = new FileRun(app, files, directory, keep, redis).execute(progress, deployment -> {});
     }
     outcome.printResults(command.commandLine().getOut(), ROWS_SHOWN);
     outcome.printAccount(err, app.plan().timezone());
     return outcome.exitStatus();
-  }
-
-  private List<Input> inputsOf(LoadedApp app) {
-    List<Input> found = new ArrayList<>();
-    for (String argument : inputs) {
-      Input input = input(argument, app);
-      requireNew(input, found);
-      found.add(input);
-    }
-    for (Stage stage : app.plan().stagesIn(Tier.CLOUD)) {
-      String stream = app.plan().sourceOf(stage).contract().stream();
-      if (!stage.operators().isEmpty()
-          && found.stream().noneMatch(input -> input.schema().name().equals(stream))) {
-        throw new UsageException(
-            "stream '" + stream + "' has no file; add --input " + stream + "=FILE");
-      }
-    }
-    return found;
-  }
-
-  private static void requireNew(Input input, List<Input> earlier) {
-    String stream = input.schema().name();
-    for (Input other : earlier) {
-      if (other.schema().name().equals(stream) && Folders.isSameFile(other.file(), input.file())) {
-        throw new UsageException(
-            "stream '%s' is given the file %s twice, so its readings would count twice; give it once"
-                .formatted(stream, other.name()));
-      }
-    }
-  }
-
-  private static Input input(String argument, LoadedApp app) {
-    List<StreamSchema> streams = app.topology().streams();
-    int equals = argument.indexOf('=');
-    if (equals < 1 || equals == argument.length() - 1) {
-      throw new UsageException(
-          "--input needs a stream and a file, as in --input "
-              + streams.get(0).name()
-              + "=readings.csv");
-    }
-    String name = argument.substring(0, equals);
-    String file = argument.substring(equals + 1);
-    StreamSchema schema =
-        streams.stream()
-            .filter(stream -> stream.name().equalsIgnoreCase(name))
-            .findFirst()
-            .orElseThrow(
-                () ->
-                    new UsageException(
-                        "--input names the stream '%s', but the app has only %s"
-                            .formatted(
-                                name,
-                                streams.stream()
-                                    .map(StreamSchema::name)
-                                    .collect(Collectors.joining(", ")))));
-    return new Input(
-        schema, app.plan().source(schema.name()).contract(), file, TypedPath.parse(file));
   }
 }

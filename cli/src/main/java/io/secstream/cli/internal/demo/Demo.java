@@ -7,6 +7,7 @@ import io.secstream.cli.internal.intake.Input;
 import io.secstream.cli.internal.output.Written;
 import io.secstream.cli.internal.run.FileRun;
 import io.secstream.cli.internal.run.Outcome;
+import io.secstream.cli.internal.run.RunInputs;
 import io.secstream.compiler.internal.CompileOptions;
 import io.secstream.compiler.internal.text.TextTable;
 import io.secstream.topologies.internal.smartmeter.MeterReading;
@@ -45,7 +46,7 @@ public final class Demo {
     Outcome outcome;
     try (ProgressLine progress = new ProgressLine(err)) {
       outcome =
-          new FileRun(app, List.of(input), directory, null)
+          new FileRun(app, new RunInputs(List.of(input), List.of()), directory, null, null)
               .execute(
                   progress,
                   deployment ->

@@ -64,7 +64,7 @@ public final class ResultFiles implements AutoCloseable {
       throw new IllegalArgumentException("a result is of the unknown node " + result.node());
     }
     String failure = result.failure();
-    if (failure == null && result.values().size() != columns.get(node).size()) {
+    if (!result.values().isEmpty() && result.values().size() != columns.get(node).size()) {
       throw new IllegalArgumentException(
           "a result of %s has %d values for the columns %s"
               .formatted(result.node(), result.values().size(), columns.get(node)));
@@ -93,6 +93,9 @@ public final class ResultFiles implements AutoCloseable {
       try (CsvFile file = new CsvFile(path, columns.get(node))) {
         while (results.hasNextOf(node)) {
           Result result = decode(results.next());
+          if (result.isWithdrawn()) {
+            continue;
+          }
           if (result.failure() == null) {
             file.write(result.values().stream().map(this::cell).toList());
             if (rows++ < ROWS_SHOWN) {

@@ -7,15 +7,16 @@ import io.secstream.cli.internal.console.UsageException;
 import io.secstream.cli.internal.embedded.ClusterException;
 import io.secstream.cli.internal.folder.Claim;
 import io.secstream.cli.internal.folder.Folders;
-import io.secstream.cli.internal.intake.Input;
 import io.secstream.cli.internal.intake.SortedReadings;
 import io.secstream.cli.internal.output.RejectedRows;
 import io.secstream.cli.internal.output.ResultFiles;
 import io.secstream.cli.internal.output.Written;
 import io.secstream.crypto.Backend;
+import io.secstream.device.internal.TableEncryptor;
 import io.secstream.protocol.internal.wire.Tally;
 import io.secstream.runtime.internal.stage.StageException;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -23,6 +24,7 @@ import java.time.Duration;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
@@ -33,8 +35,10 @@ import org.slf4j.LoggerFactory;
  * Plays files through simulated devices, Kafka, Storm and the trusted tier, and writes the results.
  *
  * @param keep where the tiers' files and logs stay; if null, the logs go under {@code out}
+ * @param redis where the cloud keeps tables; if null, in memory
  */
-public record FileRun(LoadedApp app, List<Input> inputs, Path out, @Nullable Path keep) {
+public record FileRun(
+    LoadedApp app, RunInputs inputs, Path out, @Nullable Path keep, @Nullable URI redis) {
   static final String REJECTED = "rejected.csv";
   private static final String SUMMARY = "summary.json";
   private static final String LOGS = "logs";
@@ -54,10 +58,12 @@ public record FileRun(LoadedApp app, List<Input> inputs, Path out, @Nullable Pat
         ResultFiles results =
             new ResultFiles(app.plan().resultColumns(), zone, workspace.scratch())) {
       progress.step("Reading the input");
+      List<TableEncryptor> tables = inputs.readTables(app.plan(), workspace.scratch(), rejected);
       try (SortedReadings readings =
-              SortedReadings.load(inputs, zone, workspace.scratch(), rejected, progress::count);
+              SortedReadings.load(
+                  inputs.streams(), zone, workspace.scratch(), rejected, progress::count);
           Claim claim = Claim.of(out, OUT)) {
-        Counts counts = stream(readings, workspace, results, progress, inspector);
+        Counts counts = stream(tables, readings, workspace, results, progress, inspector);
         progress.step("Writing the results");
         return write(counts, results, rejected, workspace.scratch().resolve(REJECTED));
       }
@@ -86,6 +92,7 @@ public record FileRun(LoadedApp app, List<Input> inputs, Path out, @Nullable Pat
   private record Counts(Tally tally, long rotations) {}
 
   private Counts stream(
+      List<TableEncryptor> tables,
       SortedReadings readings,
       Workspace workspace,
       ResultFiles results,
@@ -97,8 +104,10 @@ public record FileRun(LoadedApp app, List<Input> inputs, Path out, @Nullable Pat
     progress.step("Starting Kafka and Storm");
     try {
       Deployment deployment =
-          new Deployment(app, workspace.startCluster(cloudLog, trustedLog), workspace.trusted());
+          new Deployment(
+              app, workspace.startCluster(cloudLog, trustedLog), workspace.trusted(), redis);
       deployment.start();
+      tables.forEach(table -> deployment.publish(table, Long.MIN_VALUE));
       Tally tally = play(deployment, readings, results, progress);
       inspector.accept(deployment);
       progress.step("Stopping Kafka and Storm");
@@ -175,10 +184,13 @@ public record FileRun(LoadedApp app, List<Input> inputs, Path out, @Nullable Pat
                 + " is in the way of a result; give --out another folder");
       }
     }
-    for (Input input : inputs) {
-      if (written.stream().anyMatch(name -> Folders.isSameFile(out.resolve(name), input.file()))) {
+    for (Map.Entry<String, Path> input : inputs.files().entrySet()) {
+      if (written.stream()
+          .anyMatch(name -> Folders.isSameFile(out.resolve(name), input.getValue()))) {
         throw new UsageException(
-            "the results would replace the input " + input.name() + "; give --out another folder");
+            "the results would replace the input "
+                + input.getKey()
+                + "; give --out another folder");
       }
     }
   }

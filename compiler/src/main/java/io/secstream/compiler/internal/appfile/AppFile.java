@@ -2,28 +2,35 @@ package io.secstream.compiler.internal.appfile;
 
 import static java.util.Objects.requireNonNull;
 
+import io.secstream.api.Emit;
 import io.secstream.api.SecTopology;
+import io.secstream.compiler.internal.diagnostic.InvalidAppException;
 import io.secstream.compiler.internal.diagnostic.Mends;
+import io.secstream.compiler.internal.sql.SqlPlaces;
 import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** An app as a YAML file describes it. */
-public final class AppFile {
-  private static final List<String> APP_KEYS = List.of("name", "timezone", "streams", "queries");
+public final class AppFile implements SqlPlaces {
+  private static final List<String> APP_KEYS =
+      List.of("name", "timezone", "streams", "tables", "queries");
   private static final List<String> QUERY_KEYS = List.of("sql", "emit");
-  private static final String ON_CLOSE = "on-close";
+  private static final String EVERY = "every ";
 
+  private final YamlMap app;
   private final SecTopology topology;
   private final Map<String, YamlValue> sqlByQuery = new HashMap<>();
 
   private AppFile(YamlValue root) {
-    YamlMap app = root.map();
-    app.refuse("tables", "an app has only streams");
+    app = root.map();
     app.allowOnly(APP_KEYS);
     YamlValue name = app.required("name", "such as 'name: billing'");
     SecTopology.Builder builder = name.attempt(() -> SecTopology.builder(name.text()));
@@ -31,9 +38,16 @@ public final class AppFile {
     for (YamlMap.Entry stream : app.required("streams", "which names each stream").entries()) {
       stream.key().attempt(() -> builder.stream(StreamSection.read(stream)));
     }
+    for (YamlMap.Entry table : app.optional("tables").map(YamlValue::entries).orElse(List.of())) {
+      table.key().attempt(() -> builder.table(TableSection.read(table)));
+    }
     for (YamlMap.Entry query : app.required("queries", "which names each query").entries()) {
       YamlValue sql = sqlOf(query.value());
-      query.key().attempt(() -> builder.query(query.name(), sql.text()));
+      Emit emit =
+          query.value().isMap()
+              ? query.value().map().optional("emit").map(AppFile::emit).orElse(Emit.onClose())
+              : Emit.onClose();
+      query.key().attempt(() -> builder.query(query.name(), sql.text(), emit));
       sqlByQuery.put(query.name(), sql);
     }
     topology = root.attempt(builder::build);
@@ -52,9 +66,36 @@ public final class AppFile {
     return topology;
   }
 
-  /** Where the file has this character of a query's SQL, as {@code file:line:column}. */
-  public String placeInQuery(String query, int sqlOffset) {
-    return requireNonNull(sqlByQuery.get(query), query).placeOfCharacter(sqlOffset);
+  @Override
+  public String inQuery(String query, int offset) {
+    return requireNonNull(sqlByQuery.get(query), query).placeOfCharacter(offset)
+        + ": query '"
+        + query
+        + "'";
+  }
+
+  @Override
+  public String inFormula(String sheet, String field, int offset) {
+    return Stream.of("streams", "tables")
+            .map(app::optional)
+            .flatMap(
+                section ->
+                    section
+                        .flatMap(within(sheet))
+                        .flatMap(within("fields"))
+                        .flatMap(within(field))
+                        .flatMap(within("as"))
+                        .stream())
+            .map(formula -> formula.placeOfCharacter(offset) + ": ")
+            .findFirst()
+            .orElse("")
+        + "field '"
+        + field
+        + "'";
+  }
+
+  private static Function<YamlValue, Optional<YamlValue>> within(String key) {
+    return parent -> parent.map().optional(key);
   }
 
   private static YamlValue sqlOf(YamlValue query) {
@@ -63,16 +104,18 @@ public final class AppFile {
     }
     YamlMap settings = query.map();
     settings.allowOnly(QUERY_KEYS);
-    settings.optional("emit").ifPresent(AppFile::requireOnClose);
+
     return settings.required("sql", "which holds the SELECT");
   }
 
-  private static void requireOnClose(YamlValue emit) {
-    String mode = emit.text();
-    if (mode.equals("on-change") || mode.startsWith("every")) {
-      throw emit.problem(Mends.unsupported("'emit: " + mode + "'", "use " + ON_CLOSE));
+  private static Emit emit(YamlValue emit) {
+    if (emit.text().startsWith(EVERY)) {
+      return emit.attempt(() -> Emit.every(emit.durationAfter(EVERY)));
     }
-    emit.oneOf("emit mode", List.of(ON_CLOSE));
+    return emit.oneOf("emit mode", List.of("on-close", "on-change", EVERY + "1m"))
+            .equals("on-close")
+        ? Emit.onClose()
+        : Emit.onChange();
   }
 
   private static ZoneId zone(YamlValue zone) {

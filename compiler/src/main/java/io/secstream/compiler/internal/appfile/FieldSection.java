@@ -1,19 +1,17 @@
 package io.secstream.compiler.internal.appfile;
 
-import io.secstream.compiler.internal.diagnostic.Mends;
 import io.secstream.schema.Field;
 import io.secstream.schema.FileColumn;
 import io.secstream.schema.Sensitivity;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
 
 /** Reads one entry of a stream's {@code fields}. */
 final class FieldSection {
   private static final List<String> TYPES =
-      List.of("int", "decimal", "string", "boolean", "timestamp", "enum");
+      List.of("int", "decimal", "string", "boolean", "timestamp", "enum", "composite");
   private static final List<String> SENSITIVITIES = List.of("high", "low", "none");
   private static final List<String> KEYS =
       List.of(
@@ -24,6 +22,10 @@ final class FieldSection {
           "max",
           "max_length",
           "values",
+          "delimiter",
+          "parts",
+          "unique",
+          "as",
           "column",
           "format",
           "missing");
@@ -31,12 +33,22 @@ final class FieldSection {
   /** A key that is not here fits every type. */
   private static final Map<String, List<String>> TYPES_BY_KEY =
       Map.of(
-          "scale", List.of("decimal"),
-          "min", List.of("int", "decimal"),
-          "max", List.of("int", "decimal"),
-          "max_length", List.of("string"),
-          "values", List.of("enum"),
-          "format", List.of("timestamp"));
+          "scale",
+          List.of("decimal"),
+          "min",
+          List.of("int", "decimal"),
+          "max",
+          List.of("int", "decimal"),
+          "max_length",
+          List.of("string", "composite"),
+          "delimiter",
+          List.of("string", "composite"),
+          "parts",
+          List.of("composite"),
+          "values",
+          List.of("enum"),
+          "format",
+          List.of("timestamp"));
 
   private final YamlMap settings;
   private Field field;
@@ -47,24 +59,33 @@ final class FieldSection {
   }
 
   static Field read(YamlMap.Entry entry) {
+    return read(entry, Sensitivity.HIGH);
+  }
+
+  /** A composite's parts have its sensitivity, unless they declare their own. */
+  private static Field read(YamlMap.Entry entry, Sensitivity inherited) {
     if (!entry.value().isMap()) {
       throw entry.value().problem("field '" + entry.name() + "' must be a map such as {type: int}");
     }
     YamlMap settings = entry.value().map();
-    settings.refuse("as", "send the value as an ordinary field");
-    settings.refuse("unique", "leave it out");
+    if (settings.optional("as").isPresent()) {
+      for (String ofFiles : List.of("column", "format", "missing")) {
+        settings
+            .optional(ofFiles)
+            .ifPresent(
+                setting -> {
+                  throw setting.problem(
+                      "a field with 'as' is not read from a file; remove '" + ofFiles + "'");
+                });
+      }
+    }
     String type = typeOf(settings);
     Field bare = entry.key().attempt(() -> bareField(entry.name(), type, settings));
-    return new FieldSection(settings, bare).withSettings();
+    return new FieldSection(settings, bare.withSensitivity(inherited)).withSettings();
   }
 
   private static String typeOf(YamlMap settings) {
-    Optional<YamlValue> written = settings.optional("type");
-    if (written.isPresent() && written.get().text().equals("composite")) {
-      throw written
-          .get()
-          .problem(Mends.unsupported("the type 'composite'", "make each part a field"));
-    }
+
     settings.allowOnly(KEYS);
     String type =
         settings.required("type", "one of " + String.join(", ", TYPES)).oneOf("type", TYPES);
@@ -88,6 +109,19 @@ final class FieldSection {
           Field.decimal(name, settings.required("scale", "the number of decimals").wholeNumber());
       case "string" -> Field.string(name);
       case "boolean" -> Field.bool(name);
+      case "composite" -> {
+        Sensitivity whole =
+            settings
+                .optional("sensitivity")
+                .map(FieldSection::sensitivity)
+                .orElse(Sensitivity.HIGH);
+        List<Field> parts =
+            settings.required("parts", "which names each part as 'fields' does").entries().stream()
+                .map(part -> read(part, whole))
+                .toList();
+        yield Field.composite(
+            name, settings.required("delimiter", "the text between its parts").text(), parts);
+      }
       case "timestamp" -> Field.timestamp(name);
       default ->
           Field.enumeration(name, settings.required("values", "such as [flat, night]").texts());
@@ -99,6 +133,14 @@ final class FieldSection {
     apply("min", min -> field.withMin(min.number()));
     apply("max", max -> field.withMax(max.number()));
     apply("max_length", length -> field.withMaxLengthBytes(length.wholeNumber()));
+    apply("delimiter", delimiter -> field.withDelimiter(delimiter.text()));
+    apply(
+        "unique",
+        flag ->
+            flag.oneOf("value", List.of("true", "false")).equals("true")
+                ? field.withUniqueValues()
+                : field);
+    apply("as", formula -> field.withFormula(formula.text()));
     apply("column", column -> field.withColumn(fileColumn(column)));
     apply("format", format -> field.withColumn(field.column().withFormat(format.text())));
     apply("missing", marks -> field.withColumn(field.column().withMissing(marks.texts())));

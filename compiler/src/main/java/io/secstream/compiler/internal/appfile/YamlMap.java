@@ -58,12 +58,4 @@ final class YamlMap {
       entry.key().oneOf("key", keys);
     }
   }
-
-  /** Refuses a key whose feature this version lacks. */
-  void refuse(String key, String mend) {
-    Entry entry = entries.get(key);
-    if (entry != null) {
-      throw entry.key().problem(Mends.unsupported("'" + key + "'", mend));
-    }
-  }
 }

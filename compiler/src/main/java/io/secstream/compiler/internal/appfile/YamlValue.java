@@ -113,7 +113,14 @@ record YamlValue(YamlFile file, Node node, String label, Optional<Mark> keyMark)
   }
 
   Duration duration() {
-    Matcher parts = matching(DURATION, "a duration such as 0s, 500ms, 5m, 1h or 7d");
+    return durationAfter("");
+  }
+
+  Duration durationAfter(String words) {
+    Matcher parts =
+        matching(
+            Pattern.compile(Pattern.quote(words) + DURATION.pattern()),
+            words + "a duration such as 0s, 500ms, 5m, 1h or 7d");
     return Duration.of(Long.parseLong(parts.group(1)), requireNonNull(UNITS.get(parts.group(2))));
   }
 

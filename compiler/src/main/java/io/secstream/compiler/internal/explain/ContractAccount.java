@@ -7,10 +7,12 @@ import io.secstream.protocol.internal.plan.DeviceContract;
 import io.secstream.protocol.internal.plan.Scheme;
 import io.secstream.protocol.internal.plan.Slot;
 import io.secstream.schema.Field;
+import io.secstream.schema.StreamSchema;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Says what a device contract sends and reveals of each field. */
@@ -18,7 +20,10 @@ final class ContractAccount {
 
   private final DeviceContract contract;
 
-  ContractAccount(DeviceContract contract) {
+  private final Set<String> declared;
+
+  ContractAccount(DeviceContract contract, StreamSchema schema) {
+    this.declared = schema.fields().stream().map(Field::name).collect(Collectors.toSet());
     this.contract = contract;
   }
 
@@ -30,7 +35,7 @@ final class ContractAccount {
   Explanation.FieldEntry field(Field field) {
     String name = field.name();
     List<Column> columns =
-        contract.columns().stream().filter(column -> fieldsOf(column).contains(name)).toList();
+        contract.columns().stream().filter(column -> declaredIn(column).contains(name)).toList();
     Set<Scheme> schemes = new LinkedHashSet<>();
     Set<String> leakage = new LinkedHashSet<>();
     if (name.equals(contract.timeField())) {
@@ -64,6 +69,16 @@ final class ContractAccount {
         : List.of(((Column.Single) column).field());
   }
 
+  /** The fields that a column holds, or that the compiler derived its values from. */
+  private List<String> declaredIn(Column column) {
+    return fieldsOf(column).stream()
+        .flatMap(
+            field ->
+                declared.contains(field) ? Stream.of(field) : contract.sourcesOf(field).stream())
+        .distinct()
+        .toList();
+  }
+
   private List<String> leakageOf(Column column, String field) {
     Scheme scheme = contract.schemeInForce(column);
     return switch (scheme) {
@@ -81,9 +96,9 @@ final class ContractAccount {
     };
   }
 
-  private static List<String> othersIn(Stream<Column> columns, String field) {
+  private List<String> othersIn(Stream<Column> columns, String field) {
     return columns
-        .flatMap(column -> fieldsOf(column).stream())
+        .flatMap(column -> declaredIn(column).stream())
         .filter(other -> !other.equals(field))
         .distinct()
         .toList();

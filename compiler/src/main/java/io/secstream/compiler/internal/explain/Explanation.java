@@ -4,9 +4,11 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import io.secstream.compiler.internal.rewrite.RewriteLog;
 import io.secstream.protocol.internal.plan.KeyFamily;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.plan.Scheme;
+import io.secstream.protocol.internal.plan.TablePlan;
 import io.secstream.schema.StreamSchema;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -26,6 +28,7 @@ public record Explanation(
     List<FieldEntry> fields,
     List<OperatorEntry> operators,
     List<TrustedWork> trustedWork,
+    List<RewriteLog.Entry> rewrites,
     List<String> cloudLearns) {
 
   /** The bytes of one reading, which vary only with the length of text. */
@@ -78,13 +81,18 @@ public record Explanation(
    * @param trustedReasons why a query or vertex runs wholly in the trusted tier, by its name
    */
   public static Explanation of(
-      Plan plan, List<StreamSchema> schemas, Map<String, String> trustedReasons) {
+      Plan plan,
+      List<StreamSchema> schemas,
+      Map<String, String> trustedReasons,
+      List<RewriteLog.Entry> rewrites) {
     List<StreamEntry> streams = new ArrayList<>();
     List<FieldEntry> fields = new ArrayList<>();
     for (StreamSchema schema : schemas) {
-      ContractAccount account = new ContractAccount(plan.source(schema.name()).contract());
+      ContractAccount account = new ContractAccount(plan.contract(schema.name()), schema);
       streams.add(account.stream());
-      schema.fields().forEach(field -> fields.add(account.field(field)));
+      schema.fields().stream()
+          .filter(field -> !field.name().equals(TablePlan.UNUSED_TIME))
+          .forEach(field -> fields.add(account.field(field)));
     }
     OperatorAccount operators = new OperatorAccount(plan, trustedReasons);
     return new Explanation(
@@ -94,6 +102,7 @@ public record Explanation(
         List.copyOf(fields),
         operators.entries(),
         operators.trustedWork(),
+        rewrites,
         List.of(
             "each device's pseudonym, which links its readings across epochs",
             "when each reading arrives, and its pane",

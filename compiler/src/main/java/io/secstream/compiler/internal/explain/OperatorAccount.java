@@ -10,6 +10,7 @@ import io.secstream.protocol.internal.plan.Scheme;
 import io.secstream.protocol.internal.plan.Stage;
 import io.secstream.protocol.internal.plan.Tier;
 import io.secstream.protocol.internal.plan.VertexCode;
+import io.secstream.protocol.internal.query.ColumnRef;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -64,18 +65,23 @@ final class OperatorAccount {
               + (sums.sumColumns().isEmpty()
                   ? ""
                   : " and sums " + fieldsIn(sums, sums.sumColumns()))
-              + " in windows of "
-              + Phrases.duration(sums.windows().size())
-              + (sums.keyColumns().isEmpty() ? "" : ", by " + fieldsIn(sums, sums.keyColumns()));
+              + " in slices of "
+              + Phrases.duration(sums.windows().grid().size())
+              + (sums.keyColumns().isEmpty()
+                  ? ""
+                  : ", by " + fieldsIn(sums, own(sums.keyColumns())));
     } else if (operator instanceof Operator.Forward forward) {
       kind = "forward";
       does =
           "passes on each reading"
-              + (forward.columns().isEmpty() ? "" : "'s " + fieldsIn(forward, forward.columns()));
+              + (forward.columns().isEmpty()
+                  ? ""
+                  : "'s " + fieldsIn(forward, own(forward.columns())));
     } else if (operator instanceof Operator.RunVertex vertex) {
       kind = "vertex";
       does = "runs " + vertex.code().className().replaceFirst(".*[.$]", "") + constantsOf(vertex);
-    } else if (operator instanceof Operator.MergeSums) {
+    } else if (operator instanceof Operator.RunQuery
+        && !trustedReasons.containsKey(operator.name())) {
       kind = "merge-sums";
       does = "merges the sums of all partitions and key sets";
     } else if (operator instanceof Operator.OpenRows open) {
@@ -108,7 +114,7 @@ final class OperatorAccount {
   /** The trusted tier's work follows from what the cloud's operator hands it. */
   private Explanation.TrustedWork workAfter(Operator cloud) {
     if (cloud instanceof Operator.PartialSums sums) {
-      List<Integer> places = new ArrayList<>(sums.keyColumns());
+      List<Integer> places = new ArrayList<>(own(sums.keyColumns()));
       places.addAll(sums.sumColumns());
       return new Explanation.TrustedWork(
           cloud.name(),
@@ -120,7 +126,7 @@ final class OperatorAccount {
               + schemeCost(cloud, sums.sumColumns()));
     }
     if (cloud instanceof Operator.Forward forward) {
-      String opens = opening(cloud, forward.columns());
+      String opens = opening(cloud, own(forward.columns()));
       return forward.correctable()
           ? new Explanation.TrustedWork(cloud.name(), opens + ", and sums", "finishes each group")
           : new Explanation.TrustedWork(
@@ -173,5 +179,9 @@ final class OperatorAccount {
 
   private Stream<Column> columnsAt(Operator operator, List<Integer> places) {
     return places.stream().map(plan.source(operator.stream()).contract().columns()::get);
+  }
+
+  private static List<Integer> own(List<ColumnRef> columns) {
+    return columns.stream().filter(column -> column.side() == 0).map(ColumnRef::column).toList();
   }
 }

@@ -1,29 +1,40 @@
 package io.secstream.compiler.internal.logical;
 
-import static java.util.Objects.requireNonNull;
-
-import io.secstream.protocol.internal.plan.Query;
-import java.util.EnumSet;
+import io.secstream.compiler.internal.typing.Type;
+import io.secstream.protocol.internal.expr.Expr;
+import io.secstream.protocol.internal.query.Cadence;
+import io.secstream.protocol.internal.query.Rel;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
-/** A query whose names are resolved, before any scheme or tier is chosen. */
-public record LogicalQuery(String name, String stream, Query query) {
-  /** The fields that {@code COUNT}, {@code SUM} or {@code AVG} read, each once. */
-  public List<String> aggregatedFields() {
-    return fieldsOf(EnumSet.of(Query.Kind.COUNT, Query.Kind.SUM, Query.Kind.AVG));
+/**
+ * A query whose names are resolved, before any scheme or tier is chosen. The queries that it reads
+ * are part of it.
+ *
+ * @param lookedUp the places of the fields that {@link Rel.Lookup}s read, by table
+ */
+public record LogicalQuery(
+    String name,
+    List<LogicalGather> gathers,
+    Rel root,
+    List<String> columns,
+    List<Expr> outputs,
+    List<Type> outputTypes,
+    Cadence cadence,
+    Map<String, Set<Integer>> lookedUp) {
+  public LogicalQuery with(
+      List<LogicalGather> newGathers, Rel newRoot, Map<String, Set<Integer>> newLookedUp) {
+    return new LogicalQuery(
+        name, newGathers, newRoot, columns, outputs, outputTypes, cadence, newLookedUp);
   }
 
-  /** Those of them whose values are needed, and not just their presence. */
-  public List<String> summedFields() {
-    return fieldsOf(EnumSet.of(Query.Kind.SUM, Query.Kind.AVG));
+  public LogicalQuery withGathers(UnaryOperator<LogicalGather> change) {
+    return with(gathers.stream().map(change).toList(), root, lookedUp);
   }
 
-  private List<String> fieldsOf(Set<Query.Kind> kinds) {
-    return query.outputs().stream()
-        .filter(output -> kinds.contains(output.kind()))
-        .map(output -> requireNonNull(output.field()))
-        .distinct()
-        .toList();
+  public boolean givesEachRow() {
+    return gathers.get(0).purpose() == LogicalGather.Purpose.EACH_ROW;
   }
 }

@@ -1,44 +1,80 @@
 package io.secstream.compiler.internal.logical;
 
+import io.secstream.protocol.internal.query.Rel;
 import io.secstream.protocol.internal.window.Windows;
 import io.secstream.schema.Sensitivity;
 import io.secstream.schema.StreamSchema;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
-/** A stream with all that reads it: the unit for which columns and a pane are chosen. */
-public record LogicalStream(
-    StreamSchema schema, List<LogicalQuery> queries, List<LogicalVertex> vertices) {
+/**
+ * A stream or table with all that reads it: the unit for which columns and a pane are chosen.
+ *
+ * @param windows all that its pane must fit; for a table, those of the streams that meet it
+ */
+public record LogicalStream(Sheet sheet, List<Windows> windows, List<LogicalVertex> vertices) {
+  public static List<LogicalStream> all(
+      List<Sheet> sheets, List<LogicalQuery> queries, List<LogicalVertex> vertices) {
+    List<LogicalStream> all = new ArrayList<>();
+    for (Sheet sheet : sheets) {
+      List<Windows> windows = new ArrayList<>();
+      for (String stream :
+          sheet.isTable() ? streamsMeeting(sheet, queries) : List.of(sheet.name())) {
+        queries.stream()
+            .flatMap(query -> query.gathers().stream())
+            .filter(gather -> gather.scan().stream().name().equals(stream))
+            .forEach(gather -> windows.add(gather.windows().grid()));
+        vertices.stream()
+            .filter(vertex -> vertex.stream().equals(stream))
+            .forEach(vertex -> windows.add(vertex.steps()));
+      }
+      if (sheet.isTable()) {
+        queries.stream()
+            .filter(query -> query.lookedUp().containsKey(sheet.name()))
+            .flatMap(query -> query.root().steps())
+            .filter(Rel.Rewindow.class::isInstance)
+            .forEach(step -> windows.add(((Rel.Rewindow) step).windows().grid()));
+      }
+      all.add(
+          new LogicalStream(
+              sheet,
+              windows,
+              vertices.stream().filter(vertex -> vertex.stream().equals(sheet.name())).toList()));
+    }
+    return all;
+  }
 
-  /** Picks the stream's own from all of an app's queries and vertices. */
-  public static LogicalStream of(
-      StreamSchema schema, List<LogicalQuery> queries, List<LogicalVertex> vertices) {
-    return new LogicalStream(
-        schema,
-        queries.stream().filter(query -> query.stream().equals(schema.name())).toList(),
-        vertices.stream().filter(vertex -> vertex.stream().equals(schema.name())).toList());
+  public LogicalStream withVertices(List<LogicalVertex> some) {
+    return new LogicalStream(sheet, windows, some);
+  }
+
+  public StreamSchema schema() {
+    return sheet.schema();
   }
 
   public String name() {
-    return schema.name();
+    return sheet.name();
   }
 
   public Sensitivity sensitivityOf(String field) {
-    return schema.fields().stream()
-        .filter(candidate -> candidate.name().equals(field))
-        .findFirst()
-        .orElseThrow()
-        .sensitivity();
+    return sheet.fields().get(sheet.placeOf(field)).sensitivity();
   }
 
   public boolean isDevice(String field) {
-    return schema.device().filter(device -> device.name().equals(field)).isPresent();
+    return schema().device().filter(device -> device.name().equals(field)).isPresent();
   }
 
-  public List<Windows> windows() {
-    return Stream.concat(
-            queries.stream().map(query -> query.query().windows()),
-            vertices.stream().map(LogicalVertex::steps))
+  private static List<String> streamsMeeting(Sheet table, List<LogicalQuery> queries) {
+    return queries.stream()
+        .flatMap(
+            query ->
+                query.gathers().stream()
+                    .filter(
+                        gather ->
+                            query.lookedUp().containsKey(table.name())
+                                || gather.scan().sides().contains(table)))
+        .map(gather -> gather.scan().stream().name())
+        .distinct()
         .toList();
   }
 }

@@ -4,6 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.secstream.api.Operation;
 import io.secstream.compiler.internal.logical.LogicalStream;
+import io.secstream.compiler.internal.rewrite.FewestSchemes;
+import io.secstream.compiler.internal.rewrite.PackingLayout;
+import io.secstream.compiler.internal.rewrite.RewriteLog;
 import io.secstream.protocol.internal.plan.Column;
 import io.secstream.protocol.internal.plan.KeyFamily;
 import io.secstream.protocol.internal.plan.Scheme;
@@ -15,103 +18,146 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * Picks the column for each use of a field, and gives its place in the contract. A column exists
  * only once something has asked for it, and equal columns are one.
  */
-final class ColumnChoice {
-
+final class ColumnChoice implements QueryColumns {
   private static final KeyFamily NO_KEY = new KeyFamily(Scheme.PLAIN, "");
 
-  private final LogicalStream stream;
+  private final String stream;
   private final FieldTypes types;
-  private final SumPacking packing;
-  private final Families addFamilies;
+  private final JoinFamilies joins;
+  private final FewestSchemes fewest;
   private final Families equalsFamilies;
+  private final Families orderFamilies;
   private final Map<String, Column.Packed> packedForVertices = new HashMap<>();
-  private final Map<String, Column.Packed> packedForQueries = new HashMap<>();
+  private final List<Column.Packed> packedForQueries = new ArrayList<>();
   private final List<Column> columns = new ArrayList<>();
 
   /** Takes only what runs in the cloud: the trusted tier's work has no say in keys or packing. */
-  ColumnChoice(LogicalStream inCloud, FieldTypes types, SumPacking packing) {
-    this.packing = packing;
-    this.stream = inCloud;
+  ColumnChoice(
+      LogicalStream inCloud,
+      FieldTypes types,
+      PackingLayout packing,
+      Needs needs,
+      JoinFamilies joins,
+      RewriteLog.Notes notes) {
+    this.stream = inCloud.name();
     this.types = types;
-    addFamilies = new Families(types, Operation.ADD, inCloud.vertices());
+    this.joins = joins;
+    this.fewest = new FewestSchemes(needs.ordered, needs.compared, notes);
     equalsFamilies = new Families(types, Operation.EQUALS, inCloud.vertices());
-    List<List<Slot>> secret = new ArrayList<>();
-    List<List<Slot>> open = new ArrayList<>();
+    orderFamilies = new Families(types, Operation.COMPARE, inCloud.vertices());
+    Families addFamilies = new Families(types, Operation.ADD, inCloud.vertices());
+    Function<List<String>, KeyFamily> additiveKey =
+        fields -> new KeyFamily(packing.scheme(), Family.nameOf(stream, fields));
     for (Field field : inCloud.schema().fields()) {
       String name = field.name();
       if (!isPublic(name)
           && inCloud.vertices().stream().anyMatch(vertex -> vertex.declares(Operation.ADD, name))) {
-        packedForVertices.put(name, vertexColumn(name));
-      } else if (inCloud.queries().stream().anyMatch(q -> q.aggregatedFields().contains(name))) {
-        (isPublic(name) ? open : secret).add(querySlots(name));
+        Family family = addFamilies.of(name);
+        List<Slot> slots =
+            List.of(Slot.presence(name), Slot.value(name, (ValueType.Numeric) family.encoding()));
+        packedForVertices.put(name, packing.forVertex(additiveKey.apply(family.members()), slots));
       }
     }
-    offer(packing.forQueries(secret, this::additiveKey));
-    offer(packing.forQueries(open, fields -> NO_KEY));
+    List<Slot> wanted =
+        needs.slots.stream().filter(slot -> !packedForVertices.containsKey(slot.field())).toList();
+    packedForQueries.addAll(
+        packing.forQueries(
+            wanted.stream().filter(slot -> !isPublic(slot.field())).toList(), additiveKey, notes));
+    packedForQueries.addAll(
+        packing.forQueries(
+            wanted.stream().filter(slot -> isPublic(slot.field())).toList(),
+            fields -> NO_KEY,
+            notes));
   }
 
   List<Column> columns() {
     return List.copyOf(columns);
   }
 
-  /** For a value that the cloud only passes on. */
-  int carried(String field) {
+  @Override
+  public int carried(String field) {
+    return switch (schemeFor(field, Scheme.RANDOM)) {
+      case DET -> compared(field);
+      case ORE -> ordered(field);
+      default -> sealed(field);
+    };
+  }
+
+  @Override
+  public int compared(String field) {
+    Optional<JoinFamilies.Shared> joined = joins.of(stream, field);
+    if (joined.isPresent()) {
+      KeyFamily key = isPublic(field) ? NO_KEY : new KeyFamily(Scheme.DET, joined.get().name());
+      return placeOf(new Column.Single(key, field, joined.get().encoding()));
+    }
+    return schemeFor(field, Scheme.DET) == Scheme.ORE ? ordered(field) : comparedInFamily(field);
+  }
+
+  @Override
+  public int ordered(String field) {
+    if (isPublic(field)) {
+      return sealed(field);
+    }
+    Family family = orderFamilies.of(field);
+    return placeOf(
+        new Column.Single(new KeyFamily(Scheme.ORE, family.name()), field, family.encoding()));
+  }
+
+  @Override
+  public int searched(String field, String delimiter) {
+    KeyFamily key = new KeyFamily(Scheme.SEARCH, Family.nameOf(stream, List.of(field)));
+    ValueType type = types.of(field);
+    return placeOf(Column.searchable(key, field, (ValueType.Textual) type, delimiter));
+  }
+
+  @Override
+  public SlotPlace totalled(Slot slot) {
+    Column.Packed ofVertex = packedForVertices.get(slot.field());
+    if (ofVertex != null) {
+      return new SlotPlace(placeOf(ofVertex), slot.content() == Slot.Content.PRESENCE ? 0 : 1);
+    }
+    Column.Packed column =
+        packedForQueries.stream()
+            .filter(each -> each.slots().contains(slot))
+            .findFirst()
+            .orElseThrow();
+    return new SlotPlace(placeOf(column), column.slots().indexOf(slot));
+  }
+
+  @Override
+  public boolean comparesInOrder(String field) {
+    return columns.get(compared(field)).key().scheme() == Scheme.ORE;
+  }
+
+  /** For a value that a vertex passes on: under the random scheme, unless it is public. */
+  int sealed(String field) {
     if (isPublic(field)) {
       return placeOf(new Column.Single(NO_KEY, field, equalsFamilies.of(field).encoding()));
     }
-    KeyFamily key = new KeyFamily(Scheme.RANDOM, Family.nameOfAll(stream.name()));
+    KeyFamily key = new KeyFamily(Scheme.RANDOM, Family.nameOfAll(stream));
     return placeOf(new Column.Single(key, field, types.of(field)));
   }
 
-  /** For a value that the cloud groups by. A high one is the device, whose pseudonym serves. */
-  int compared(String field) {
-    if (stream.sensitivityOf(field) != Sensitivity.LOW) {
-      return carried(field);
+  /** For a value that a vertex compares. A high one is the device, whose pseudonym serves. */
+  int comparedInFamily(String field) {
+    if (types.sensitivityOf(field) != Sensitivity.LOW) {
+      return sealed(field);
     }
     Family family = equalsFamilies.of(field);
-    KeyFamily key = new KeyFamily(Scheme.DET, family.name());
-    return placeOf(new Column.Single(key, field, family.encoding()));
-  }
-
-  /** For a field that a query counts or sums in the cloud, or that a vertex there adds. */
-  int aggregated(String field) {
     return placeOf(
-        requireNonNull(packedForVertices.getOrDefault(field, packedForQueries.get(field))));
+        new Column.Single(new KeyFamily(Scheme.DET, family.name()), field, family.encoding()));
   }
 
-  private Column.Packed vertexColumn(String field) {
-    Family family = addFamilies.of(field);
-    return packing.forVertex(
-        additiveKey(family.members()), presenceAndValue(field, family.encoding()));
-  }
-
-  private List<Slot> querySlots(String field) {
-    return stream.queries().stream().anyMatch(query -> query.summedFields().contains(field))
-        ? presenceAndValue(field, types.of(field))
-        : List.of(Slot.presence(field));
-  }
-
-  private static List<Slot> presenceAndValue(String field, ValueType range) {
-    return List.of(Slot.presence(field), Slot.value(field, (ValueType.Numeric) range));
-  }
-
-  private KeyFamily additiveKey(List<String> fields) {
-    return new KeyFamily(packing.scheme(), Family.nameOf(stream.name(), fields));
-  }
-
-  private void offer(List<Column.Packed> packed) {
-    for (Column.Packed column : packed) {
-      column.slots().forEach(slot -> packedForQueries.put(slot.field(), column));
-    }
-  }
-
-  private boolean isPublic(String field) {
-    return stream.sensitivityOf(field) == Sensitivity.NONE;
+  /** For a field that a vertex in the cloud adds. */
+  int added(String field) {
+    return placeOf(requireNonNull(packedForVertices.get(field)));
   }
 
   int placeOf(Column column) {
@@ -119,5 +165,13 @@ final class ColumnChoice {
       columns.add(column);
     }
     return columns.indexOf(column);
+  }
+
+  private Scheme schemeFor(String field, Scheme least) {
+    return types.sensitivityOf(field) == Sensitivity.LOW ? fewest.serving(field, least) : least;
+  }
+
+  private boolean isPublic(String field) {
+    return types.sensitivityOf(field) == Sensitivity.NONE;
   }
 }

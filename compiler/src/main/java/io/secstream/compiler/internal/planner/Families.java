@@ -85,7 +85,8 @@ final class Families {
     members.forEach(member -> groups.put(member, joined));
   }
 
-  private static Optional<ValueType> widened(ValueType left, ValueType right) {
+  /** The type that holds the values of both, if there is one. */
+  static Optional<ValueType> widened(ValueType left, ValueType right) {
     if (left instanceof ValueType.Numeric a && right instanceof ValueType.Numeric b) {
       int scale = Math.max(a.scale(), b.scale());
       BigInteger aFactor = BigInteger.TEN.pow(scale - a.scale());

@@ -1,8 +1,10 @@
 package io.secstream.compiler.internal.planner;
 
 import io.secstream.compiler.internal.diagnostic.InvalidAppException;
+import io.secstream.compiler.internal.rewrite.PackingLayout;
 import io.secstream.protocol.internal.plan.Column;
 import io.secstream.protocol.internal.plan.Constant;
+import io.secstream.protocol.internal.plan.DeviceContract;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.plan.Scheme;
 import io.secstream.protocol.internal.plan.Slot;
@@ -12,8 +14,10 @@ import io.secstream.schema.Field;
 import io.secstream.schema.Sensitivity;
 import io.secstream.schema.StreamSchema;
 import java.math.BigInteger;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 
 /**
  * The last guard, which shares no reasoning with the planner: it reads only the schemas and the
@@ -22,14 +26,17 @@ import java.util.Locale;
 public final class PlanCheck {
   private final StreamSchema schema;
 
-  private PlanCheck(StreamSchema schema) {
+  private final DeviceContract contract;
+
+  private PlanCheck(StreamSchema schema, DeviceContract contract) {
     this.schema = schema;
+    this.contract = contract;
   }
 
   public static void verify(Plan plan, List<StreamSchema> streams) {
     for (StreamSchema schema : streams) {
-      PlanCheck check = new PlanCheck(schema);
-      plan.source(schema.name()).contract().columns().forEach(check::verify);
+      DeviceContract contract = plan.contract(schema.name());
+      contract.columns().forEach(new PlanCheck(schema, contract)::verify);
     }
     plan.constants().forEach(constant -> verify(constant, plan));
   }
@@ -71,15 +78,15 @@ public final class PlanCheck {
         throw refusal("the slot of '" + slot.field() + "' cannot hold all of its values");
       }
     }
-    if (scheme.isAdditive() && packed.totalBits() > SumPacking.capacityBits(scheme)) {
+    if (scheme.isAdditive() && packed.totalBits() > PackingLayout.capacityBits(scheme)) {
       throw refusal(
           "sums under the %s need %d bits, but a ciphertext holds %d"
-              .formatted(column.key(), packed.totalBits(), SumPacking.capacityBits(scheme)));
+              .formatted(column.key(), packed.totalBits(), PackingLayout.capacityBits(scheme)));
     }
   }
 
   private void requireAllowed(Scheme scheme, String name) {
-    Sensitivity sensitivity = field(name).sensitivity();
+    Sensitivity sensitivity = sensitivityOf(name);
     boolean allowed =
         switch (scheme) {
           case PAILLIER,
@@ -107,7 +114,8 @@ public final class PlanCheck {
 
   private boolean holdsField(Slot slot) {
     ValueType.Numeric room = slot.range();
-    if (!(ValueType.of(field(slot.field())) instanceof ValueType.Numeric own)
+    if (!(field(slot.field()).map(ValueType::of).orElseGet(() -> contract.typeOf(slot.field()))
+            instanceof ValueType.Numeric own)
         || own.scale() > room.scale()) {
       return false;
     }
@@ -116,11 +124,21 @@ public final class PlanCheck {
         && own.maxUnscaled().multiply(factor).compareTo(room.maxUnscaled()) <= 0;
   }
 
-  private Field field(String name) {
-    return schema.fields().stream()
-        .filter(field -> field.name().equals(name))
-        .findFirst()
+  /** What the compiler derives is as sensitive as anything that it is made of. */
+  private Sensitivity sensitivityOf(String name) {
+    return field(name)
+        .map(Field::sensitivity)
+        .or(
+            () ->
+                contract.sourcesOf(name).stream()
+                    .flatMap(source -> field(source).stream())
+                    .map(Field::sensitivity)
+                    .max(Comparator.naturalOrder()))
         .orElseThrow(() -> refusal("a column holds the unknown field '" + name + "'"));
+  }
+
+  private Optional<Field> field(String name) {
+    return schema.fields().stream().filter(field -> field.name().equals(name)).findFirst();
   }
 
   private InvalidAppException refusal(String problem) {

@@ -55,7 +55,7 @@ final class VertexPlanner {
     return codeOf(
         vertex,
         familiesOf(List.of(vertex)),
-        name -> vertex.constant(name).isPresent() ? List.of() : List.of(columns.carried(name)));
+        name -> vertex.constant(name).isPresent() ? List.of() : List.of(columns.sealed(name)));
   }
 
   /** The code still holds the values of secret constants. */
@@ -77,7 +77,7 @@ final class VertexPlanner {
   private List<Integer> columnsOf(LogicalVertex vertex, String name) {
     boolean isField = vertex.constant(name).isEmpty();
     if (!vertex.isSecret(name, schema)) {
-      return isField ? List.of(columns.carried(name)) : List.of();
+      return isField ? List.of(columns.sealed(name)) : List.of();
     }
     List<VertexCode.Use> uses = usesOf(vertex, name);
     List<Integer> places = new ArrayList<>();
@@ -87,7 +87,7 @@ final class VertexPlanner {
     }
     // A field must be fit to be emitted, and a searchable text cannot be opened.
     if (isField && uses.stream().allMatch(use -> use == VertexCode.Use.MATCH)) {
-      places.add(columns.carried(name));
+      places.add(columns.sealed(name));
     }
     return places;
   }
@@ -95,8 +95,8 @@ final class VertexPlanner {
   private int columnFor(VertexCode.Use use, String field, LogicalVertex vertex) {
     Family family = requireNonNull(cloudFamilies.get(use)).of(field);
     return switch (use) {
-      case EQUALS -> columns.compared(field);
-      case ADD -> columns.aggregated(field);
+      case EQUALS -> columns.comparedInFamily(field);
+      case ADD -> columns.added(field);
       case MULTIPLY ->
           columns.placeOf(
               new Column.Single(

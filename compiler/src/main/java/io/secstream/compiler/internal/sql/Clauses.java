@@ -2,6 +2,8 @@ package io.secstream.compiler.internal.sql;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOrderBy;
@@ -9,35 +11,47 @@ import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlSelectKeyword;
 import org.jspecify.annotations.Nullable;
 
-/** Admits a statement that has no clause but SELECT, FROM and GROUP BY. */
-final class Clauses {
-  private static final String MEND = "a query has only SELECT, FROM and GROUP BY";
+/** The clauses of one SELECT. Any that cannot run is refused here. */
+record Clauses(
+    SqlSelect select, SqlNodeList order, @Nullable SqlNode offset, @Nullable SqlNode limit) {
+  private static final String MEND =
+      "a query has SELECT, FROM, WHERE, GROUP BY, HAVING, ORDER BY and LIMIT";
 
-  private Clauses() {}
-
-  static SqlSelect plainSelect(SqlNode statement, QueryText text) {
+  static Clauses of(SqlNode statement, QueryText text) {
     if (statement instanceof SqlOrderBy ordered) {
-      refuse(ordered.orderList, "ORDER BY", text);
-      refuse(ordered.fetch, "LIMIT", text);
-      refuse(ordered.offset, "OFFSET", text);
+      return new Clauses(
+          admitted(ordered.query, text), ordered.orderList, ordered.offset, ordered.fetch);
     }
+    return new Clauses(admitted(statement, text), SqlNodeList.EMPTY, null, null);
+  }
+
+  List<SqlNode> groupBy() {
+    return Objects.requireNonNullElse(select.getGroup(), SqlNodeList.EMPTY);
+  }
+
+  private static SqlSelect admitted(SqlNode statement, QueryText text) {
     if (!(statement instanceof SqlSelect select)) {
-      throw text.unsupported(statement, statement.getKind().name().replace('_', ' '), MEND);
+      String mend =
+          statement.getKind() == SqlKind.WITH
+              ? "make each part a query of the app, and read it by its name"
+              : MEND;
+      throw text.unsupported(statement, statement.getKind().name().replace('_', ' '), mend);
     }
-    refuse(select.getModifierNode(SqlSelectKeyword.DISTINCT), "SELECT DISTINCT", text);
     refuse(select.getModifierNode(SqlSelectKeyword.STREAM), "SELECT STREAM", text);
-    refuse(select.getWhere(), "WHERE", text);
-    refuse(select.getHaving(), "HAVING", text);
     refuse(select.getWindowList(), "WINDOW", text);
     refuse(select.getQualify(), "QUALIFY", text);
-    refuse(select.getOrderList(), "ORDER BY", text);
     refuse(select.getHints(), "a hint", text);
     // The first operand holds the modifiers. Any clause that Calcite gains is refused here.
-    List<@Nullable SqlNode> admitted =
+    List<@Nullable SqlNode> known =
         Arrays.asList(
-            select.operand(0), select.getSelectList(), select.getFrom(), select.getGroup());
+            select.operand(0),
+            select.getSelectList(),
+            select.getFrom(),
+            select.getWhere(),
+            select.getGroup(),
+            select.getHaving());
     for (SqlNode clause : select.getOperandList()) {
-      if (!admitted.contains(clause)) {
+      if (!known.contains(clause)) {
         refuse(clause, "this clause", text);
       }
     }

@@ -48,6 +48,6 @@ final class Features {
 
   private static String nameOfCall(SqlCall call) {
     String function = functionOf(call);
-    return function.isEmpty() ? "an expression with " + call.getOperator().getName() : function;
+    return function.isEmpty() ? "'" + call.getOperator().getName() + "'" : function;
   }
 }

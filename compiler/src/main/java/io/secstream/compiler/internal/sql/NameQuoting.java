@@ -7,6 +7,7 @@ import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.BE
 import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.BY;
 import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.CASE;
 import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.COMMA;
+import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.CONCAT;
 import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.DISTINCT;
 import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.DOT;
 import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.ELSE;
@@ -29,6 +30,7 @@ import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.NE
 import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.NOT;
 import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.ON;
 import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.OR;
+import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.PERCENT_REMAINDER;
 import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.PLUS;
 import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.QUOTED_IDENTIFIER;
 import static org.apache.calcite.sql.parser.babel.SqlBabelParserImplConstants.QUOTED_STRING;
@@ -61,9 +63,41 @@ final class NameQuoting {
   /** The tokens after which a name may stand. {@code INTERVAL '1' DAY} keeps its keyword. */
   private static final Set<Integer> BEFORE_NAME =
       Set.of(
-          SELECT, DISTINCT, ALL, FROM, TABLE, JOIN, ON, WHERE, BY, HAVING, AS, COMMA, LPAREN, DOT,
-          AND, OR, NOT, CASE, WHEN, THEN, ELSE, BETWEEN, EQ, NE, NE2, LT, LE, GT, GE, PLUS, MINUS,
-          STAR, SLASH);
+          SELECT,
+          DISTINCT,
+          ALL,
+          FROM,
+          TABLE,
+          JOIN,
+          ON,
+          WHERE,
+          BY,
+          HAVING,
+          AS,
+          COMMA,
+          LPAREN,
+          DOT,
+          AND,
+          OR,
+          NOT,
+          CASE,
+          WHEN,
+          THEN,
+          ELSE,
+          BETWEEN,
+          EQ,
+          NE,
+          NE2,
+          LT,
+          LE,
+          GT,
+          GE,
+          PLUS,
+          MINUS,
+          STAR,
+          SLASH,
+          PERCENT_REMAINDER,
+          CONCAT);
 
   /** The tokens before which a word is a function, a literal's type or a clause. */
   private static final Set<Integer> AFTER_KEYWORD = Set.of(LPAREN, QUOTED_STRING, BY);

@@ -23,7 +23,7 @@ import org.apache.calcite.sql.validate.SqlConformanceEnum;
 /** Parses one statement with Calcite's Babel parser, keeping the spelling of names. */
 final class QueryParser {
   private static final int MAX_NAME_LENGTH = 1024;
-  private static final int MAX_NESTING = 16;
+  private static final int MAX_NESTING = 32;
   private static final String QUOTING_MEND =
       "a name with other characters than letters, digits and '_' goes in double quotes";
 

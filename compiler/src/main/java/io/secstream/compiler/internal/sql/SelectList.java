@@ -1,112 +1,122 @@
 package io.secstream.compiler.internal.sql;
 
-import io.secstream.compiler.internal.diagnostic.Mends;
-import io.secstream.protocol.internal.plan.Query;
-import io.secstream.protocol.internal.value.ValueType;
-import io.secstream.schema.Field;
+import io.secstream.protocol.internal.expr.Expr;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
-import java.util.TreeSet;
+import java.util.Optional;
+import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlNumericLiteral;
-import org.apache.calcite.sql.SqlSelectKeyword;
 
-/** Reads the items of SELECT: window bounds, keys, and COUNT, SUM and AVG of a field. */
+/** The items of SELECT, with {@code *} written out and a name for each. */
 final class SelectList {
-  private static final List<String> AGGREGATES = List.of("COUNT", "SUM", "AVG");
-  private static final String MEND =
-      "select window_start, window_end, grouped fields, and COUNT, SUM or AVG of a field";
+  /** An expression, or a column that {@code *} stands for. */
+  record Item(String name, SqlNode node, int starred) {
+    static final int NOT_STARRED = -1;
 
+    Expr read(Relation input, Expressions expressions) {
+      return starred == NOT_STARRED ? expressions.read(node) : input.columns().get(starred).value();
+    }
+
+    String delimiter(Relation input, QueryText text) {
+      if (starred != NOT_STARRED) {
+        return input.columns().get(starred).delimiter();
+      }
+      return node instanceof SqlIdentifier field ? input.resolve(field, text).delimiter() : "";
+    }
+  }
+
+  private final List<Item> items = new ArrayList<>();
   private final QueryText text;
-  private final WindowedStream input;
 
-  SelectList(QueryText text, WindowedStream input) {
+  SelectList(SqlNodeList nodes, Relation input, QueryText text) {
     this.text = text;
-    this.input = input;
-  }
-
-  List<Query.Output> read(SqlNodeList items) {
-    List<Query.Output> outputs = new ArrayList<>();
-    Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-    for (SqlNode item : items) {
-      Query.Output output = item.getKind() == SqlKind.AS ? aliased((SqlCall) item) : output(item);
-      if (output.name().isBlank()) {
-        throw text.problem(item, "a result column's name must not be empty; name it with AS");
+    for (SqlNode node : nodes) {
+      if (node instanceof SqlIdentifier star && star.isStar()) {
+        addAll(star, input);
+      } else if (node.getKind() == SqlKind.AS) {
+        add(
+            new Item(
+                ((SqlCall) node).<SqlIdentifier>operand(1).getSimple(),
+                ((SqlCall) node).operand(0),
+                Item.NOT_STARRED));
+      } else {
+        add(new Item(nameOf(node), node, Item.NOT_STARRED));
       }
-      if (!names.add(output.name())) {
-        throw text.problem(
-            item, "two result columns are named '" + output.name() + "'; rename one with AS");
+    }
+  }
+
+  List<Item> items() {
+    return List.copyOf(items);
+  }
+
+  Optional<Item> named(SqlNode node) {
+    return items.stream()
+        .filter(
+            item ->
+                node instanceof SqlIdentifier name
+                    && name.isSimple()
+                    && item.name().equalsIgnoreCase(name.getSimple()))
+        .findFirst();
+  }
+
+  /** The item that a clause names by its alias, or by its place from 1. */
+  Optional<Item> meantBy(SqlNode node) {
+    if (!(node instanceof SqlNumericLiteral number)) {
+      return named(node);
+    }
+    return Optional.of(
+        IntStream.range(0, items.size())
+            .filter(place -> number.toValue().equals(Integer.toString(place + 1)))
+            .mapToObj(items::get)
+            .findFirst()
+            .orElseThrow(() -> text.problem(node, "a position must be from 1 to " + items.size())));
+  }
+
+  private void addAll(SqlIdentifier star, Relation input) {
+    int before = items.size();
+    for (int place = 0; place < input.columns().size(); place++) {
+      Relation.Named column = input.columns().get(place);
+      if (star.names.size() == 1
+          ? !column.hidden()
+          : column.owner().equalsIgnoreCase(star.names.get(0))) {
+        add(new Item(column.name(), star, place));
       }
-      outputs.add(output);
     }
-    return outputs;
+    if (items.size() == before) {
+      throw input.unknownOwner(star, text);
+    }
   }
 
-  private Query.Output aliased(SqlCall item) {
-    Query.Output output = output(item.operand(0));
-    String alias = item.<SqlIdentifier>operand(1).getSimple();
-    return new Query.Output(alias, output.kind(), output.field());
-  }
-
-  private Query.Output output(SqlNode item) {
-    if (item instanceof SqlIdentifier name && !name.isStar()) {
-      return column(WindowedStream.lastPart(name), input.resolve(name, text));
-    }
-    String function = Features.functionOf(item);
-    if (!AGGREGATES.contains(function)) {
-      String mend = Mends.nearest(function, AGGREGATES).orElse(MEND);
-      throw text.unsupported(item, Features.nameOf(item), mend);
-    }
-    return aggregate(Query.Kind.valueOf(function), (SqlCall) item);
-  }
-
-  static Query.Output column(String name, String column) {
-    return switch (column) {
-      case WindowedStream.WINDOW_START -> new Query.Output(name, Query.Kind.WINDOW_START, null);
-      case WindowedStream.WINDOW_END -> new Query.Output(name, Query.Kind.WINDOW_END, null);
-      default -> new Query.Output(name, Query.Kind.KEY, column);
-    };
-  }
-
-  private Query.Output aggregate(Query.Kind kind, SqlCall call) {
-    SqlLiteral quantifier = call.getFunctionQuantifier();
-    if (quantifier != null && quantifier.getValue() != SqlSelectKeyword.ALL) {
-      throw text.unsupported(call, kind + "(DISTINCT ...)", "group by the field instead");
-    }
-    if (call.operandCount() != 1) {
-      throw text.problem(call, kind + " takes one argument; give it one field");
-    }
-    SqlNode argument = call.operand(0);
-    if (kind == Query.Kind.COUNT && standsForRow(argument)) {
-      return new Query.Output("count", Query.Kind.COUNT_ROWS, null);
-    }
-    if (!(argument instanceof SqlIdentifier name) || name.isStar()) {
-      throw text.unsupported(argument, Features.nameOf(argument) + " in " + kind, "give a field");
-    }
-    Field field =
-        input
-            .field(input.resolve(name, text))
-            .orElseThrow(() -> text.unsupported(name, "'" + name + "' in " + kind, "give a field"));
-    if (kind != Query.Kind.COUNT && !(ValueType.of(field) instanceof ValueType.Numeric)) {
+  private void add(Item item) {
+    if (item.name().isBlank()) {
+      throw text.problem(item.node(), "a result column's name must not be empty; name it with AS");
+    } else if (items.stream().anyMatch(other -> other.name().equalsIgnoreCase(item.name()))) {
       throw text.problem(
-          name,
-          "%s needs a number, but '%s' has the type %s; use COUNT, or another field"
-              .formatted(kind, field.name(), field.type().name().toLowerCase(Locale.ROOT)));
+          item.node(), "two result columns are named '" + item.name() + "'; rename one with AS");
     }
-    String readableName =
-        kind.name().toLowerCase(Locale.ROOT) + "_" + WindowedStream.lastPart(name);
-    return new Query.Output(readableName, kind, field.name());
+    items.add(item);
   }
 
-  private static boolean standsForRow(SqlNode argument) {
-    return argument instanceof SqlNumericLiteral
-        || (argument instanceof SqlIdentifier name && name.isStar() && name.names.size() == 1);
+  /** {@code kw}, {@code sum_kw}, {@code count}, and else {@code column_3}. */
+  private String nameOf(SqlNode node) {
+    if (node instanceof SqlIdentifier name) {
+      return name.names.get(name.names.size() - 1);
+    }
+    String function = Features.functionOf(node).toLowerCase(Locale.ROOT);
+    if (!function.isEmpty() && ((SqlCall) node).operandCount() == 1) {
+      SqlNode argument = ((SqlCall) node).operand(0);
+      if (argument instanceof SqlIdentifier name && !name.isStar()) {
+        return function + "_" + nameOf(name);
+      } else if (function.equals("count") && !(argument instanceof SqlCall)) {
+        return function;
+      }
+    }
+    return "column_" + (items.size() + 1);
   }
 }

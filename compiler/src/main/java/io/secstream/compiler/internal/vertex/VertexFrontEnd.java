@@ -17,6 +17,7 @@ import io.secstream.protocol.internal.window.Windows;
 import io.secstream.schema.Field;
 import io.secstream.schema.StreamSchema;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -31,15 +32,18 @@ import org.jspecify.annotations.Nullable;
 /** Reads and checks what a vertex's class declares. */
 public final class VertexFrontEnd {
   private final SecTopology.VertexNode node;
-  private final SecTopology topology;
+  private final List<StreamSchema> streams;
+  private final ZoneId zone;
 
-  private VertexFrontEnd(SecTopology.VertexNode node, SecTopology topology) {
+  private VertexFrontEnd(SecTopology.VertexNode node, List<StreamSchema> streams, ZoneId zone) {
     this.node = node;
-    this.topology = topology;
+    this.streams = streams;
+    this.zone = zone;
   }
 
-  public static LogicalVertex read(SecTopology.VertexNode node, SecTopology topology) {
-    return new VertexFrontEnd(node, topology).declarations();
+  public static LogicalVertex read(
+      SecTopology.VertexNode node, List<StreamSchema> streams, ZoneId zone) {
+    return new VertexFrontEnd(node, streams, zone).declarations();
   }
 
   private LogicalVertex declarations() {
@@ -68,10 +72,9 @@ public final class VertexFrontEnd {
   }
 
   private StreamSchema stream() {
-    List<String> names = topology.streams().stream().map(StreamSchema::name).toList();
-    return topology
-        .streams()
-        .get(placeAmong(names, node.grouping().stream(), "its grouping names the unknown stream"));
+    List<String> names = streams.stream().map(StreamSchema::name).toList();
+    return streams.get(
+        placeAmong(names, node.grouping().stream(), "its grouping names the unknown stream"));
   }
 
   private SecVertex instance() {
@@ -105,7 +108,7 @@ public final class VertexFrontEnd {
     if (!WindowSizes.allows(step)) {
       throw problem("timeStep() is " + step + "; it must be " + WindowSizes.RULE);
     }
-    return new Windows(step, topology.timezone());
+    return new Windows(step, zone);
   }
 
   private List<LogicalVertex.Given> constants(StreamSchema stream) {

@@ -6,6 +6,7 @@ import io.secstream.protocol.internal.plan.Column;
 import io.secstream.protocol.internal.wire.EncryptedReading;
 import io.secstream.protocol.internal.wire.Envelope;
 import io.secstream.protocol.internal.wire.Mark;
+import io.secstream.protocol.internal.wire.TableEdition;
 
 /** The records of a stream's topic. */
 public final class Envelopes {
@@ -33,6 +34,10 @@ public final class Envelopes {
 
   public static byte[] end() {
     return mark(Mark.newBuilder().setEnd(true));
+  }
+
+  public static byte[] table(TableEdition.Builder edition) {
+    return mark(Mark.newBuilder().setEdition(edition));
   }
 
   /** The one partition that a device writes to. */

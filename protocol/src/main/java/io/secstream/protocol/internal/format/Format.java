@@ -16,6 +16,7 @@ public enum Format {
   SET_ASIDE("side record", 1),
   RESULT_BATCH("result batch", 1),
   STATE("stage state", 1),
+  TABLE("table chunk", 1),
   KEY_BUNDLE("key bundle", 1);
 
   /** Every versioned message has its version as field 1. */

@@ -106,6 +106,16 @@ public record DeviceContract(
     return -1;
   }
 
+  /** The fields that a derived one's formula reads; none for any other, or in the cloud's copy. */
+  public List<String> sourcesOf(String field) {
+    int number = indexOf(field) - fields.size();
+    return number < 0 || derivation.formulas().isEmpty()
+        ? List.of()
+        : derivation.formulas().get(number).inputs().stream()
+            .map(place -> fieldAt(place).name())
+            .toList();
+  }
+
   public ValueType typeOf(String field) {
     return fieldAt(indexOf(field)).type();
   }

@@ -2,52 +2,100 @@ package io.secstream.protocol.internal.plan;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
-import io.secstream.protocol.internal.window.Windows;
+import io.secstream.protocol.internal.query.Cadence;
+import io.secstream.protocol.internal.query.ColumnRef;
+import io.secstream.protocol.internal.query.Extreme;
+import io.secstream.protocol.internal.query.Gather;
+import io.secstream.protocol.internal.query.Query;
+import io.secstream.protocol.internal.query.Rel;
+import io.secstream.protocol.internal.query.Selection;
+import io.secstream.protocol.internal.query.TableJoin;
+import io.secstream.protocol.internal.window.Windowing;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
- * One step of a stage. A query or vertex becomes a cloud operator and a trusted one of the same
- * name: {@code PartialSums} and {@code MergeSums}; {@code Forward} and {@code Aggregate}; {@code
- * RunVertex} and {@code OpenRows}; or {@code Forward} and {@code RunVertex}. Columns are places in
- * the stream's contract.
+ * One step of a stage. A vertex becomes a cloud operator and a trusted one of the same name: {@code
+ * RunVertex} and {@code OpenRows}, or {@code Forward} and {@code RunVertex}. A query becomes one
+ * trusted operator, and a {@code PartialSums} or {@code Forward} for each time that it reads a
+ * stream; queries may share those. Columns are places in a contract.
  */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
 @JsonSubTypes({
   @JsonSubTypes.Type(value = Operator.PartialSums.class, name = "partial-sums"),
   @JsonSubTypes.Type(value = Operator.Forward.class, name = "forward"),
   @JsonSubTypes.Type(value = Operator.RunVertex.class, name = "vertex"),
-  @JsonSubTypes.Type(value = Operator.MergeSums.class, name = "merge-sums"),
-  @JsonSubTypes.Type(value = Operator.Aggregate.class, name = "aggregate"),
+  @JsonSubTypes.Type(value = Operator.RunQuery.class, name = "query"),
+  @JsonSubTypes.Type(value = Operator.PickRows.class, name = "pick-rows"),
   @JsonSubTypes.Type(value = Operator.OpenRows.class, name = "open-rows")
 })
 public sealed interface Operator {
   /** The name of the query or vertex. */
   String name();
 
+  /** The stream that it reads; the first, if there are several. */
   String stream();
 
+  /** The tables that it joins. */
+  default List<String> tables() {
+    Stream<String> tables = Stream.empty();
+    if (this instanceof PartialSums sums) {
+      tables = sums.selection().lookups().stream().map(Selection.Lookup::table);
+    } else if (this instanceof Forward forward) {
+      tables = forward.selection().lookups().stream().map(Selection.Lookup::table);
+    } else if (this instanceof PickRows pick) {
+      tables = pick.gather().joins().stream().map(TableJoin::table);
+    } else if (this instanceof RunQuery run) {
+      tables =
+          Stream.concat(
+                  run.query().gathers().stream().flatMap(gather -> gather.joins().stream()),
+                  run.query()
+                      .root()
+                      .steps()
+                      .filter(Rel.Lookup.class::isInstance)
+                      .map(step -> ((Rel.Lookup) step).join()))
+              .map(TableJoin::table);
+    }
+    return tables.distinct().toList();
+  }
+
   /**
-   * Cloud: counts readings and adds packed columns, for each window, key set and key.
+   * Cloud: counts readings, adds packed columns and keeps extremes, for each slice, key set and
+   * key.
    *
-   * @param keyColumns single columns, in the order of the query's key fields. One under {@code
-   *     RANDOM} must be the device field: the pseudonym groups, and one ciphertext is carried along
+   * @param byPane whether each pane is summed apart, so that the trusted tier can join a table to
+   *     it
+   * @param keyColumns single columns. One of the reading under {@code RANDOM} must be the device
+   *     field: the pseudonym groups, and one ciphertext is carried along
    */
   record PartialSums(
       String name,
       String stream,
-      Windows windows,
-      List<Integer> keyColumns,
-      List<Integer> sumColumns)
+      Windowing windows,
+      Cadence cadence,
+      Selection selection,
+      boolean byPane,
+      List<ColumnRef> keyColumns,
+      List<Integer> sumColumns,
+      List<Extreme> extremes)
       implements Operator {
     public PartialSums {
       keyColumns = List.copyOf(keyColumns);
       sumColumns = List.copyOf(sumColumns);
+      extremes = List.copyOf(extremes);
     }
   }
 
-  /** Cloud: passes single columns of each reading on, unless it is late for the windows. */
+  /**
+   * Cloud: passes single columns of each selected reading on, unless it is late for the windows.
+   */
   record Forward(
-      String name, String stream, Windows windows, boolean correctable, List<Integer> columns)
+      String name,
+      String stream,
+      Windowing windows,
+      boolean correctable,
+      Selection selection,
+      List<ColumnRef> columns)
       implements Operator {
     public Forward {
       columns = List.copyOf(columns);
@@ -57,11 +105,16 @@ public sealed interface Operator {
   /** Either tier: runs a user's vertex. */
   record RunVertex(String name, String stream, VertexCode code) implements Operator {}
 
-  /** Trusted: decrypts partial sums, merges partitions and key sets, and finishes the query. */
-  record MergeSums(String name, String stream, Query query) implements Operator {}
+  /** Trusted: merges what all partitions send under all key sets, and finishes the query. */
+  record RunQuery(String name, String stream, Query query) implements Operator {}
 
-  /** Trusted: decrypts each forwarded reading and runs the whole query. */
-  record Aggregate(String name, String stream, Query query) implements Operator {}
+  /** Trusted: runs a query without windows. The gather's keys are the time and then the columns. */
+  record PickRows(String name, String stream, Gather gather, List<String> columns)
+      implements Operator {
+    public PickRows {
+      columns = List.copyOf(columns);
+    }
+  }
 
   /** Trusted: decrypts what a cloud vertex emitted, and merges it by the vertex's combiner. */
   record OpenRows(String name, String stream, VertexCode code, boolean combine)

@@ -2,9 +2,12 @@ package io.secstream.protocol.internal.plan;
 
 import java.time.ZoneId;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * The compiler's output: plain data from which every tier runs its part. Each source has one cloud
@@ -14,20 +17,33 @@ public record Plan(
     String app,
     ZoneId timezone,
     List<Source> sources,
+    List<TablePlan> tables,
     List<Stage> stages,
     List<Constant> constants) {
   public Plan {
     sources = List.copyOf(sources);
+    tables = List.copyOf(tables);
     stages = List.copyOf(stages);
     constants = List.copyOf(constants);
   }
 
   /**
-   * The copy for the cloud: without the trusted tier's work and, if encryption is on, constants.
+   * The copy for the cloud: without the trusted tier's work, formulas and, if encryption is on,
+   * constants.
    */
   public Plan forCloud() {
     return new Plan(
-        app, timezone, sources, stagesIn(Tier.CLOUD), plaintext() ? constants : List.of());
+        app,
+        timezone,
+        sources.stream()
+            .map(
+                source ->
+                    new Source(
+                        source.contract().forCloud(), source.lateness(), source.corrections()))
+            .toList(),
+        tables.stream().map(TablePlan::forCloud).toList(),
+        stagesIn(Tier.CLOUD),
+        plaintext() ? constants : List.of());
   }
 
   /** Whether encryption is off. */
@@ -35,8 +51,15 @@ public record Plan(
     return contracts().stream().allMatch(DeviceContract::plaintext);
   }
 
+  /** Those of the streams, and then of the tables. */
   public List<DeviceContract> contracts() {
-    return sources.stream().map(Source::contract).toList();
+    return Stream.concat(
+            sources.stream().map(Source::contract), tables.stream().map(TablePlan::contract))
+        .toList();
+  }
+
+  public TablePlan table(String name) {
+    return only(tables, table -> table.name().equals(name), "table " + name);
   }
 
   public DeviceContract contract(String name) {
@@ -63,6 +86,14 @@ public record Plan(
         "stream for stage " + stage.name());
   }
 
+  /** The streams and tables that some operator reads. */
+  public Set<String> inputsInUse() {
+    Set<String> names = new LinkedHashSet<>();
+    stages.forEach(stage -> stage.operators().forEach(operator -> names.add(operator.stream())));
+    stages.forEach(stage -> stage.operators().forEach(operator -> names.addAll(operator.tables())));
+    return names;
+  }
+
   /** The column names of each query's and vertex's results, in the plan's order. */
   public Map<String, List<String>> resultColumns() {
     Map<String, List<String>> columns = new LinkedHashMap<>();
@@ -82,16 +113,20 @@ public record Plan(
     return Topic.of(app, "keys", 1);
   }
 
+  public Topic tablesTopic() {
+    return Topic.tables(app);
+  }
+
   /** The changelog of a stage's state. */
   public Topic stateTopic(Stage stage) {
     return Topic.of(app, "state." + stage.name(), stage.input().partitions());
   }
 
   private static List<String> columnsOf(Operator operator) {
-    if (operator instanceof Operator.MergeSums merge) {
-      return merge.query().outputs().stream().map(Query.Output::name).toList();
-    } else if (operator instanceof Operator.Aggregate aggregate) {
-      return aggregate.query().outputs().stream().map(Query.Output::name).toList();
+    if (operator instanceof Operator.RunQuery run) {
+      return run.query().columns();
+    } else if (operator instanceof Operator.PickRows pick) {
+      return pick.columns();
     } else if (operator instanceof Operator.OpenRows open) {
       return open.code().outputFields();
     }

@@ -5,9 +5,18 @@ import java.util.List;
 /**
  * Operators that run fused, one instance for each partition of the input. A cloud stage reads one
  * stream; the trusted stage reads what all of them write.
+ *
+ * @param pinned the operators whose records go to the output's first partition, to meet others
  */
-public record Stage(String name, Tier tier, Topic input, Topic output, List<Operator> operators) {
+public record Stage(
+    String name,
+    Tier tier,
+    Topic input,
+    Topic output,
+    List<Operator> operators,
+    List<String> pinned) {
   public Stage {
     operators = List.copyOf(operators);
+    pinned = List.copyOf(pinned);
   }
 }

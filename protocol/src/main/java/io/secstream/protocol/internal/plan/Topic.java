@@ -23,6 +23,11 @@ public record Topic(String name, int partitions) {
     return of(app, "results", 1);
   }
 
+  /** The topic of all editions of the app's tables, encrypted. */
+  public static Topic tables(String app) {
+    return of(app, "tables", 1);
+  }
+
   static Topic of(String app, String purpose, int partitions) {
     return new Topic("secstream." + app + "." + purpose, partitions);
   }

@@ -7,7 +7,9 @@ import java.math.BigInteger;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
+import java.util.Arrays;
 import java.util.Comparator;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +28,11 @@ public sealed interface Value {
 
   /** NULL first, then by kind, then by value. Numbers that differ only in scale are equal. */
   Comparator<Value> ORDER = Value::compare;
+
+  /** By their first values that differ. */
+  Comparator<List<Value>> LIST_ORDER =
+      (left, right) ->
+          Arrays.compare(left.toArray(Value[]::new), right.toArray(Value[]::new), ORDER);
 
   record Null() implements Value {}
 

@@ -11,6 +11,11 @@ interface CloudOperator {
   /** The watermark from which a reading of this pane is too late. */
   long deadlineMillis(long paneStartMillis);
 
+  /** Whether each table that it joins has an edition for the pane. */
+  default boolean hasTablesFor(long paneStartMillis) {
+    return true;
+  }
+
   /**
    * Takes a reading that is well-formed, new and in time. The view is valid during the call only.
    */

@@ -7,15 +7,24 @@ import io.secstream.runtime.internal.stage.Outbox;
 import io.secstream.runtime.internal.stage.StageDefinition;
 import io.secstream.runtime.internal.stage.StageTask;
 import io.secstream.runtime.internal.stage.StateLog;
+import io.secstream.runtime.internal.table.TableSource;
+import io.secstream.runtime.internal.table.TableStore;
 import java.util.List;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A stage in the cloud. It is made of the cloud's copy of the plan and public keys, and nothing
- * else.
+ * A stage in the cloud. It is made of the cloud's copy of the plan, public keys and encrypted
+ * tables, and nothing else.
  */
-public record CloudStage(Plan plan, Stage stage, PublicKeySource keys, ClassLoader classes)
+public record CloudStage(
+    Plan plan,
+    Stage stage,
+    PublicKeySource keys,
+    TableSource tables,
+    Supplier<TableStore> store,
+    ClassLoader classes)
     implements StageDefinition {
   private static final Logger LOG = LoggerFactory.getLogger(CloudStage.class);
 
@@ -23,7 +32,8 @@ public record CloudStage(Plan plan, Stage stage, PublicKeySource keys, ClassLoad
   public StageTask newTask(int partition) {
     PublicKeySource source =
         plan.plaintext() ? () -> List.of(PublicKeySet.unencrypted(plan)) : keys;
-    return new IngestTask(plan, stage, partition, source, classes);
+    return new IngestTask(
+        plan, stage, partition, source, new CloudTables(plan, tables, store.get()), classes);
   }
 
   @Override
@@ -33,7 +43,7 @@ public record CloudStage(Plan plan, Stage stage, PublicKeySource keys, ClassLoad
 
   @Override
   public void reportFailure(int partition, String reason, Outbox outbox) {
-    Uplink uplink = new Uplink(stage.output(), plan.sourceOf(stage).contract(), partition);
+    Uplink uplink = new Uplink(stage, plan.sourceOf(stage).contract(), partition);
     uplink.sendFailure(reason);
     uplink.drain(outbox, records -> records);
   }

@@ -8,6 +8,7 @@ import io.secstream.crypto.Series;
 import io.secstream.protocol.internal.codec.Envelopes;
 import io.secstream.protocol.internal.codec.PackedForms;
 import io.secstream.protocol.internal.format.Format;
+import io.secstream.protocol.internal.format.FormatException;
 import io.secstream.protocol.internal.plan.Scheme;
 import io.secstream.protocol.internal.wire.EncryptedReading;
 import io.secstream.protocol.internal.wire.Envelope;
@@ -160,6 +161,10 @@ final class EnvelopeView implements ReadingColumns {
 
   ByteKey.Builder addDevice(ByteKey.Builder key) {
     return key.add(buffer, deviceStart, Envelopes.PSEUDONYM_BYTES);
+  }
+
+  ByteKey.Builder addColumn(int column, ByteKey.Builder key) {
+    return key.add(buffer, columnStart(column), columnLength(column));
   }
 
   ByteKey.Builder addBoot(ByteKey.Builder key) {

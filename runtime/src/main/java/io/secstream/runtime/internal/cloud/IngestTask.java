@@ -37,6 +37,8 @@ import org.jspecify.annotations.Nullable;
 final class IngestTask implements StageTask {
   private static final ByteKey PROGRESS = StateWriter.named("progress");
 
+  private final Plan plan;
+  private final CloudTables tables;
   private final Source source;
   private final long contractId;
   private final long paneMillis;
@@ -58,7 +60,15 @@ final class IngestTask implements StageTask {
   private long unusable;
   private Progress sent = Progress.newBuilder().setWatermarkMillis(Watermarks.NONE).build();
 
-  IngestTask(Plan plan, Stage stage, int partition, PublicKeySource keys, ClassLoader classes) {
+  IngestTask(
+      Plan plan,
+      Stage stage,
+      int partition,
+      PublicKeySource keys,
+      CloudTables tables,
+      ClassLoader classes) {
+    this.plan = plan;
+    this.tables = tables;
     source = plan.sourceOf(stage);
     DeviceContract contract = source.contract();
     contractId = Contracts.id(contract);
@@ -66,7 +76,7 @@ final class IngestTask implements StageTask {
     envelope = new EnvelopeView(contract.columns().size());
     check = new ReadingCheck(contract);
     keyRing = new KeyRing(contract, keys);
-    uplink = new Uplink(stage.output(), contract, partition);
+    uplink = new Uplink(stage, contract, partition);
     packets = new Packets(contract, keyRing);
     side = new SideOutput(plan.sideTopic(), stage.input(), partition);
     operators =
@@ -105,6 +115,7 @@ final class IngestTask implements StageTask {
       operator.drain(state.ownedBy(operator.name()));
     }
     repeats.drain(watermark, state);
+    tables.editions().drain(state);
     Progress progress = progress();
     if (!progress.equals(sent)) {
       sent = progress;
@@ -118,9 +129,16 @@ final class IngestTask implements StageTask {
   }
 
   @Override
+  public void close() {
+    tables.close();
+  }
+
+  @Override
   public void restore(StateEntry entry) {
     if (entry.hasIngest()) {
       restore(entry.getIngest());
+    } else if (entry.hasEdition()) {
+      tables.editions().restore(entry.getEdition());
     } else if (entry.hasSeen()) {
       repeats.restore(entry.getSeen());
     } else {
@@ -195,17 +213,23 @@ final class IngestTask implements StageTask {
       keySets.add(lastKeySet);
     }
     List<String> missed = null;
+    boolean closed = false;
     for (int i = 0; i < operators.length; i++) {
-      if (watermark < deadlines[i]) {
+      if (watermark < deadlines[i] && operators[i].hasTablesFor(pane)) {
         operators[i].accept(envelope, adders);
       } else {
         missed = missed == null ? new ArrayList<>() : missed;
         missed.add(operators[i].name());
+        closed |= watermark >= deadlines[i];
       }
     }
     if (missed != null) {
       late++;
-      side.keep(record, SetAside.Reason.LATE, "its window had closed", missed);
+      side.keep(
+          record,
+          closed ? SetAside.Reason.LATE : SetAside.Reason.NO_TABLE,
+          closed ? "its window had closed" : "a table had not been published for its time",
+          missed);
     }
   }
 
@@ -214,6 +238,10 @@ final class IngestTask implements StageTask {
       case WATERMARK_MILLIS -> advanceTo(mark.getWatermarkMillis());
       case TICK -> advanceTo(record.arrivalMillis() - source.lateness().toMillis());
       case END -> advanceTo(Watermarks.END);
+      case EDITION -> {
+        tables.editions().add(mark.getEdition());
+        uplink.broadcast(mark.getEdition());
+      }
       case KIND_NOT_SET -> setAside(record, SetAside.Reason.UNDECODABLE, "the mark is empty");
     }
   }
@@ -247,9 +275,18 @@ final class IngestTask implements StageTask {
 
   private CloudOperator start(Operator operator, ClassLoader classes) {
     if (operator instanceof Operator.PartialSums sums) {
-      return new PartialSumsOperator(sums, source, keyRing, uplink);
+      return new PartialSumsOperator(
+          sums,
+          source,
+          new Selector(plan, sums.stream(), sums.selection(), tables),
+          keyRing,
+          uplink);
     } else if (operator instanceof Operator.Forward forward) {
-      return new ForwardOperator(forward, source, uplink);
+      return new ForwardOperator(
+          forward,
+          source,
+          new Selector(plan, forward.stream(), forward.selection(), tables),
+          uplink);
     } else if (operator instanceof Operator.RunVertex vertex) {
       return new CloudVertexOperator(vertex, source.contract(), classes, keyRing, uplink);
     }

@@ -5,7 +5,7 @@ import io.secstream.protocol.internal.plan.Column;
 import io.secstream.protocol.internal.plan.Operator;
 import io.secstream.protocol.internal.plan.Scheme;
 import io.secstream.protocol.internal.plan.Source;
-import io.secstream.protocol.internal.window.Window;
+import io.secstream.protocol.internal.query.ColumnRef;
 import io.secstream.protocol.internal.wire.Partial;
 import io.secstream.protocol.internal.wire.SingleCell;
 import io.secstream.protocol.internal.wire.StateEntry;
@@ -19,71 +19,99 @@ import io.secstream.runtime.internal.sums.Adder;
 import io.secstream.runtime.internal.sums.KeySetAdders;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Counts readings and adds their packed columns, for each window, key set and key.
+ * Counts readings, adds their packed columns and keeps their extremes, for each slice of time, key
+ * set and key.
  *
  * <p>A partial is sent once and then forgotten. Whatever comes for the same group afterwards,
- * because the sum was full or the reading is a correction, starts another, and the trusted tier
- * adds them up.
+ * because the sum was full, the query emits early or the reading is a correction, starts another,
+ * and the trusted tier merges them.
  */
 final class PartialSumsOperator implements CloudOperator {
   private static final class Group extends Changes.Item {
-    final Window window;
+    final long startMillis;
+    final long endMillis;
     final long keySet;
     final List<SingleCell> keys;
     final Adder.Total[] totals;
+    final SingleCell[] extremes;
     long readings;
 
-    Group(ByteKey key, Window window, long keySet, List<SingleCell> keys, Adder.Total[] totals) {
+    Group(ByteKey key, Partial head, long endMillis, Adder.Total[] totals) {
       super(key);
-      this.window = window;
-      this.keySet = keySet;
-      this.keys = keys;
+      this.startMillis = head.getWindowStartMillis();
+      this.endMillis = endMillis;
+      this.keySet = head.getKeySet();
+      this.keys = head.getKeysList();
       this.totals = totals;
+      this.extremes = head.getExtremesList().toArray(SingleCell[]::new);
+      this.readings = head.getReadings();
     }
   }
 
-  private final String name;
-  private final WindowFinder windows;
+  private final Operator.PartialSums operator;
+  private final Selector selector;
+  private final JoinedRow row;
+  private final Runnable addRow = this::addRow;
+  private final WindowFinder slices;
   private final long correctionsMillis;
-  private final int[] keyColumns;
-  private final Scheme[] keySchemes;
+  private final ColumnRef[] keyColumns;
+
+  /** Whether each key is the device's name under {@code RANDOM}, for which the pseudonym stands. */
+  private final boolean[] byPseudonym;
+
   private final int[] sumColumns;
+  private final ExtremeFinder[] extremes;
   private final long maxReadings;
   private final KeyRing keyRing;
   private final Uplink uplink;
+
   private final ByteKey.Builder keys = new ByteKey.Builder();
   private final Map<ByteKey, Group> groups = new HashMap<>();
-  private final NavigableMap<Long, Set<Group>> byWindowEnd = new TreeMap<>();
+  private final NavigableMap<Long, Set<Group>> bySliceEnd = new TreeMap<>();
   private final List<Group> finished = new ArrayList<>();
   private final Changes<Group> changes = new Changes<>();
-  private long watermark = Watermarks.NONE;
+  private @Nullable Long watermark;
+  private boolean ticked;
 
   PartialSumsOperator(
-      Operator.PartialSums operator, Source source, KeyRing keyRing, Uplink uplink) {
-    List<Column> columns = source.contract().columns();
-    this.name = operator.name();
-    this.windows = new WindowFinder(operator.windows());
+      Operator.PartialSums operator,
+      Source source,
+      Selector selector,
+      KeyRing keyRing,
+      Uplink uplink) {
+    this.operator = operator;
+    this.selector = selector;
+    this.row = selector.row();
+    this.slices = new WindowFinder(operator.windows());
     this.correctionsMillis = source.corrections().toMillis();
-    this.keyColumns = operator.keyColumns().stream().mapToInt(column -> column).toArray();
-    this.keySchemes =
-        operator.keyColumns().stream()
-            .map(i -> columns.get(i).key().scheme())
-            .toArray(Scheme[]::new);
+    this.keyColumns = operator.keyColumns().toArray(ColumnRef[]::new);
+    this.byPseudonym = new boolean[keyColumns.length];
+    for (int i = 0; i < keyColumns.length; i++) {
+      byPseudonym[i] =
+          keyColumns[i].side() == 0 && row.columnAt(keyColumns[i]).key().scheme() == Scheme.RANDOM;
+    }
     this.sumColumns = operator.sumColumns().stream().mapToInt(column -> column).toArray();
+    this.extremes =
+        operator.extremes().stream()
+            .map(extreme -> new ExtremeFinder(extreme, row))
+            .toArray(ExtremeFinder[]::new);
     this.maxReadings =
         Arrays.stream(sumColumns)
-            .mapToLong(i -> ((Column.Packed) columns.get(i)).maxTerms())
+            .mapToLong(i -> ((Column.Packed) source.contract().columns().get(i)).maxTerms())
             .min()
             .orElse(Long.MAX_VALUE);
     this.keyRing = keyRing;
@@ -92,44 +120,43 @@ final class PartialSumsOperator implements CloudOperator {
 
   @Override
   public String name() {
-    return name;
+    return operator.name();
   }
 
   @Override
   public long deadlineMillis(long paneStartMillis) {
-    return windows.containing(paneStartMillis).endMillis() + correctionsMillis;
+    return slices.firstEndMillis(paneStartMillis) + correctionsMillis;
+  }
+
+  @Override
+  public boolean hasTablesFor(long paneStartMillis) {
+    return selector.hasTablesFor(paneStartMillis);
   }
 
   @Override
   public void accept(EnvelopeView reading, KeySetAdders adders) {
-    Group group = groupOf(reading, adders);
-    boolean bulky = false;
-    for (int i = 0; i < sumColumns.length; i++) {
-      group.totals[i].add(reading, sumColumns[i]);
-      bulky |= group.totals[i].isBulky();
-    }
-    changes.touch(group);
-    if (++group.readings == maxReadings || bulky) {
-      groupsEndingAt(group.window.endMillis()).remove(group);
-      finish(group);
-    }
+    selector.select(reading, adders, addRow);
   }
 
   @Override
   public void advance(long newWatermark) {
+    if (watermark != null && operator.cadence().ticksBetween(watermark, newWatermark)) {
+      // Even with nothing to send: the trusted tier waits for every partition's watermark.
+      ticked = true;
+      finishUpTo(Watermarks.END);
+    }
     watermark = newWatermark;
   }
 
   @Override
   public boolean hasOutput() {
-    return !finished.isEmpty() || hasClosedWindow();
+    return ticked || !finished.isEmpty() || hasSliceUpTo(dueMillis());
   }
 
   @Override
   public void drain(StateWriter state) {
-    while (hasClosedWindow()) {
-      byWindowEnd.pollFirstEntry().getValue().forEach(this::finish);
-    }
+    ticked = false;
+    finishUpTo(dueMillis());
     List<Group> changed = changes.drain(state);
     Function<Adder.Total, ByteString> wire =
         Adder.readAll(
@@ -148,50 +175,78 @@ final class PartialSumsOperator implements CloudOperator {
     keys.clear().add(partial.getWindowStartMillis()).add(partial.getKeySet());
     for (int i = 0; i < keyColumns.length; i++) {
       SingleCell cell = partial.getKeys(i);
-      keys.add(keySchemes[i] == Scheme.RANDOM ? cell.getDevice() : cell.getData());
+      keys.add(byPseudonym[i] ? cell.getDevice() : cell.getData());
     }
     KeySetAdders adders = keyRing.require(partial.getKeySet());
-    Group group =
+    changes.restored(
         open(
-            windows.containing(partial.getWindowStartMillis()),
-            partial.getKeySet(),
-            partial.getKeysList(),
-            partial.getSumsList().stream().map(adders::resume).toArray(Adder.Total[]::new));
-    changes.restored(group).readings = partial.getReadings();
+            partial,
+            partial.getSumsList().stream().map(adders::resume).toArray(Adder.Total[]::new)));
   }
 
-  private Group groupOf(EnvelopeView reading, KeySetAdders adders) {
-    Window window = windows.containing(reading.paneStartMillis());
-    keys.clear().add(window.startMillis()).add(reading.keySet());
+  private void addRow() {
+    EnvelopeView reading = row.reading();
+    Group group = groupOf(reading);
+    boolean bulky = false;
+    for (int i = 0; i < sumColumns.length; i++) {
+      group.totals[i].add(reading, sumColumns[i]);
+      bulky |= group.totals[i].isBulky();
+    }
+    for (int i = 0; i < extremes.length; i++) {
+      group.extremes[i] = extremes[i].better(group.extremes[i]);
+    }
+    changes.touch(group);
+    if (++group.readings == maxReadings || bulky) {
+      groupsEndingAt(group.endMillis).remove(group);
+      finish(group);
+    }
+  }
+
+  private Group groupOf(EnvelopeView reading) {
+    long pane = reading.paneStartMillis();
+    long start = operator.byPane() ? pane : slices.containing(pane).startMillis();
+    keys.clear().add(start).add(reading.keySet());
     for (int i = 0; i < keyColumns.length; i++) {
-      if (keySchemes[i] == Scheme.RANDOM) {
+      if (byPseudonym[i]) {
         reading.addDevice(keys);
       } else {
-        keys.add(
-            reading.buffer(),
-            reading.columnStart(keyColumns[i]),
-            reading.columnLength(keyColumns[i]));
+        row.side(keyColumns[i]).addColumn(keyColumns[i].column(), keys);
       }
     }
     Group group = groups.get(keys.probe());
     if (group != null) {
       return group;
     }
-    List<SingleCell> cells = new ArrayList<>(keyColumns.length);
-    for (int i = 0; i < keyColumns.length; i++) {
-      cells.add(reading.cell(keyColumns[i], keySchemes[i]));
-    }
+    Partial.Builder head =
+        Partial.newBuilder().setWindowStartMillis(start).setKeySet(reading.keySet());
+    Arrays.stream(keyColumns).forEach(column -> head.addKeys(row.cell(column)));
+    head.addAllExtremes(Collections.nCopies(extremes.length, ExtremeFinder.NONE));
     Adder.Total[] totals = new Adder.Total[sumColumns.length];
-    Arrays.setAll(totals, i -> adders.forColumn(sumColumns[i]).newTotal());
-    return open(window, reading.keySet(), cells, totals);
+    Arrays.setAll(totals, i -> row.adders().forColumn(sumColumns[i]).newTotal());
+    return open(head.build(), totals);
   }
 
   /** Opens a group under the key that {@link #keys} holds. */
-  private Group open(Window window, long keySet, List<SingleCell> cells, Adder.Total[] totals) {
-    Group group = new Group(keys.build(), window, keySet, cells, totals);
+  private Group open(Partial head, Adder.Total[] totals) {
+    Group group =
+        new Group(
+            keys.build(), head, slices.containing(head.getWindowStartMillis()).endMillis(), totals);
     groups.put(group.key(), group);
-    groupsEndingAt(window.endMillis()).add(group);
+    groupsEndingAt(group.endMillis).add(group);
     return group;
+  }
+
+  /** The slices that end at or before this are sent at the next commit. */
+  private long dueMillis() {
+    return operator.cadence().followsEachChange()
+        ? Watermarks.END
+        : Objects.requireNonNullElse(watermark, Watermarks.NONE);
+  }
+
+  private void finishUpTo(long endMillis) {
+    while (hasSliceUpTo(endMillis)) {
+      bySliceEnd.pollFirstEntry().getValue().forEach(this::finish);
+    }
   }
 
   private void finish(Group group) {
@@ -200,22 +255,23 @@ final class PartialSumsOperator implements CloudOperator {
     finished.add(group);
   }
 
-  private boolean hasClosedWindow() {
-    return !byWindowEnd.isEmpty() && byWindowEnd.firstKey() <= watermark;
+  private boolean hasSliceUpTo(long endMillis) {
+    return !bySliceEnd.isEmpty() && bySliceEnd.firstKey() <= endMillis;
   }
 
   private Set<Group> groupsEndingAt(long endMillis) {
-    return byWindowEnd.computeIfAbsent(endMillis, absent -> new LinkedHashSet<>());
+    return bySliceEnd.computeIfAbsent(endMillis, absent -> new LinkedHashSet<>());
   }
 
   private Partial toWire(Group group, Function<Adder.Total, ByteString> wire) {
     Partial.Builder partial =
         Partial.newBuilder()
-            .setOperator(name)
-            .setWindowStartMillis(group.window.startMillis())
+            .setOperator(name())
+            .setWindowStartMillis(group.startMillis)
             .setKeySet(group.keySet)
             .setReadings(group.readings)
-            .addAllKeys(group.keys);
+            .addAllKeys(group.keys)
+            .addAllExtremes(Arrays.asList(group.extremes));
     for (int i = 0; i < sumColumns.length; i++) {
       partial.addSums(
           SumCell.newBuilder()

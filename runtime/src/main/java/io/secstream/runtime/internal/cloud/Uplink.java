@@ -3,14 +3,17 @@ package io.secstream.runtime.internal.cloud;
 import io.secstream.protocol.internal.codec.Contracts;
 import io.secstream.protocol.internal.format.Format;
 import io.secstream.protocol.internal.plan.DeviceContract;
+import io.secstream.protocol.internal.plan.Stage;
 import io.secstream.protocol.internal.plan.Topic;
 import io.secstream.protocol.internal.wire.Partial;
 import io.secstream.protocol.internal.wire.Progress;
 import io.secstream.protocol.internal.wire.Row;
 import io.secstream.protocol.internal.wire.StageRecord;
+import io.secstream.protocol.internal.wire.TableEdition;
 import io.secstream.runtime.internal.stage.Outbox;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
@@ -19,11 +22,13 @@ final class Uplink {
   private record Addressed(int partition, StageRecord record) {}
 
   private final Topic topic;
+  private final Set<String> pinned;
   private final StageRecord header;
   private final List<Addressed> waiting = new ArrayList<>();
 
-  Uplink(Topic topic, DeviceContract contract, int partition) {
-    this.topic = topic;
+  Uplink(Stage stage, DeviceContract contract, int partition) {
+    this.topic = stage.output();
+    this.pinned = Set.copyOf(stage.pinned());
     this.header =
         StageRecord.newBuilder()
             .setVersion(Format.STAGE_RECORD.version())
@@ -36,16 +41,27 @@ final class Uplink {
   /** Keys under different key sets do not compare, so a whole window meets in one partition. */
   void send(Partial partial) {
     int route = partial.getOperator().hashCode() + Long.hashCode(partial.getWindowStartMillis());
-    send(route, header.toBuilder().setPartial(partial));
+    send(
+        pinned.contains(partial.getOperator()) ? 0 : route, header.toBuilder().setPartial(partial));
   }
 
   void send(Row row) {
-    send(row.getOperator().hashCode(), header.toBuilder().setRow(row));
+    send(
+        pinned.contains(row.getOperator()) ? 0 : row.getOperator().hashCode(),
+        header.toBuilder().setRow(row));
   }
 
   void broadcast(Progress progress) {
+    broadcast(header.toBuilder().setProgress(progress).build());
+  }
+
+  void broadcast(TableEdition edition) {
+    broadcast(header.toBuilder().setEdition(edition).build());
+  }
+
+  private void broadcast(StageRecord record) {
     for (int partition = 0; partition < topic.partitions(); partition++) {
-      waiting.add(new Addressed(partition, header.toBuilder().setProgress(progress).build()));
+      waiting.add(new Addressed(partition, record));
     }
   }
 

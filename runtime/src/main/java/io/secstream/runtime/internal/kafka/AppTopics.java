@@ -54,6 +54,9 @@ public record AppTopics(KafkaAccess kafka, Plan plan) {
     }
     add.accept(plan.sideTopic(), derived);
     add.accept(plan.keysTopic(), compacted);
+    if (!plan.tables().isEmpty()) {
+      add.accept(plan.tablesTopic(), compacted);
+    }
     try (Admin admin = kafka.newAdmin()) {
       await(admin.createTopics(topics.values()).all(), "create the topics of " + plan.app());
     }
@@ -75,7 +78,7 @@ public record AppTopics(KafkaAccess kafka, Plan plan) {
         .toList();
   }
 
-  private static void await(Future<?> work, String what) {
+  static void await(Future<?> work, String what) {
     try {
       work.get();
     } catch (ExecutionException e) {

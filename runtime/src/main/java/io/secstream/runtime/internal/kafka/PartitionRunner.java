@@ -3,6 +3,7 @@ package io.secstream.runtime.internal.kafka;
 import io.secstream.protocol.internal.format.FormatException;
 import io.secstream.protocol.internal.plan.Topic;
 import io.secstream.runtime.internal.stage.Batch;
+import io.secstream.runtime.internal.stage.OutageException;
 import io.secstream.runtime.internal.stage.StageDefinition;
 import io.secstream.runtime.internal.stage.StageException;
 import io.secstream.runtime.internal.stage.StagePartition;
@@ -81,6 +82,7 @@ public final class PartitionRunner implements AutoCloseable {
   public void close() {
     if (session != null) {
       session.transactions().close();
+      session.state().close();
       session = null;
     }
   }
@@ -145,10 +147,13 @@ public final class PartitionRunner implements AutoCloseable {
         + (cause == null ? "" : " (" + cause + ")");
   }
 
-  /** Whether Kafka was away or gave the partition to another, which a new start mends by itself. */
+  /**
+   * Whether a server was away or the partition went to another, which a new start mends by itself.
+   */
   private static boolean isOutage(@Nullable Throwable problem) {
     return problem != null
         && (problem instanceof RetriableException
+            || problem instanceof OutageException
             || problem instanceof ProducerFencedException
             || problem instanceof InvalidProducerEpochException
             || problem instanceof InvalidTxnStateException

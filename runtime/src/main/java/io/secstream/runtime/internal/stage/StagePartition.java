@@ -78,4 +78,8 @@ public final class StagePartition {
         outbox);
     committedPosition = position;
   }
+
+  public void close() {
+    task.close();
+  }
 }

@@ -16,4 +16,7 @@ public interface StageTask {
 
   /** Hands over all output and all changed state. */
   void drain(Outbox outbox, StateWriter state);
+
+  /** Lets go of any connection. Nothing is called after this. */
+  default void close() {}
 }

@@ -1,21 +1,33 @@
 package io.secstream.runtime.internal.stage;
 
+import io.secstream.protocol.internal.window.HoppingWindows;
 import io.secstream.protocol.internal.window.Window;
-import io.secstream.protocol.internal.window.Windows;
+import io.secstream.protocol.internal.window.Windowing;
 
-/** Finds the window of a time, at no cost while times stay in one window. Not thread-safe. */
+/** Finds the slice of a time, at no cost while times stay in one slice. Not thread-safe. */
 public final class WindowFinder {
-  private final Windows windows;
+  private final Windowing windows;
   private Window last = new Window(0, 0);
+  private long firstEndMillis;
 
-  public WindowFinder(Windows windows) {
+  public WindowFinder(Windowing windows) {
     this.windows = windows;
   }
 
   public Window containing(long epochMillis) {
     if (epochMillis < last.startMillis() || epochMillis >= last.endMillis()) {
-      last = windows.containing(epochMillis);
+      last = windows.sliceOf(epochMillis);
+      firstEndMillis =
+          windows instanceof HoppingWindows
+              ? windows.firstEndMillis(epochMillis)
+              : last.endMillis();
     }
     return last;
+  }
+
+  /** When the first window that holds this time closes. */
+  public long firstEndMillis(long epochMillis) {
+    containing(epochMillis);
+    return firstEndMillis;
   }
 }

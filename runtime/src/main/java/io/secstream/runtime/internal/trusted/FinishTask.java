@@ -1,15 +1,18 @@
 package io.secstream.runtime.internal.trusted;
 
-import static java.util.Objects.requireNonNull;
-
 import io.secstream.protocol.internal.codec.StageRecords;
 import io.secstream.protocol.internal.format.Format;
 import io.secstream.protocol.internal.plan.Operator;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.plan.Source;
-import io.secstream.protocol.internal.plan.Stage;
+import io.secstream.protocol.internal.query.Gather;
+import io.secstream.protocol.internal.wire.Row;
 import io.secstream.protocol.internal.wire.StageRecord;
 import io.secstream.protocol.internal.wire.StateEntry;
+import io.secstream.runtime.internal.query.ClearTables;
+import io.secstream.runtime.internal.query.Opened;
+import io.secstream.runtime.internal.query.QueryRunner;
+import io.secstream.runtime.internal.query.RowPicker;
 import io.secstream.runtime.internal.stage.Batch;
 import io.secstream.runtime.internal.stage.Outbox;
 import io.secstream.runtime.internal.stage.StageException;
@@ -17,36 +20,48 @@ import io.secstream.runtime.internal.stage.StageTask;
 import io.secstream.runtime.internal.stage.Watermarks;
 import io.secstream.runtime.internal.state.ByteKey;
 import io.secstream.runtime.internal.state.StateWriter;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** One partition of the trusted stage: turns what the cloud sends into results. */
 final class FinishTask implements StageTask {
   private static final ByteKey DECRYPTIONS = StateWriter.named("decryptions");
 
-  private record Node(String stream, TrustedOperator operator) {}
+  /** An operator, which follows the least watermark of its streams. */
+  private record Node(List<String> streams, TrustedOperator operator) {}
 
-  private final Map<String, Opener> openers = new HashMap<>();
+  /** A cloud operator that queries read. */
+  private record Feed(String stream, String name) {}
+
+  private final Plan plan;
+  private final Openers openers;
+  private final ClearTables tables;
   private final Map<String, Node> nodes = new LinkedHashMap<>();
+  private final Map<Feed, Set<QueryOperator>> readers = new HashMap<>();
   private final Senders senders;
   private final ResultOutput output;
   private long earlierDecryptions;
 
-  FinishTask(Plan plan, Stage stage, int partition, TrustedKeys keys, ClassLoader classes) {
+  FinishTask(TrustedStage stage, int partition) {
+    TrustedKeys keys = new TrustedKeys(stage.keys());
+    plan = stage.plan();
     senders = new Senders(plan);
-    output = new ResultOutput(keys.sealer(), stage.output(), partition);
-    for (Source source : plan.sources()) {
-      openers.put(source.contract().stream(), new Opener(source.contract(), keys));
-    }
-    for (Operator operator : stage.operators()) {
-      TrustedOperator started = start(operator, plan.source(operator.stream()), classes);
-      nodes.put(operator.name(), new Node(operator.stream(), started));
-    }
+    output = new ResultOutput(keys.sealer(), stage.stage().output(), partition);
+    openers = new Openers(plan, keys);
+    tables = new ClearTables(stage.tables(), openers::open);
+    stage
+        .stage()
+        .operators()
+        .forEach(operator -> nodes.put(operator.name(), start(operator, stage.classes())));
   }
 
   @Override
@@ -65,13 +80,15 @@ final class FinishTask implements StageTask {
         records.add(record);
       }
     }
-    openers.forEach(
-        (stream, opener) ->
-            opener
-                .sums()
-                .prepare(
-                    ofStream(stream, packets).map(StageRecord::getPacket).toList(),
-                    ofStream(stream, records).flatMap(StageRecords::sumsOf).toList()));
+    for (Source source : plan.sources()) {
+      String stream = source.contract().stream();
+      openers
+          .of(stream)
+          .sums()
+          .prepare(
+              ofStream(stream, packets).map(StageRecord::getPacket).toList(),
+              ofStream(stream, records).flatMap(StageRecords::sumsOf).toList());
+    }
     advance();
     records.forEach(this::take);
     // A correction is due as soon as it has arrived.
@@ -87,8 +104,8 @@ final class FinishTask implements StageTask {
   public void drain(Outbox outbox, StateWriter state) {
     nodes.forEach((name, node) -> node.operator().drain(state.ownedBy(name)));
     senders.drain(state);
-    long decryptions =
-        earlierDecryptions + openers.values().stream().mapToLong(Opener::decryptions).sum();
+    tables.editions().drain(state);
+    long decryptions = earlierDecryptions + openers.decryptions();
     state.put(DECRYPTIONS, StateEntry.newBuilder().setCounter(decryptions));
     output.drain(senders.overall(decryptions), outbox);
   }
@@ -97,6 +114,8 @@ final class FinishTask implements StageTask {
   public void restore(StateEntry entry) {
     if (entry.hasSender()) {
       senders.restore(entry.getSender());
+    } else if (entry.hasEdition()) {
+      tables.editions().restore(entry.getEdition());
     } else if (entry.getOperator().isEmpty()) {
       earlierDecryptions = entry.getCounter();
     } else {
@@ -108,53 +127,96 @@ final class FinishTask implements StageTask {
   }
 
   private void requireOurs(StageRecord record) {
-    Opener opener = openers.get(record.getStream());
-    if (opener == null || opener.contractId() != record.getContract()) {
+    if (openers.of(record.getStream()).contractId() != record.getContract()) {
       throw Format.STAGE_RECORD.malformed("the cloud runs another plan than the trusted tier");
     }
   }
 
   private void take(StageRecord record) {
+    String stream = record.getStream();
     switch (record.getBodyCase()) {
       case PARTIAL ->
-          addressee(record, record.getPartial().getOperator()).accept(record.getPartial());
-      case ROW -> addressee(record, record.getRow().getOperator()).accept(record.getRow());
+          feed(
+              new Feed(stream, record.getPartial().getOperator()),
+              openers.open(stream, record.getPartial()));
+      case ROW -> take(new Feed(stream, record.getRow().getOperator()), record.getRow());
       case PROGRESS -> {
-        senders.update(record.getStream(), record.getPartition(), record.getProgress());
+        senders.update(stream, record.getPartition(), record.getProgress());
         advance();
       }
+      case EDITION -> tables.editions().add(record.getEdition());
       case FAILURE -> output.fail(record.getFailure());
       case PACKET -> throw Format.STAGE_RECORD.malformed("a packet holds another");
       case BODY_NOT_SET -> throw Format.STAGE_RECORD.malformed("it is empty");
     }
   }
 
-  private void advance() {
-    nodes.values().forEach(node -> node.operator().advance(senders.watermark(node.stream())));
+  private void take(Feed sender, Row row) {
+    Node vertex = nodes.get(sender.name());
+    if (readers.containsKey(sender)
+        || vertex == null
+        || !vertex.streams().contains(sender.stream())) {
+      feed(sender, openers.open(sender.stream(), row));
+    } else {
+      vertex.operator().accept(row);
+    }
   }
 
-  private TrustedOperator addressee(StageRecord record, String name) {
-    Node node = nodes.get(name);
-    if (node == null || !node.stream().equals(record.getStream())) {
+  private void feed(Feed sender, Opened record) {
+    Set<QueryOperator> queries = readers.get(sender);
+    if (queries == null) {
       throw Format.STAGE_RECORD.malformed("it is for an operator that the plan does not have");
     }
-    return node.operator();
+    queries.forEach(query -> query.accept(sender.name(), record));
   }
 
-  private TrustedOperator start(Operator operator, Source source, ClassLoader classes) {
-    Opener opener = requireNonNull(openers.get(operator.stream()));
-    if (operator instanceof Operator.MergeSums merge) {
-      return new QueryOperator(merge.name(), merge.query(), source, opener, output::add);
-    } else if (operator instanceof Operator.Aggregate whole) {
-      return new QueryOperator(whole.name(), whole.query(), source, opener, output::add);
+  private void advance() {
+    for (Node node : nodes.values()) {
+      node.operator()
+          .advance(node.streams().stream().mapToLong(senders::watermark).min().orElseThrow());
+    }
+  }
+
+  private Node start(Operator operator, ClassLoader classes) {
+    Opener opener = openers.of(operator.stream());
+    List<String> stream = List.of(operator.stream());
+    if (operator instanceof Operator.RunQuery run) {
+      List<Gather> gathers = run.query().gathers();
+      Duration corrections =
+          gathers.stream()
+              .map(gather -> plan.source(gather.stream()).corrections())
+              .max(Comparator.naturalOrder())
+              .orElseThrow();
+      return reading(
+          gathers,
+          new QueryOperator.Windowed(
+              new QueryRunner(
+                  run.name(), run.query(), corrections, tables, output::add, last -> {})));
+    } else if (operator instanceof Operator.PickRows pick) {
+      return reading(
+          List.of(pick.gather()),
+          new QueryOperator.EachRow(
+              new RowPicker(pick.gather(), tables), new NumberedRows(pick.name(), output::add)));
     } else if (operator instanceof Operator.RunVertex vertex) {
-      return new TrustedVertexOperator(vertex, classes, opener, output::add);
+      return new Node(stream, new TrustedVertexOperator(vertex, classes, opener, output::add));
     } else if (operator instanceof Operator.OpenRows rows) {
-      return rows.combine()
-          ? new CombineOperator(rows, classes, opener, output::add)
-          : new OpenRowsOperator(rows, opener, output::add);
+      return new Node(
+          stream,
+          rows.combine()
+              ? new CombineOperator(rows, classes, opener, output::add)
+              : new OpenRowsOperator(rows, opener, output::add));
     }
     throw new StageException("'" + operator.name() + "' reads envelopes and belongs in the cloud");
+  }
+
+  private Node reading(List<Gather> gathers, QueryOperator query) {
+    gathers.forEach(
+        gather ->
+            readers
+                .computeIfAbsent(
+                    new Feed(gather.stream(), gather.feed()), absent -> new LinkedHashSet<>())
+                .add(query));
+    return new Node(gathers.stream().map(Gather::stream).distinct().toList(), query);
   }
 
   private static Stream<StageRecord> ofStream(String stream, List<StageRecord> records) {

@@ -24,7 +24,11 @@ final class NumberedRows {
   }
 
   void give(long timeMillis, List<Value> values) {
-    results.accept(new Result(node, timeMillis, nextKey(), 0, Exact.written(values), null));
+    giveAsIs(timeMillis, Exact.written(values));
+  }
+
+  void giveAsIs(long timeMillis, List<Value> values) {
+    results.accept(new Result(node, timeMillis, nextKey(), 0, values, null));
   }
 
   void fail(long timeMillis, DamagedCiphertextException cause) {

@@ -7,19 +7,20 @@ import io.secstream.runtime.internal.stage.Outbox;
 import io.secstream.runtime.internal.stage.StageDefinition;
 import io.secstream.runtime.internal.stage.StageTask;
 import io.secstream.runtime.internal.stage.StateLog;
+import io.secstream.runtime.internal.table.TableSource;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The stage that holds keys. {@code keys} is asked again when a new key set turns up. */
 public record TrustedStage(
-    Plan plan, Stage stage, Supplier<TrustedBundle> keys, ClassLoader classes)
+    Plan plan, Stage stage, Supplier<TrustedBundle> keys, TableSource tables, ClassLoader classes)
     implements StageDefinition {
   private static final Logger LOG = LoggerFactory.getLogger(TrustedStage.class);
 
   @Override
   public StageTask newTask(int partition) {
-    return new FinishTask(plan, stage, partition, new TrustedKeys(keys), classes);
+    return new FinishTask(this, partition);
   }
 
   @Override

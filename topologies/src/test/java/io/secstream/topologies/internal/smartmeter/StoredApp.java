@@ -18,6 +18,7 @@ import io.secstream.runtime.internal.stage.Outbox;
 import io.secstream.runtime.internal.stage.StageDefinition;
 import io.secstream.runtime.internal.stage.StagePartition;
 import io.secstream.runtime.internal.state.ByteKey;
+import io.secstream.runtime.internal.table.TableStore;
 import io.secstream.runtime.internal.trusted.ResultFeed;
 import io.secstream.runtime.internal.trusted.TrustedStage;
 import java.io.IOException;
@@ -129,8 +130,14 @@ final class StoredApp {
             .flatMap(bundle -> PublicKeySet.parseBundle(bundle).stream())
             .toList();
     return stage.tier() == Tier.CLOUD
-        ? new CloudStage(plan.forCloud(), stage, () -> published, classes)
-        : new TrustedStage(plan, stage, () -> keys, classes);
+        ? new CloudStage(
+            plan.forCloud(),
+            stage,
+            () -> published,
+            (table, edition) -> List.of(),
+            TableStore::inMemory,
+            classes)
+        : new TrustedStage(plan, stage, () -> keys, (table, edition) -> List.of(), classes);
   }
 
   private Batch wholeOf(Topic topic) {

@@ -3,6 +3,7 @@ package io.secstream.runtime.internal.storm.trusted;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.plan.Tier;
 import io.secstream.runtime.internal.kafka.KafkaAccess;
+import io.secstream.runtime.internal.kafka.TableTopic;
 import io.secstream.runtime.internal.stage.StageDefinition;
 import io.secstream.runtime.internal.storm.StageFactory;
 import io.secstream.runtime.internal.storm.TierTopology;
@@ -25,6 +26,7 @@ public record TrustedTopology(String directory) implements StageFactory {
   public StageDefinition open(String stage, KafkaAccess kafka, ClassLoader classes) {
     TrustedFiles files = new TrustedFiles(Path.of(directory));
     Plan plan = files.readPlan();
-    return new TrustedStage(plan, plan.stage(stage), files::readKeys, classes);
+    return new TrustedStage(
+        plan, plan.stage(stage), files::readKeys, new TableTopic(kafka, plan), classes);
   }
 }

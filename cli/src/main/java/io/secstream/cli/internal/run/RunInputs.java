@@ -1,0 +1,71 @@
+package io.secstream.cli.internal.run;
+
+import static java.util.stream.Collectors.joining;
+
+import io.secstream.cli.internal.console.UsageException;
+import io.secstream.cli.internal.intake.Input;
+import io.secstream.cli.internal.intake.Rejection;
+import io.secstream.cli.internal.intake.TableRows;
+import io.secstream.device.internal.TableEncryptor;
+import io.secstream.protocol.internal.plan.Plan;
+import io.secstream.protocol.internal.plan.TablePlan;
+import io.secstream.protocol.internal.value.Value;
+import io.secstream.schema.InvalidReadingException;
+import io.secstream.schema.TableSchema;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+
+/** The files of a run. */
+public record RunInputs(List<Input> streams, List<TableFile> tables) {
+  /**
+   * One file of a table, which may have several.
+   *
+   * @param name the file as the user typed it, for messages
+   */
+  public record TableFile(TableSchema schema, String name, Path file) {}
+
+  /** Each file, by the name that the user typed. */
+  Map<String, Path> files() {
+    Map<String, Path> files = new LinkedHashMap<>();
+    streams.forEach(input -> files.put(input.name(), input.file()));
+    tables.forEach(input -> files.put(input.name(), input.file()));
+    return files;
+  }
+
+  /** Reads and checks each table that has files. */
+  List<TableEncryptor> readTables(Plan plan, Path scratch, Consumer<Rejection> rejections) {
+    List<TableEncryptor> read = new ArrayList<>();
+    for (TablePlan table : plan.tables()) {
+      List<TableFile> own =
+          tables.stream().filter(input -> input.schema().name().equals(table.name())).toList();
+      List<List<Value>> rows = new ArrayList<>();
+      UnaryOperator<List<Value>> check =
+          row -> table.contract().accept(table.asReading(row)).subList(0, row.size());
+      for (TableFile input : own) {
+        rows.addAll(
+            TableRows.load(
+                input.schema(),
+                input.name(),
+                input.file(),
+                plan.timezone(),
+                scratch,
+                check,
+                rejections));
+      }
+      try {
+        if (!own.isEmpty()) {
+          read.add(new TableEncryptor(table, rows));
+        }
+      } catch (InvalidReadingException e) {
+        throw new UsageException(
+            own.stream().map(TableFile::name).collect(joining(", ")) + ": " + e.getMessage());
+      }
+    }
+    return read;
+  }
+}

@@ -1,0 +1,262 @@
+package io.secstream.runtime.internal.query;
+
+import static java.util.Objects.requireNonNull;
+
+import io.secstream.protocol.internal.codec.Literals;
+import io.secstream.protocol.internal.query.Cadence;
+import io.secstream.protocol.internal.query.Query;
+import io.secstream.protocol.internal.result.Result;
+import io.secstream.protocol.internal.value.Value;
+import io.secstream.protocol.internal.value.ValueType;
+import io.secstream.protocol.internal.window.Window;
+import io.secstream.protocol.internal.wire.GatheredGroup;
+import io.secstream.protocol.internal.wire.QueryWindow;
+import io.secstream.protocol.internal.wire.StateEntry;
+import io.secstream.runtime.internal.stage.Watermarks;
+import io.secstream.runtime.internal.state.Changes;
+import io.secstream.runtime.internal.state.StateWriter;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finishes a query in the trusted tier. Keys are decrypted before they are compared, so the records
+ * of all partitions and key sets meet in one group. A window is computed anew from its groups
+ * whenever it is to be given, and only the rows that differ are sent.
+ */
+public final class QueryRunner {
+  private record SliceId(int gather, long startMillis) {}
+
+  /** A slice, and the windows that still need it. */
+  private record Held(Slice slice, List<OpenWindow> windows) {}
+
+  private final String name;
+  private final Query query;
+  private final long correctionsMillis;
+  private final Consumer<Result> results;
+  private final Consumer<Result> finalResults;
+  private final List<Gatherer> gatherers;
+  private final QueryWindows windows;
+  private final WindowRows rows;
+  private final boolean revisesByKey;
+
+  private final Map<SliceId, Held> slices = new HashMap<>();
+  private final Map<SliceId, Held> changedSlices = new LinkedHashMap<>();
+
+  /** By their start, which is also the order in which they are due. */
+  private final NavigableMap<Long, OpenWindow> open = new TreeMap<>();
+
+  private final NavigableMap<Long, OpenWindow> changed = new TreeMap<>();
+  private final Changes<Slice.Group> groupChanges = new Changes<>();
+  private final Changes<OpenWindow> windowChanges = new Changes<>();
+  private final Changes<OpenWindow.Given> givenChanges = new Changes<>();
+  private final List<StateEntry> unlinked = new ArrayList<>();
+  private @Nullable Long watermark;
+
+  /**
+   * {@code finalResults} gets each row once more, in order, when its window can no longer change.
+   */
+  public QueryRunner(
+      String name,
+      Query query,
+      Duration corrections,
+      ClearTables tables,
+      Consumer<Result> results,
+      Consumer<Result> finalResults) {
+    this.name = name;
+    this.query = query;
+    this.correctionsMillis = corrections.toMillis();
+    this.results = results;
+    this.finalResults = finalResults;
+    this.gatherers = query.gathers().stream().map(gather -> new Gatherer(gather, tables)).toList();
+    this.windows = new QueryWindows(query);
+    this.rows = new WindowRows(query, tables);
+    this.revisesByKey = rows.keepsGroupsApart();
+  }
+
+  public void accept(String feed, Opened record) {
+    linkRestored();
+    for (int gather = 0; gather < gatherers.size(); gather++) {
+      Gatherer gatherer = gatherers.get(gather);
+      if (gatherer.gather().feed().equals(feed)) {
+        SliceId id = new SliceId(gather, gatherer.sliceOf(record).startMillis());
+        gatherer.linesOf(record).forEach(line -> add(id, line));
+      }
+    }
+  }
+
+  /** Gives what is due at the least watermark of the query's streams. */
+  public void advance(long newWatermark) {
+    linkRestored();
+    noteChanges();
+    Cadence cadence = query.cadence();
+    boolean early =
+        cadence.followsEachChange()
+            || (watermark != null && cadence.ticksBetween(watermark, newWatermark));
+    watermark = newWatermark;
+    while (!changed.isEmpty()
+        && (early || changed.firstEntry().getValue().dueMillis <= newWatermark)) {
+      give(changed.pollFirstEntry().getValue());
+    }
+    while (!open.isEmpty()
+        && open.firstEntry().getValue().dueMillis + correctionsMillis <= newWatermark) {
+      drop(open.pollFirstEntry().getValue());
+    }
+  }
+
+  /** Every window that starts before this has had its final results. */
+  public long finalUntilMillis() {
+    if (watermark == null || watermark < ValueType.Temporal.YEAR_1_MILLIS) {
+      return Watermarks.NONE;
+    } else if (watermark == Watermarks.END) {
+      return Watermarks.END;
+    }
+    long now = Math.min(watermark, ValueType.Temporal.YEAR_10000_MILLIS);
+    long unopened = windows.earliestStartMillis(query.root(), now - correctionsMillis);
+    return open.isEmpty() ? unopened : Math.min(unopened, open.firstKey());
+  }
+
+  public void drain(StateWriter state) {
+    noteChanges();
+    for (Slice.Group group : groupChanges.drain(state)) {
+      state.put(group.key(), StateEntry.newBuilder().setGroup(group.toWire()));
+    }
+    for (OpenWindow.Given row : givenChanges.drain(state)) {
+      state.put(row.key(), StateEntry.newBuilder().setResult(row.toWire()));
+    }
+    for (OpenWindow each : windowChanges.drain(state)) {
+      QueryWindow.Builder wire =
+          QueryWindow.newBuilder()
+              .setStartMillis(each.window.startMillis())
+              .setEndMillis(each.window.endMillis())
+              .setChanged(changed.containsKey(each.window.startMillis()));
+      state.put(each.key(), StateEntry.newBuilder().setWindow(wire));
+    }
+  }
+
+  public void restore(StateEntry entry) {
+    if (!entry.hasWindow()) {
+      unlinked.add(entry);
+      return;
+    }
+    QueryWindow stored = entry.getWindow();
+    OpenWindow window =
+        windowChanges.restored(
+            windowAt(new Window(stored.getStartMillis(), stored.getEndMillis())));
+    if (stored.getChanged()) {
+      changed.put(stored.getStartMillis(), window);
+    }
+  }
+
+  /** Entries come in any order, and these need their windows. */
+  private void linkRestored() {
+    for (StateEntry entry : unlinked) {
+      if (entry.hasResult()) {
+        givenChanges.restored(
+            requireNonNull(open.get(entry.getResult().getWindowStartMillis()))
+                .restore(entry.getResult()));
+        continue;
+      }
+      GatheredGroup group = entry.getGroup();
+      Held held =
+          slices.computeIfAbsent(
+              new SliceId(group.getGather(), group.getSliceStartMillis()),
+              id -> hold(id, window -> open.get(window.startMillis())));
+      Line line =
+          new Line(
+              Literals.fromWire(group.getKeyList()),
+              Literals.fromWire(group.getMeasuresList()),
+              group.hasFailure() ? group.getFailure() : null);
+      groupChanges.restored(held.slice().add(line));
+    }
+    unlinked.clear();
+  }
+
+  private void add(SliceId id, Line line) {
+    Held held = slices.get(id);
+    if (held == null) {
+      held = hold(id, this::windowAt);
+      if (held.windows().isEmpty()) {
+        return;
+      }
+      slices.put(id, held);
+    }
+    groupChanges.touch(held.slice().add(line));
+    changedSlices.put(id, held);
+  }
+
+  private Held hold(SliceId id, Function<Window, @Nullable OpenWindow> finder) {
+    Slice slice =
+        new Slice(id.gather(), id.startMillis(), query.gathers().get(id.gather()).measures());
+    List<OpenWindow> users = new ArrayList<>();
+    for (Window window : windows.of(query.root(), slice)) {
+      OpenWindow user = finder.apply(window);
+      if (user != null) {
+        user.slices.add(slice);
+        users.add(user);
+      }
+    }
+    return new Held(slice, users);
+  }
+
+  private OpenWindow windowAt(Window window) {
+    return open.computeIfAbsent(
+        window.startMillis(),
+        absent ->
+            new OpenWindow(name, window, windows.dueMillis(query.root(), window.endMillis())));
+  }
+
+  private void noteChanges() {
+    for (Held held : changedSlices.values()) {
+      for (OpenWindow window : held.windows()) {
+        if (changed.put(window.window.startMillis(), window) == null) {
+          windowChanges.touch(window);
+        }
+        if (window.changedKeys != null) {
+          window.changedKeys.addAll(held.slice().changedKeys);
+        }
+      }
+      held.slice().changedKeys.clear();
+    }
+    changedSlices.clear();
+  }
+
+  private void give(OpenWindow window) {
+    for (OpenWindow.Given row :
+        window.revise(rows.of(window.window, window.slices, window.changedKeys))) {
+      givenChanges.touch(row);
+      results.accept(row.result.withDecimalKey());
+    }
+    window.changedKeys = revisesByKey ? new HashSet<>() : null;
+    windowChanges.touch(window);
+  }
+
+  private void drop(OpenWindow window) {
+    windowChanges.remove(window);
+    window.given.values().forEach(givenChanges::remove);
+    window.given.values().stream()
+        .map(row -> row.result)
+        .filter(result -> !result.isWithdrawn())
+        .sorted(Comparator.comparing(Result::key, Value.LIST_ORDER))
+        .forEachOrdered(finalResults);
+    for (Slice slice : window.slices) {
+      SliceId id = new SliceId(slice.gather, slice.startMillis);
+      List<OpenWindow> users = requireNonNull(slices.get(id)).windows();
+      users.remove(window);
+      if (users.isEmpty()) {
+        slices.remove(id);
+        slice.groups.values().forEach(groupChanges::remove);
+      }
+    }
+  }
+}

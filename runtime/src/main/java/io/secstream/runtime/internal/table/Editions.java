@@ -1,0 +1,62 @@
+package io.secstream.runtime.internal.table;
+
+import io.secstream.protocol.internal.wire.StateEntry;
+import io.secstream.protocol.internal.wire.TableEdition;
+import io.secstream.protocol.internal.wire.TableRow;
+import io.secstream.runtime.internal.state.ByteKey;
+import io.secstream.runtime.internal.state.StateWriter;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.OptionalLong;
+import java.util.TreeMap;
+
+/** The editions of tables that one partition has been told of. */
+public final class Editions {
+  private final Map<String, NavigableMap<Long, TableEdition>> byTable = new HashMap<>();
+  private final List<TableEdition> unstored = new ArrayList<>();
+
+  public void add(TableEdition edition) {
+    if (of(edition.getTable()).putIfAbsent(edition.getEdition(), edition) == null) {
+      unstored.add(edition);
+    }
+  }
+
+  /** The latest edition that holds at this time. */
+  public OptionalLong at(String table, long timeMillis) {
+    for (TableEdition edition : of(table).values()) {
+      if (edition.getFromMillis() <= timeMillis) {
+        return OptionalLong.of(edition.getEdition());
+      }
+    }
+    return OptionalLong.empty();
+  }
+
+  public static boolean holdsAt(TableRow row, long timeMillis) {
+    return row.getFromMillis() <= timeMillis && timeMillis < row.getUntilMillis();
+  }
+
+  public void drain(StateWriter state) {
+    for (TableEdition edition : unstored) {
+      state.put(
+          new ByteKey.Builder()
+              .add("edition")
+              .add(edition.getTable())
+              .add(edition.getEdition())
+              .build(),
+          StateEntry.newBuilder().setEdition(edition));
+    }
+    unstored.clear();
+  }
+
+  public void restore(TableEdition edition) {
+    of(edition.getTable()).put(edition.getEdition(), edition);
+  }
+
+  private NavigableMap<Long, TableEdition> of(String table) {
+    return byTable.computeIfAbsent(table, absent -> new TreeMap<>(Comparator.reverseOrder()));
+  }
+}
