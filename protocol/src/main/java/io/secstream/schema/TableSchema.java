@@ -1,5 +1,6 @@
 package io.secstream.schema;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -15,11 +16,15 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class TableSchema {
+  private static final Duration LONGEST_STEP = Duration.ofDays(1);
   private final String name;
   private final List<Field> fields;
   private final @Nullable Field time;
 
+  private final @Nullable Duration step;
+
   private TableSchema(Builder builder) {
+    this.step = builder.step;
     this.name = builder.fields.name();
     this.fields = builder.fields.toList();
     this.time = builder.time;
@@ -43,10 +48,16 @@ public final class TableSchema {
     return Optional.ofNullable(time);
   }
 
+  public Optional<Duration> step() {
+    return Optional.ofNullable(step);
+  }
+
   /** Each method throws {@link IllegalArgumentException} for a setting that makes no sense. */
   public static final class Builder {
     private final NamedFields fields;
     private @Nullable Field time;
+
+    private @Nullable Duration step;
 
     private Builder(String name) {
       fields = new NamedFields("table", name);
@@ -65,6 +76,21 @@ public final class TableSchema {
       fields.require(time == null, "only one field can be the time");
       fields.addTime(field);
       time = field;
+      return this;
+    }
+
+    /**
+     * How finely its changes take effect. A reading joins the rows that hold at the start of its
+     * pane, which by default is as coarse as the windows allow. This makes the panes of the streams
+     * that meet the table no longer than the step, and so shows the cloud their times that finely.
+     */
+    public Builder step(Duration step) {
+      fields.require(
+          step.compareTo(Duration.ofMillis(1)) >= 0
+              && step.compareTo(LONGEST_STEP) <= 0
+              && step.equals(Duration.ofMillis(step.toMillis())),
+          "step must be a whole number of milliseconds, from 1 ms to one day");
+      this.step = step;
       return this;
     }
 

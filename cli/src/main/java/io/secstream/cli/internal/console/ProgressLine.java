@@ -47,6 +47,12 @@ public final class ProgressLine implements AutoCloseable {
     show(name + "...");
   }
 
+  /** Prints a line that stays. */
+  public synchronized void warn(String message) {
+    out.println((terminal ? ERASE_LINE : "") + "warning: " + message);
+    out.flush();
+  }
+
   /** Counts up in a step whose length is not known. */
   public synchronized void count(long done) {
     if (terminal && hasWaited(REDRAW)) {

@@ -59,6 +59,7 @@ public record FileRun(
             new ResultFiles(app.plan().resultColumns(), zone, workspace.scratch())) {
       progress.step("Reading the input");
       List<TableEncryptor> tables = inputs.readTables(app.plan(), workspace.scratch(), rejected);
+      tables.forEach(table -> warnOfDelays(table, progress));
       try (SortedReadings readings =
               SortedReadings.load(
                   inputs.streams(), zone, workspace.scratch(), rejected, progress::count);
@@ -67,6 +68,14 @@ public record FileRun(
         progress.step("Writing the results");
         return write(counts, results, rejected, workspace.scratch().resolve(REJECTED));
       }
+    }
+  }
+
+  private static void warnOfDelays(TableEncryptor table, ProgressLine progress) {
+    if (table.delayedRows() > 0) {
+      progress.warn(
+          "%d of the rows of table '%s' start within a pane, so they hold only from the next; give the table a finer 'step', such as 1m"
+              .formatted(table.delayedRows(), table.table()));
     }
   }
 

@@ -7,7 +7,7 @@ import java.util.Optional;
 
 /** Reads one entry of {@code tables}. */
 final class TableSection {
-  private static final List<String> KEYS = List.of("time", "fields");
+  private static final List<String> KEYS = List.of("time", "step", "fields");
 
   private TableSection() {}
 
@@ -26,6 +26,7 @@ final class TableSection {
               () ->
                   time.equals(Optional.of(field.name())) ? table.time(field) : table.field(field));
     }
+    settings.optional("step").ifPresent(step -> step.attempt(() -> table.step(step.duration())));
     return table.build();
   }
 }

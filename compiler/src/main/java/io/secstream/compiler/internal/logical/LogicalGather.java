@@ -3,8 +3,13 @@ package io.secstream.compiler.internal.logical;
 import io.secstream.protocol.internal.expr.Expr;
 import io.secstream.protocol.internal.query.Measure;
 import io.secstream.protocol.internal.window.Windowing;
+import io.secstream.protocol.internal.window.Windows;
+import io.secstream.schema.TableSchema;
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** The part of a query that reads a stream, before it is split between the tiers. */
 public record LogicalGather(
@@ -27,6 +32,16 @@ public record LogicalGather(
   public LogicalGather {
     keys = List.copyOf(keys);
     measures = List.copyOf(measures);
+  }
+
+  /** All that the stream's pane must fit for this gather: its windows, and its tables' steps. */
+  List<Windows> grids() {
+    Stream<Duration> steps =
+        scan.sides().stream()
+            .flatMap(side -> Optional.ofNullable(side.table()).flatMap(TableSchema::step).stream());
+    return Stream.concat(
+            Stream.of(windows.grid()), steps.map(step -> new Windows(step, windows.grid().zone())))
+        .toList();
   }
 
   public LogicalGather with(Expr newFilter, List<Expr> newKeys, List<Measure> newMeasures) {

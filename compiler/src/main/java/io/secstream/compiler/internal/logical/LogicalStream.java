@@ -23,7 +23,7 @@ public record LogicalStream(Sheet sheet, List<Windows> windows, List<LogicalVert
         queries.stream()
             .flatMap(query -> query.gathers().stream())
             .filter(gather -> gather.scan().stream().name().equals(stream))
-            .forEach(gather -> windows.add(gather.windows().grid()));
+            .forEach(gather -> windows.addAll(gather.grids()));
         vertices.stream()
             .filter(vertex -> vertex.stream().equals(stream))
             .forEach(vertex -> windows.add(vertex.steps()));

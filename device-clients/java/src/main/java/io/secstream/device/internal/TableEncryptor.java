@@ -30,6 +30,7 @@ public final class TableEncryptor {
   private record Version(List<Value> row, long fromMillis, long untilMillis) {}
 
   private final TablePlan table;
+  private final long delayedRows;
   private final List<Version> versions = new ArrayList<>();
 
   /**
@@ -41,6 +42,8 @@ public final class TableEncryptor {
     this.table = table;
     List<Timed> byTime =
         rows.stream().map(this::timed).sorted(Comparator.comparingLong(Timed::fromMillis)).toList();
+    delayedRows =
+        byTime.stream().filter(row -> onStep(row.fromMillis()) != row.fromMillis()).count();
     long[] until = endsOf(byTime);
     table.uniqueFields().forEach(field -> requireUnique(field, byTime, until));
     for (int i = 0; i < until.length; i++) {
@@ -54,6 +57,11 @@ public final class TableEncryptor {
 
   public String table() {
     return table.name();
+  }
+
+  /** How many rows start within a pane, and so hold only from the next. */
+  public long delayedRows() {
+    return delayedRows;
   }
 
   /** The mark for every partition of every stream, once all key sets have their chunks. */
