@@ -36,7 +36,9 @@ class SqlRefusalTest {
           SELECT SUM(kw) $REST QUALIFY TRUE                        | QUALIFY
           SELECT SUM(kw) $REST UNION SELECT SUM(kw) $REST          | UNION
           SELECT SUM(kw) $REST; SELECT 1                           | more than one statement
-          WITH t AS (SELECT 1) SELECT SUM(kw) $REST                | WITH
+          WITH RECURSIVE t AS (SELECT 1) SELECT SUM(kw) $REST      | WITH RECURSIVE
+          WITH t (a) AS (SELECT 1) SELECT SUM(kw) $REST            | renaming columns in WITH
+          SELECT 1 FROM readings GROUP BY TUMBLE(ts, INTERVAL '1' DAY) | TUMBLE outside FROM
           DELETE FROM readings                                     | DELETE
           SELECT DISTINCT SUM(kw) $REST                            | SELECT DISTINCT with GROUP BY
           SELECT STREAM SUM(kw) $REST                              | SELECT STREAM

@@ -2,7 +2,9 @@ package io.secstream.compiler.internal.sql;
 
 import io.secstream.compiler.internal.diagnostic.InvalidAppException;
 import io.secstream.compiler.internal.diagnostic.Mends;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
@@ -47,7 +49,10 @@ record FromClause(Statement statement) {
   private Relation named(SqlIdentifier place) {
     Catalog catalog = statement.catalog();
     String name = place.toString();
-    Optional<Relation> sheet = catalog.sheet(name).map(Relation::of);
+    Optional<Relation> sheet =
+        Optional.ofNullable(statement.defined().get(name.toLowerCase(Locale.ROOT)))
+            .map(Supplier::get)
+            .or(() -> catalog.sheet(name).map(Relation::of));
     if (sheet.isPresent()) {
       return sheet.get();
     }

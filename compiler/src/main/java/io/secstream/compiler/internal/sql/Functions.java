@@ -21,6 +21,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlBasicTypeNameSpec;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlDataTypeSpec;
 import org.apache.calcite.sql.SqlIntervalQualifier;
 import org.apache.calcite.sql.SqlNode;
@@ -46,6 +47,8 @@ record Functions(QueryText text, ZoneId zone, boolean onDevice) {
               Map.entry("POWER", new Signature(Op.POWER, 2, 2)),
               Map.entry("SQRT", new Signature(Op.SQRT, 1, 1)),
               Map.entry("COALESCE", new Signature(Op.COALESCE, 2, ANY)),
+              Map.entry("IFNULL", new Signature(Op.COALESCE, 2, 2)),
+              Map.entry("LENGTH", new Signature(Op.CHAR_LENGTH, 1, 1)),
               Map.entry("GREATEST", new Signature(Op.GREATEST, 2, ANY)),
               Map.entry("LEAST", new Signature(Op.LEAST, 2, ANY)),
               Map.entry("UPPER", new Signature(Op.UPPER, 1, 1)),
@@ -65,6 +68,16 @@ record Functions(QueryText text, ZoneId zone, boolean onDevice) {
     } else if (name.equals("FLOOR") && call.operandCount() == 2) {
       return onCalendar(
           Op.FLOOR_TIME, reader.apply(call.operand(0)), call.operand(1), CalendarUnit.values());
+    } else if (name.equals("DATE_TRUNC")
+        && call.operandCount() == 2
+        && call.operand(0) instanceof SqlCharStringLiteral) {
+      return onCalendar(
+          Op.FLOOR_TIME, reader.apply(call.operand(1)), call.operand(0), CalendarUnit.values());
+    } else if (name.matches("(TUMBLE|HOP)(_START|_END)?")) {
+      throw text.unsupported(
+          call,
+          name + " outside FROM",
+          "read FROM TABLE(TUMBLE(TABLE stream, DESCRIPTOR(time), INTERVAL '1' HOUR)), and group by window_start");
     } else if (name.equals("CEIL") && call.operandCount() == 2) {
       throw text.unsupported(call, "CEIL of a time", "use FLOOR");
     } else if (isOneOf(name, CalendarField.values())) {
@@ -173,7 +186,7 @@ record Functions(QueryText text, ZoneId zone, boolean onDevice) {
     String name =
         unit instanceof SqlIntervalQualifier qualifier
             ? Intervals.unitOf(qualifier)
-            : unit.toString();
+            : unit.toString().replace("'", "").toUpperCase(Locale.ROOT);
     if (!isOneOf(name, units)) {
       throw text.unsupported(
           unit,

@@ -16,6 +16,7 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlWithItem;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one SELECT, clause by clause, into the relation that it gives. */
@@ -26,10 +27,19 @@ final class SelectReader {
   private final SqlSelect select;
 
   SelectReader(Statement statement, SqlNode node) {
-    this.statement = statement;
+
     this.text = statement.text();
     this.clauses = Clauses.of(node, text);
     this.select = clauses.select();
+    Statement scope = statement;
+    for (SqlWithItem part : clauses.with()) {
+      Statement before = scope;
+      scope =
+          before.defining(
+              part.name.getSimple(),
+              () -> new SelectReader(before, part.query).read().named(part.name.getSimple()));
+    }
+    this.statement = scope;
   }
 
   Relation read() {

@@ -37,7 +37,8 @@ public final class SqlFrontEnd {
     SqlNode statement = catalog.parse(text);
     Relation result =
         new SelectReader(
-                new Statement(text, catalog, gathers, cadence, notes, List.of(text.name())),
+                new Statement(
+                    text, catalog, gathers, cadence, notes, List.of(text.name()), Map.of()),
                 statement)
             .read();
     if (result.isTable()) {

@@ -4,7 +4,11 @@ import io.secstream.compiler.internal.diagnostic.InvalidAppException;
 import io.secstream.compiler.internal.rewrite.RewriteLog;
 import io.secstream.protocol.internal.query.Cadence;
 import java.time.ZoneId;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlNode;
 
@@ -13,6 +17,7 @@ import org.apache.calcite.sql.SqlNode;
  * one, and has its own text.
  *
  * @param within the names of the queries that are being read, outermost first
+ * @param defined reads each part of WITH, by its name in lower case
  */
 record Statement(
     QueryText text,
@@ -20,7 +25,8 @@ record Statement(
     Gathers gathers,
     Cadence cadence,
     RewriteLog.Notes notes,
-    List<String> within) {
+    List<String> within,
+    Map<String, Supplier<Relation>> defined) {
   ZoneId zone() {
     return catalog.zone();
   }
@@ -32,7 +38,15 @@ record Statement(
         gathers,
         cadence,
         notes,
-        Stream.concat(within.stream(), Stream.of(other.name())).toList());
+        Stream.concat(within.stream(), Stream.of(other.name())).toList(),
+        Map.of());
+  }
+
+  /** With one more part of WITH, which sees only those before it. */
+  Statement defining(String name, Supplier<Relation> reader) {
+    Map<String, Supplier<Relation>> more = new HashMap<>(defined);
+    more.put(name.toLowerCase(Locale.ROOT), reader);
+    return new Statement(text, catalog, gathers, cadence, notes, within, more);
   }
 
   Expressions perRow(Relation input, String clause) {

@@ -16,8 +16,10 @@ import io.secstream.runtime.internal.stage.Watermarks;
 import io.secstream.runtime.internal.state.Changes;
 import io.secstream.runtime.internal.state.StateWriter;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -38,7 +40,7 @@ public final class QueryRunner {
   private record SliceId(int gather, long startMillis) {}
 
   /** A slice, and the windows that still need it. */
-  private record Held(Slice slice, List<OpenWindow> windows) {}
+  private record Held(Slice slice, Deque<OpenWindow> windows) {}
 
   private final String name;
   private final Query query;
@@ -198,7 +200,7 @@ public final class QueryRunner {
   private Held hold(SliceId id, Function<Window, @Nullable OpenWindow> finder) {
     Slice slice =
         new Slice(id.gather(), id.startMillis(), query.gathers().get(id.gather()).measures());
-    List<OpenWindow> users = new ArrayList<>();
+    Deque<OpenWindow> users = new ArrayDeque<>();
     for (Window window : windows.of(query.root(), slice)) {
       OpenWindow user = finder.apply(window);
       if (user != null) {
@@ -251,7 +253,7 @@ public final class QueryRunner {
         .forEachOrdered(finalResults);
     for (Slice slice : window.slices) {
       SliceId id = new SliceId(slice.gather, slice.startMillis);
-      List<OpenWindow> users = requireNonNull(slices.get(id)).windows();
+      Deque<OpenWindow> users = requireNonNull(slices.get(id)).windows();
       users.remove(window);
       if (users.isEmpty()) {
         slices.remove(id);
