@@ -73,8 +73,7 @@ record CloudChecks(Scan scan, int cloudSides) {
                           call.op() == Op.LESS,
                           binder)
                   : null;
-          case HAS_TOKEN ->
-              negated ? null : binder -> binder.search(field, call.operand(1), call.operand(2));
+          case HAS_TOKEN -> negated ? null : binder -> search(field, call, binder);
           default -> null;
         });
   }
@@ -115,6 +114,20 @@ record CloudChecks(Scan scan, int cloudSides) {
     return new Check.Clear(
         places.stream().map(place -> binder.carried(Expr.input(place))).toList(),
         condition.substitute(place -> Expr.input(places.indexOf(place))));
+  }
+
+  /** An enum travels as a number, which has no tokens, but its values that match can be listed. */
+  private Check search(Expr field, Expr.Call test, GatherBinder binder) {
+    List<String> choices = scan.types().of(field).choices();
+    if (choices.isEmpty()) {
+      return binder.search(field, test.operand(1), test.operand(2));
+    }
+    List<Expr> matching =
+        choices.stream()
+            .map(Expr::literal)
+            .filter(choice -> test.substitute(place -> choice).holds(List.of()))
+            .toList();
+    return matching.isEmpty() ? NEVER : among(field, matching, false, binder);
   }
 
   private Check among(Expr field, List<Expr> candidates, boolean negated, GatherBinder binder) {
