@@ -28,5 +28,10 @@
       <groupId>io.secstream</groupId>
       <artifactId>secstream-device</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>
