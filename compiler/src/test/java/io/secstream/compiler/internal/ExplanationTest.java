@@ -17,15 +17,12 @@ import io.secstream.compiler.internal.explain.Explanation;
 import io.secstream.protocol.internal.plan.PlanJson;
 import io.secstream.schema.Field;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class ExplanationTest {
-  private static final Path GOLDEN = Path.of("src", "test", "resources", "golden");
 
   /** Every kind of column and operator. */
   private static SecTopology.Builder mixedApp() {
@@ -59,22 +56,14 @@ class ExplanationTest {
             "mixed.plan.json", PlanJson.write(mixed.plan()) + "\n",
             "mixed.explain.txt", mixed.explanation().toTable(),
             "mixed.explain.json", mixed.explanation().toJson(),
+            "mixed.dot", mixed.explanation().toDot(),
             "plaintext.explain.txt", plain.explanation().toTable());
-
-    // After an intended change, copy the files from here.
-    Path actual = Files.createDirectories(Path.of("target", "golden"));
-    for (Map.Entry<String, String> output : outputs.entrySet()) {
-      Files.writeString(actual.resolve(output.getKey()), output.getValue());
-    }
-    for (String name : outputs.keySet()) {
-      assertThat(actual.resolve(name)).hasSameTextualContentAs(GOLDEN.resolve(name));
-    }
+    GoldenFiles.check(outputs);
   }
 
   @Test
   void theGoldenPlanReadsBackAsThePlan() throws IOException {
-    assertThat(PlanJson.read(Files.readString(GOLDEN.resolve("mixed.plan.json"))))
-        .isEqualTo(plan(mixedApp()));
+    assertThat(PlanJson.read(GoldenFiles.read("mixed.plan.json"))).isEqualTo(plan(mixedApp()));
   }
 
   @Test
@@ -94,7 +83,7 @@ class ExplanationTest {
   }
 
   @Test
-  void aMaskedDeviceStillLeaksWhichReadingsShareASender() {
+  void anUnsentDeviceStillLeaksWhichReadingsShareASender() {
     Explanation.FieldEntry meter =
         compile(app(METER).query("q", hourly("COUNT(*)"))).explanation().fields().get(0);
 

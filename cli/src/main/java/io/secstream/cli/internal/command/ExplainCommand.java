@@ -1,10 +1,12 @@
 package io.secstream.cli.internal.command;
 
 import io.secstream.compiler.internal.explain.Explanation;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 /** {@code secstream explain}. */
@@ -18,10 +20,30 @@ public final class ExplainCommand implements Runnable {
   @Option(names = "--json", description = "Prints JSON in place of tables.")
   private boolean json;
 
+  @Option(
+      names = "--graph",
+      description = "Prints the plan as a graph for Graphviz, coloured by tier.")
+  private boolean graph;
+
+  @Option(names = "--svg", description = "Prints that graph as an SVG picture.")
+  private boolean svg;
+
   @Override
   public void run() {
-    Explanation explanation = app.load().compilation().explanation();
+    if (Stream.of(json, graph, svg).filter(given -> given).count() > 1) {
+      throw new ParameterException(
+          command.commandLine(), "give only one of --json, --graph and --svg");
+    }
     StandardOutput.deliver(
-        json ? explanation.toJson() : explanation.toTable(), command.commandLine().getOut());
+        text(app.load().compilation().explanation()), command.commandLine().getOut());
+  }
+
+  private String text(Explanation explanation) {
+    if (graph) {
+      return explanation.toDot();
+    } else if (svg) {
+      return explanation.toSvg();
+    }
+    return json ? explanation.toJson() : explanation.toTable();
   }
 }

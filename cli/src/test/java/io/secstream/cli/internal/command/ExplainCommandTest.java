@@ -60,15 +60,27 @@ class ExplainCommandTest {
   @Test
   void additiveSwitchesTheSchemeAndSaysWhatThatCosts() {
     assertThat(Call.of("explain", "smart-meter", "--additive", "sahe").expect(0).out())
-        .containsIgnoringWhitespaces("sahe readings.kw 32 which readings are in a sum")
+        .containsIgnoringWhitespaces("sahe 32 which readings are in a sum")
         .containsIgnoringWhitespaces("work for each device in it")
         .doesNotContain("paillier");
     assertThat(Call.of("explain", "smart-meter", "--additive", "ec-elgamal").expect(0).out())
         .contains("1048576");
     assertThat(Call.of("explain", "smart-meter", "--additive", "paillier-3072").expect(0).out())
-        .containsIgnoringWhitespaces("paillier-3072 readings.kw 768");
+        .containsIgnoringWhitespaces("paillier-3072 768");
     assertThat(Call.of("explain", "smart-meter", "--additive", "det").expect(2).err())
         .contains("'det' is no additive scheme; use one of paillier,");
+  }
+
+  @Test
+  void theGraphComesAsDotOrAsSvgButInOneFormAtATime() {
+    assertThat(Call.of("explain", "--graph", "smart-meter").expect(0).out())
+        .startsWith("digraph plan {")
+        .contains("n0 -> n1;", "Cloud (untrusted)");
+    assertThat(Call.of("explain", "smart-meter", "--svg").expect(0).out())
+        .startsWith("<svg ")
+        .endsWith("</svg>\n");
+    assertThat(Call.of("explain", "smart-meter", "--graph", "--json").expect(2).err())
+        .contains("only one of --json, --graph and --svg");
   }
 
   @Test

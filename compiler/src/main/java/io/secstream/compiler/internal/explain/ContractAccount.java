@@ -1,123 +1,69 @@
 package io.secstream.compiler.internal.explain;
 
-import io.secstream.protocol.internal.codec.PackedForms;
-import io.secstream.protocol.internal.codec.SingleForms;
-import io.secstream.protocol.internal.plan.Column;
 import io.secstream.protocol.internal.plan.DeviceContract;
 import io.secstream.protocol.internal.plan.Scheme;
-import io.secstream.protocol.internal.plan.Slot;
 import io.secstream.schema.Field;
-import io.secstream.schema.StreamSchema;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
-import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Says what a device contract sends and reveals of each field. */
-final class ContractAccount {
-
-  private final DeviceContract contract;
-
-  private final Set<String> declared;
-
-  ContractAccount(DeviceContract contract, StreamSchema schema) {
-    this.declared = schema.fields().stream().map(Field::name).collect(Collectors.toSet());
-    this.contract = contract;
-  }
-
+/** Says what a device contract derives, sends and reveals of each field. */
+record ContractAccount(SheetView sheet, Leakage leakage) {
   Explanation.StreamEntry stream() {
     return new Explanation.StreamEntry(
-        contract.stream(), contract.pane().toMillis(), bytesOf(contract.columns()));
+        sheet.name(),
+        sheet.isTable(),
+        sheet.contract().pane().toMillis(),
+        bytesOf(sheet.columns()),
+        leakage.ofSheet(sheet));
   }
 
-  Explanation.FieldEntry field(Field field) {
+  List<Explanation.FieldEntry> fields() {
+    return sheet.fields().stream().map(this::field).toList();
+  }
+
+  List<Explanation.DerivedValue> derived() {
+    return sheet.contract().derivation().fields().stream()
+        .map(DeviceContract.TypedField::name)
+        .map(
+            name ->
+                new Explanation.DerivedValue(
+                    sheet.name(),
+                    name,
+                    sheet.sql(sheet.formulaOf(name)),
+                    sheet.columns().stream()
+                        .filter(column -> column.values().contains(name))
+                        .map(SentColumn::scheme)
+                        .distinct()
+                        .toList()))
+        .toList();
+  }
+
+  private Explanation.FieldEntry field(Field field) {
     String name = field.name();
-    List<Column> columns =
-        contract.columns().stream().filter(column -> declaredIn(column).contains(name)).toList();
-    Set<Scheme> schemes = new LinkedHashSet<>();
-    Set<String> leakage = new LinkedHashSet<>();
-    if (name.equals(contract.timeField())) {
-      schemes.add(Scheme.PANE);
-      leakage.add("the time, rounded down to " + Phrases.duration(contract.pane()));
-    }
-    for (Column column : columns) {
-      schemes.add(contract.schemeInForce(column));
-      leakage.addAll(leakageOf(column, name));
-    }
-    if (name.equals(contract.deviceField())) {
-      leakage.add("which readings share a sender, by its pseudonym");
-    }
+    List<SentColumn> columns = sheet.columnsOf(name);
+    Stream<Scheme> pane = sheet.timeField().filter(name::equals).map(time -> Scheme.PANE).stream();
     return new Explanation.FieldEntry(
-        contract.stream(),
+        sheet.name(),
         name,
-        field.sensitivity().name().toLowerCase(Locale.ROOT),
-        List.copyOf(schemes),
+        Phrases.sensitivity(field),
+        Stream.concat(pane, columns.stream().map(SentColumn::scheme)).distinct().toList(),
         columns.stream()
-            .filter(column -> contract.schemeInForce(column).hasKey())
-            .map(Column::key)
+            .filter(column -> column.scheme().hasKey())
+            .map(column -> column.column().key())
+            .distinct()
             .toList(),
         bytesOf(columns),
-        othersIn(columns.stream(), name),
-        List.copyOf(leakage));
+        columns.stream()
+            .flatMap(column -> column.fields().stream())
+            .filter(other -> !other.equals(name))
+            .distinct()
+            .toList(),
+        leakage.ofField(sheet, name));
   }
 
-  static List<String> fieldsOf(Column column) {
-    return column instanceof Column.Packed packed
-        ? packed.slots().stream().map(Slot::field).distinct().toList()
-        : List.of(((Column.Single) column).field());
-  }
-
-  /** The fields that a column holds, or that the compiler derived its values from. */
-  private List<String> declaredIn(Column column) {
-    return fieldsOf(column).stream()
-        .flatMap(
-            field ->
-                declared.contains(field) ? Stream.of(field) : contract.sourcesOf(field).stream())
-        .distinct()
-        .toList();
-  }
-
-  private List<String> leakageOf(Column column, String field) {
-    Scheme scheme = contract.schemeInForce(column);
-    return switch (scheme) {
-      case PAILLIER, PAILLIER_3072, PAILLIER_SUBGROUP, EC_ELGAMAL, ELGAMAL, RANDOM -> List.of();
-      case SAHE, SMHE, SEARCH, PANE, PLAIN -> List.of(scheme.leakage());
-      case DET, ORE -> {
-        String relation = scheme == Scheme.DET ? "which equal" : "how they compare with";
-        Stream<Column> family =
-            contract.columns().stream().filter(other -> other.key().equals(column.key()));
-        List<String> others = othersIn(family, field);
-        yield others.isEmpty()
-            ? List.of(scheme.leakage())
-            : List.of(scheme.leakage(), relation + " a value of " + String.join(" or ", others));
-      }
-    };
-  }
-
-  private List<String> othersIn(Stream<Column> columns, String field) {
-    return columns
-        .flatMap(column -> declaredIn(column).stream())
-        .filter(other -> !other.equals(field))
-        .distinct()
-        .toList();
-  }
-
-  private Explanation.Bytes bytesOf(List<Column> columns) {
+  private static Explanation.Bytes bytesOf(List<SentColumn> columns) {
     return columns.stream()
-        .map(this::bytesOf)
+        .map(SentColumn::bytes)
         .reduce(Explanation.Bytes.NONE, Explanation.Bytes::plus);
-  }
-
-  private Explanation.Bytes bytesOf(Column column) {
-    Scheme scheme = contract.schemeInForce(column);
-    if (column instanceof Column.Packed packed) {
-      int bytes = PackedForms.widthBytes(packed, scheme);
-      return new Explanation.Bytes(bytes, bytes);
-    }
-    Column.Single single = (Column.Single) column;
-    return new Explanation.Bytes(
-        SingleForms.minBytes(single, scheme), SingleForms.maxBytes(single, scheme));
   }
 }

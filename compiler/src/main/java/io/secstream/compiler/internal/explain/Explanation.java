@@ -8,10 +8,8 @@ import io.secstream.compiler.internal.rewrite.RewriteLog;
 import io.secstream.protocol.internal.plan.KeyFamily;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.plan.Scheme;
-import io.secstream.protocol.internal.plan.TablePlan;
 import io.secstream.schema.StreamSchema;
 import java.io.UncheckedIOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -26,9 +24,11 @@ public record Explanation(
     boolean plaintext,
     List<StreamEntry> streams,
     List<FieldEntry> fields,
+    List<DerivedValue> derived,
     List<OperatorEntry> operators,
     List<TrustedWork> trustedWork,
     List<RewriteLog.Entry> rewrites,
+    List<Warning> warnings,
     List<String> cloudLearns) {
 
   /** The bytes of one reading, which vary only with the length of text. */
@@ -45,11 +45,17 @@ public record Explanation(
     }
   }
 
-  /** A stream, whose bytes are those of all its columns, without the envelope around them. */
-  public record StreamEntry(String name, long paneMillis, Bytes bytes) {}
+  /**
+   * A stream or table.
+   *
+   * @param bytes of all its columns, without the envelope around them
+   * @param leakage what a table shows apart from its fields
+   */
+  public record StreamEntry(
+      String name, boolean table, long paneMillis, Bytes bytes, List<String> leakage) {}
 
   /**
-   * A field, which is masked if it has no schemes.
+   * A field, which is not sent if it has no schemes.
    *
    * @param bytes of all the columns that hold it, those that it shares included
    * @param packedWith the other fields in its columns
@@ -65,12 +71,35 @@ public record Explanation(
       List<String> leakage) {}
 
   /**
+   * A value that is computed before encryption: a field with a formula, or one of the compiler's.
+   */
+  public record DerivedValue(String stream, String name, String sql, List<Scheme> schemes) {}
+
+  /**
    * An operator of any tier.
    *
+   * @param does its steps, in order
    * @param reason why it is in the trusted tier; null in the other tiers
    */
   public record OperatorEntry(
-      String name, String kind, String tier, String stream, String does, @Nullable String reason) {}
+      String name,
+      String kind,
+      String tier,
+      String stream,
+      List<Input> inputs,
+      List<String> does,
+      @Nullable String reason) {}
+
+  /** The operator whose output another reads. */
+  public record Input(String name, String tier) {}
+
+  /**
+   * Something that the app's author may not have meant.
+   *
+   * @param subject a stream, table, query or vertex
+   * @param mend what would remove it
+   */
+  public record Warning(String kind, String subject, String problem, String mend) {}
 
   /** What one query or vertex costs the trusted tier. */
   public record TrustedWork(String name, String perReading, String perWindow) {}
@@ -85,35 +114,36 @@ public record Explanation(
       List<StreamSchema> schemas,
       Map<String, String> trustedReasons,
       List<RewriteLog.Entry> rewrites) {
-    List<StreamEntry> streams = new ArrayList<>();
-    List<FieldEntry> fields = new ArrayList<>();
-    for (StreamSchema schema : schemas) {
-      ContractAccount account = new ContractAccount(plan.contract(schema.name()), schema);
-      streams.add(account.stream());
-      schema.fields().stream()
-          .filter(field -> !field.name().equals(TablePlan.UNUSED_TIME))
-          .forEach(field -> fields.add(account.field(field)));
-    }
-    OperatorAccount operators = new OperatorAccount(plan, trustedReasons);
+    PlanView view = new PlanView(plan, schemas);
+    Leakage leakage = new Leakage(view);
+    List<ContractAccount> contracts =
+        view.sheets().stream().map(sheet -> new ContractAccount(sheet, leakage)).toList();
     return new Explanation(
         plan.app(),
-        plan.sources().stream().anyMatch(source -> source.contract().plaintext()),
-        List.copyOf(streams),
-        List.copyOf(fields),
-        operators.entries(),
-        operators.trustedWork(),
+        plan.plaintext(),
+        contracts.stream().map(ContractAccount::stream).toList(),
+        contracts.stream().flatMap(contract -> contract.fields().stream()).toList(),
+        contracts.stream().flatMap(contract -> contract.derived().stream()).toList(),
+        new OperatorAccount(view, trustedReasons).entries(),
+        new WorkAccount(view).entries(),
         rewrites,
-        List.of(
-            "each device's pseudonym, which links its readings across epochs",
-            "when each reading arrives, and its pane",
-            "how many readings each device sends, and how many fall in each window and group",
-            "the size of each record",
-            "the schema with its ranges, and the part of the plan that it runs"));
+        new Warnings(view, leakage, trustedReasons).all(),
+        leakage.ofApp());
   }
 
   /** Text for a terminal of 100 columns, ending in a line feed. */
   public String toTable() {
     return ExplanationTable.render(this);
+  }
+
+  /** The operators as a Graphviz graph, coloured by tier. */
+  public String toDot() {
+    return DotGraph.render(PlanGraph.of(this));
+  }
+
+  /** The same graph as a picture that needs nothing else to show. */
+  public String toSvg() {
+    return SvgGraph.render(PlanGraph.of(this));
   }
 
   /** One JSON object, ending in a line feed. */

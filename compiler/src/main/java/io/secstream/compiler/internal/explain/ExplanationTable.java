@@ -1,16 +1,12 @@
 package io.secstream.compiler.internal.explain;
 
-import static java.util.stream.Collectors.joining;
-
 import io.secstream.compiler.internal.text.TextTable;
-import io.secstream.protocol.internal.plan.KeyFamily;
 import io.secstream.protocol.internal.plan.Scheme;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Lays an explanation out for a terminal. */
+/** Lays an explanation out for a terminal. The warnings come last, where they stay in sight. */
 final class ExplanationTable {
   private ExplanationTable() {}
 
@@ -22,63 +18,126 @@ final class ExplanationTable {
             + (explanation.plaintext()
                 ? "\nEncryption is OFF: the cloud reads all that is sent.\n"
                 : "\n"));
-    explanation.streams().forEach(stream -> sections.add(stream(stream, explanation.fields())));
+    for (Explanation.StreamEntry stream : explanation.streams()) {
+      sections.add(fields(stream, explanation.fields()));
+      sections.add(derived(stream, explanation.derived()));
+      sections.add(list("Of table " + stream.name() + " the cloud also learns", stream.leakage()));
+    }
+    sections.add(schemes(explanation.fields()));
+    sections.add(list("In any case the cloud learns", explanation.cloudLearns()));
     sections.add(operators(explanation.operators()));
+    sections.add(
+        section(
+            "Rewrites",
+            explanation.rewrites().stream()
+                .map(entry -> List.of(entry.subject(), entry.rewrite(), entry.change()))));
     sections.add(trustedWork(explanation.trustedWork()));
     sections.add(
-        TextTable.titled(
-            "In any case the cloud learns",
-            explanation.cloudLearns().stream().map(fact -> List.of("- " + fact)).toList()));
+        section(
+            "Warnings",
+            explanation.warnings().stream()
+                .map(each -> List.of(each.subject(), each.problem() + "\nmend: " + each.mend()))));
+    sections.removeIf(String::isEmpty);
     return String.join("\n", sections);
   }
 
-  private static String stream(
+  private static String fields(
       Explanation.StreamEntry stream, List<Explanation.FieldEntry> fields) {
     String title =
-        "Stream %s: %s bytes of columns per reading, panes of %s"
-            .formatted(
-                stream.name(),
-                stream.bytes(),
-                Phrases.duration(Duration.ofMillis(stream.paneMillis())));
-    List<List<String>> rows = new ArrayList<>();
-    rows.add(
-        List.of("FIELD", "SENSITIVITY", "SCHEMES", "KEY FAMILIES", "BYTES", "THE CLOUD LEARNS"));
-    for (Explanation.FieldEntry field : fields) {
-      if (field.stream().equals(stream.name())) {
-        rows.add(
-            List.of(
-                field.name(),
-                field.sensitivity(),
-                lines(field.schemes().stream().map(Scheme::label), "masked"),
-                lines(field.keyFamilies().stream().map(KeyFamily::name), "-"),
-                field.bytes() + (field.packedWith().isEmpty() ? "" : " shared"),
-                field.leakage().isEmpty() ? "nothing" : String.join(";\n", field.leakage())));
-      }
+        (stream.table()
+                ? "Table %s: %s bytes of values per row"
+                : "Stream %s: %s bytes of values per reading")
+            .formatted(stream.name(), stream.bytes());
+    return headed(
+        title,
+        List.of("FIELD", "SENSITIVITY", "SCHEMES", "BYTES", "THE CLOUD LEARNS"),
+        fields.stream()
+            .filter(field -> field.stream().equals(stream.name()))
+            .map(
+                field ->
+                    List.of(
+                        field.name(),
+                        field.sensitivity(),
+                        labels(field.schemes(), "\n"),
+                        field.bytes() + (field.packedWith().isEmpty() ? "" : " shared"),
+                        field.leakage().isEmpty()
+                            ? "nothing"
+                            : String.join(";\n", field.leakage()))));
+  }
+
+  private static String derived(
+      Explanation.StreamEntry stream, List<Explanation.DerivedValue> values) {
+    return section(
+        stream.table() ? "Derived from each row" : "Devices derive",
+        values.stream()
+            .filter(value -> value.stream().equals(stream.name()))
+            .map(value -> List.of(value.name(), labels(value.schemes(), ", "), value.sql())));
+  }
+
+  private static String schemes(List<Explanation.FieldEntry> fields) {
+    return section(
+        "Schemes",
+        fields.stream()
+            .flatMap(field -> field.schemes().stream())
+            .distinct()
+            .sorted()
+            .map(scheme -> List.of(scheme.label(), purposeOf(scheme))));
+  }
+
+  private static String purposeOf(Scheme scheme) {
+    if (scheme.isAdditive() || scheme.isMultiplicative()) {
+      return "encrypted so that the cloud can " + (scheme.isAdditive() ? "add" : "multiply");
     }
-    return TextTable.titled(title, rows);
+    return switch (scheme) {
+      case DET -> "encrypted so that the cloud can test for equality";
+      case ORE -> "encrypted so that the cloud can tell greater from less";
+      case SEARCH -> "encrypted so that the cloud can find a token that it is given";
+      case PANE -> "a time, rounded as coarsely as the windows allow, and not encrypted";
+      case PLAIN -> "not encrypted";
+      default -> "encrypted so that the cloud can only store it and pass it on";
+    };
   }
 
   private static String operators(List<Explanation.OperatorEntry> operators) {
-    String title = "Operators";
-    List<List<String>> rows = new ArrayList<>();
-    rows.add(List.of("TIER", "NAME", "KIND", "WHAT IT DOES"));
-    for (Explanation.OperatorEntry operator : operators) {
-      String why = operator.reason() == null ? "" : "\nwhy here: " + operator.reason();
-      rows.add(List.of(operator.tier(), operator.name(), operator.kind(), operator.does() + why));
-    }
-    return TextTable.titled(title, rows);
+    return headed(
+        "Operators",
+        List.of("TIER", "NAME", "WHAT IT DOES"),
+        operators.stream()
+            .map(
+                operator ->
+                    List.of(
+                        operator.tier(),
+                        operator.name(),
+                        String.join(";\n", operator.does())
+                            + (operator.reason() == null
+                                ? ""
+                                : "\nwhy here: " + operator.reason()))));
   }
 
   private static String trustedWork(List<Explanation.TrustedWork> work) {
-    String title = "Work of the trusted tier";
-    List<List<String>> rows = new ArrayList<>();
-    rows.add(List.of("NAME", "PER READING", "PER WINDOW"));
-    work.forEach(each -> rows.add(List.of(each.name(), each.perReading(), each.perWindow())));
-    return TextTable.titled(title, rows);
+    return headed(
+        "Work of the trusted tier",
+        List.of("NAME", "PER READING", "PER WINDOW"),
+        work.stream().map(each -> List.of(each.name(), each.perReading(), each.perWindow())));
   }
 
-  private static String lines(Stream<String> items, String ifNone) {
-    String lines = items.collect(joining("\n"));
-    return lines.isEmpty() ? ifNone : lines;
+  private static String labels(List<Scheme> schemes, String separator) {
+    return schemes.isEmpty()
+        ? "not sent"
+        : String.join(separator, schemes.stream().map(Scheme::label).toList());
+  }
+
+  private static String list(String title, List<String> facts) {
+    return section(title, facts.stream().map(fact -> List.of("- " + fact)));
+  }
+
+  private static String headed(String title, List<String> header, Stream<List<String>> rows) {
+    return section(title, Stream.concat(Stream.of(header), rows));
+  }
+
+  /** Empty if there are no rows. */
+  private static String section(String title, Stream<List<String>> rows) {
+    List<List<String>> all = rows.toList();
+    return all.isEmpty() ? "" : TextTable.titled(title, all);
   }
 }

@@ -105,7 +105,7 @@ final class GatherSplitter {
     return secretIn(formula)
         .map(
             field ->
-                "%s '%s', which is high, so the cloud may not see which of its values are equal, or their order"
+                "%s '%s', which is high, so the cloud may not see which of its values are equal, or their order; make that field low, if the cloud may see this"
                     .formatted(use, field.name()));
   }
 

@@ -56,7 +56,7 @@ final class VertexTier {
       return byPseudonym
           ? Optional.empty()
           : Optional.of(
-              "it %s '%s', which is high, so the cloud may not see %s"
+              "it %s '%s', which is high, so the cloud may not see %s; make it low, if the cloud may see this"
                   .formatted(verb, secret, fact));
     }
     return partners.stream()
@@ -64,7 +64,7 @@ final class VertexTier {
         .findFirst()
         .map(
             other ->
-                "it %s the secret '%s' with the public '%s', which would reveal it"
+                "it %s the secret '%s' with the public '%s', which would reveal it; make both low"
                     .formatted(verb, secret, other));
   }
 
@@ -78,7 +78,7 @@ final class VertexTier {
       return Optional.empty();
     } catch (IllegalArgumentException e) {
       return Optional.of(
-          "it compares '%s', and only times and numbers of up to 38 digits can be encrypted in their order"
+          "it compares '%s', and only times and numbers of up to 38 digits can be encrypted in their order; compare a number of a narrower range, derived with a formula if need be"
               .formatted(secret));
     }
   }
@@ -103,7 +103,7 @@ final class VertexTier {
         .findFirst()
         .map(
             operation ->
-                "its constant '%s' is named with no secret field whose key it could share"
+                "its constant '%s' is named with no secret field whose key it could share; name it with one in @EncOperations, or make it public"
                     .formatted(secret));
   }
 

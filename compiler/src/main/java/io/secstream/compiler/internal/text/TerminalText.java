@@ -49,7 +49,7 @@ public final class TerminalText {
   }
 
   /** Breaks a text into lines of at most {@code width} cells, which must be two or more. */
-  static List<String> wrap(String text, int width) {
+  public static List<String> wrap(String text, int width) {
     List<String> lines = new ArrayList<>();
     for (String paragraph : text.split("\n", -1)) {
       String rest = printable(paragraph);

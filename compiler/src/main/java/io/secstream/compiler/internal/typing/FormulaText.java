@@ -47,6 +47,16 @@ public record FormulaText(List<String> names) {
           : text.isEmpty() ? "NULL" : text.toUpperCase(Locale.ROOT);
     }
     Expr.Call call = (Expr.Call) formula;
+    if ((call.op() == Op.LESS || call.op() == Op.AT_MOST)
+        && call.operand(0) instanceof Expr.Literal) {
+      return nested(call.operand(1))
+          + (call.op() == Op.LESS ? " > " : " >= ")
+          + of(call.operand(0));
+    } else if (call.op() == Op.NOT
+        && call.operand(0) instanceof Expr.Call test
+        && test.op() == Op.EQUALS) {
+      return nested(test.operand(0)) + " <> " + nested(test.operand(1));
+    }
     String sign = SIGNS.get(call.op());
     if (sign != null) {
       boolean logical = call.op() == Op.AND;
@@ -63,6 +73,8 @@ public record FormulaText(List<String> names) {
           Conditions.requiredValue(call)
               .map(value -> nested(value) + " IS NOT NULL")
               .orElseGet(() -> "NOT " + nested(call.operand(0)));
+      case FLOOR_TIME -> "FLOOR(%s TO %s)".formatted(of(call.operand(0)), word(call.operand(1)));
+      case EXTRACT -> "EXTRACT(%s FROM %s)".formatted(word(call.operand(1)), of(call.operand(0)));
       case NEGATE -> "-" + nested(call.operand(0));
       case LIKE -> nested(call.operand(0)) + " LIKE " + nested(call.operand(1));
       case IN ->
@@ -71,6 +83,10 @@ public record FormulaText(List<String> names) {
               + list(call.operands().subList(1, call.operands().size()));
       default -> call.op() + list(call.operands());
     };
+  }
+
+  private String word(Expr unit) {
+    return of(unit).replace("'", "");
   }
 
   private String list(List<Expr> items) {

@@ -1,0 +1,116 @@
+package io.secstream.compiler.internal.explain;
+
+import static java.util.Objects.requireNonNull;
+
+import io.secstream.protocol.internal.plan.Operator;
+import io.secstream.protocol.internal.plan.Plan;
+import io.secstream.protocol.internal.plan.Tier;
+import io.secstream.protocol.internal.query.ColumnRef;
+import io.secstream.protocol.internal.query.Gather;
+import io.secstream.protocol.internal.query.Selection;
+import io.secstream.protocol.internal.value.Value;
+import io.secstream.schema.StreamSchema;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** A plan, with its places and names resolved. */
+final class PlanView {
+  private final Plan plan;
+  private final Map<String, SheetView> sheets = new LinkedHashMap<>();
+
+  PlanView(Plan plan, List<StreamSchema> schemas) {
+    this.plan = plan;
+    for (StreamSchema schema : schemas) {
+      String name = schema.name();
+      boolean isTable = plan.tables().stream().anyMatch(table -> table.name().equals(name));
+      sheets.put(
+          name, new SheetView(plan.contract(name), schema, isTable ? plan.table(name) : null));
+    }
+  }
+
+  Plan plan() {
+    return plan;
+  }
+
+  List<SheetView> sheets() {
+    return List.copyOf(sheets.values());
+  }
+
+  SheetView sheet(String name) {
+    return requireNonNull(sheets.get(name), name);
+  }
+
+  List<Operator> operators(Tier tier) {
+    return plan.stagesIn(tier).stream().flatMap(stage -> stage.operators().stream()).toList();
+  }
+
+  /** A column of a cloud operator's stream, or of a table that it joins. */
+  SentColumn column(Operator cloud, ColumnRef column) {
+    String sheet =
+        column.side() == 0
+            ? cloud.stream()
+            : selectionOf(cloud).lookups().get(column.side() - 1).table();
+    return sheet(sheet).column(column.column());
+  }
+
+  /** The single columns in a cloud operator's records, in their order. */
+  List<SentColumn> cellsOf(Operator cloud) {
+    Stream<ColumnRef> cells = Stream.empty();
+    if (cloud instanceof Operator.PartialSums sums) {
+      cells =
+          Stream.concat(
+              sums.keyColumns().stream(),
+              sums.extremes().stream().map(extreme -> new ColumnRef(0, extreme.column())));
+    } else if (cloud instanceof Operator.Forward forward) {
+      cells = forward.columns().stream();
+    }
+    return cells.map(cell -> column(cloud, cell)).toList();
+  }
+
+  Value constant(String id) {
+    return plan.constants().stream()
+        .filter(constant -> constant.id().equals(id))
+        .findFirst()
+        .orElseThrow()
+        .value();
+  }
+
+  Operator cloudOperator(String name) {
+    return operators(Tier.CLOUD).stream()
+        .filter(operator -> operator.name().equals(name))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  /** The cloud operators whose records a trusted one takes. */
+  List<Operator> feedsOf(Operator trusted) {
+    List<Gather> gathers = gathersOf(trusted);
+    return gathers.isEmpty()
+        ? List.of(cloudOperator(trusted.name()))
+        : gathers.stream().map(Gather::feed).distinct().map(this::cloudOperator).toList();
+  }
+
+  /** The names of the queries or the vertex that a cloud operator works for. */
+  List<String> servedBy(Operator cloud) {
+    return operators(Tier.TRUSTED).stream()
+        .filter(trusted -> feedsOf(trusted).contains(cloud))
+        .map(Operator::name)
+        .toList();
+  }
+
+  static List<Gather> gathersOf(Operator trusted) {
+    if (trusted instanceof Operator.RunQuery run) {
+      return run.query().gathers();
+    }
+    return trusted instanceof Operator.PickRows pick ? List.of(pick.gather()) : List.of();
+  }
+
+  static Selection selectionOf(Operator cloud) {
+    if (cloud instanceof Operator.PartialSums sums) {
+      return sums.selection();
+    }
+    return cloud instanceof Operator.Forward forward ? forward.selection() : Selection.EVERYTHING;
+  }
+}
