@@ -114,13 +114,21 @@ final class Expressions {
               + " parts once it is written out; simplify it");
     }
     try {
-      var unused = clause.types().of(formula);
+      Type type = clause.types().of(formula);
       return formula instanceof Expr.Call && formula.inputs().isEmpty()
-          ? new Expr.Literal(formula.evaluate(List.of()))
+          ? folded(formula, type)
           : formula;
     } catch (IllegalArgumentException e) {
       throw text.problem(node, Features.nameOf(node) + " " + e.getMessage());
     }
+  }
+
+  /** As a literal, a root would pass for an exact number with all of its many decimals. */
+  private static Expr folded(Expr constant, Type type) {
+    Value value = constant.evaluate(List.of());
+    return value instanceof Value.Decimal number && number.value().scale() > type.writtenScale()
+        ? constant
+        : new Expr.Literal(value);
   }
 
   private Expr unchecked(SqlNode node) {
