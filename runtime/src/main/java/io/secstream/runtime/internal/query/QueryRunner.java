@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.secstream.protocol.internal.codec.Literals;
 import io.secstream.protocol.internal.query.Cadence;
 import io.secstream.protocol.internal.query.Query;
+import io.secstream.protocol.internal.query.Rel;
 import io.secstream.protocol.internal.result.Result;
 import io.secstream.protocol.internal.value.Value;
 import io.secstream.protocol.internal.value.ValueType;
@@ -15,6 +16,7 @@ import io.secstream.protocol.internal.wire.StateEntry;
 import io.secstream.runtime.internal.stage.Watermarks;
 import io.secstream.runtime.internal.state.Changes;
 import io.secstream.runtime.internal.state.StateWriter;
+import io.secstream.runtime.internal.table.Editions;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -51,6 +53,8 @@ public final class QueryRunner {
   private final QueryWindows windows;
   private final WindowRows rows;
   private final boolean revisesByKey;
+  private final Editions editions;
+  private final List<String> lookedUp;
 
   private final Map<SliceId, Held> slices = new HashMap<>();
   private final Map<SliceId, Held> changedSlices = new LinkedHashMap<>();
@@ -64,6 +68,7 @@ public final class QueryRunner {
   private final Changes<OpenWindow.Given> givenChanges = new Changes<>();
   private final List<StateEntry> unlinked = new ArrayList<>();
   private @Nullable Long watermark;
+  private int editionsSeen;
 
   /**
    * {@code finalResults} gets each row once more, in order, when its window can no longer change.
@@ -84,6 +89,14 @@ public final class QueryRunner {
     this.windows = new QueryWindows(query);
     this.rows = new WindowRows(query, tables);
     this.revisesByKey = rows.keepsGroupsApart();
+    this.editions = tables.editions();
+    this.lookedUp =
+        query
+            .root()
+            .steps()
+            .filter(Rel.Lookup.class::isInstance)
+            .map(step -> ((Rel.Lookup) step).join().table())
+            .toList();
   }
 
   public void accept(String feed, Opened record) {
@@ -101,6 +114,7 @@ public final class QueryRunner {
   public void advance(long newWatermark) {
     linkRestored();
     noteChanges();
+    noteEditions();
     Cadence cadence = query.cadence();
     boolean early =
         cadence.followsEachChange()
@@ -218,12 +232,25 @@ public final class QueryRunner {
             new OpenWindow(name, window, windows.dueMillis(query.root(), window.endMillis())));
   }
 
+  /** A window that was given early may have joined an edition that no longer holds at its start. */
+  private void noteEditions() {
+    int known = lookedUp.stream().mapToInt(editions::count).sum();
+    if (known != editionsSeen) {
+      editionsSeen = known;
+      open.values().forEach(this::noteChange);
+    }
+  }
+
+  private void noteChange(OpenWindow window) {
+    if (changed.put(window.window.startMillis(), window) == null) {
+      windowChanges.touch(window);
+    }
+  }
+
   private void noteChanges() {
     for (Held held : changedSlices.values()) {
       for (OpenWindow window : held.windows()) {
-        if (changed.put(window.window.startMillis(), window) == null) {
-          windowChanges.touch(window);
-        }
+        noteChange(window);
         if (window.changedKeys != null) {
           window.changedKeys.addAll(held.slice().changedKeys);
         }

@@ -25,6 +25,11 @@ public final class Editions {
     }
   }
 
+  /** How many editions of the table are known. */
+  public int count(String table) {
+    return of(table).size();
+  }
+
   /** The latest edition that holds at this time. */
   public OptionalLong at(String table, long timeMillis) {
     for (TableEdition edition : of(table).values()) {
