@@ -4,6 +4,7 @@ import com.google.protobuf.ByteString;
 import io.secstream.api.SecTopology;
 import io.secstream.compiler.internal.CompileOptions;
 import io.secstream.compiler.internal.TopologyCompiler;
+import io.secstream.crypto.SlotLayout;
 import io.secstream.crypto.internal.key.ShortKeys;
 import io.secstream.device.internal.Draft;
 import io.secstream.device.internal.Fleet;
@@ -15,6 +16,7 @@ import io.secstream.protocol.internal.codec.Envelopes;
 import io.secstream.protocol.internal.format.Format;
 import io.secstream.protocol.internal.keys.evaluate.PublicKeySet;
 import io.secstream.protocol.internal.keys.secret.DeviceBundle;
+import io.secstream.protocol.internal.plan.Column;
 import io.secstream.protocol.internal.plan.DeviceContract;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.plan.PlanJson;
@@ -79,7 +81,10 @@ public final class PlanDriver {
   public PlanDriver(SecTopology topology, CompileOptions options, int groupCount, long seed) {
     plan = TopologyCompiler.compile(topology, options).plan();
     random = new SplittableRandom(seed);
-    keyManager = new KeyManager(plan, secret -> ShortKeys.paillier(secret, KEY_BITS));
+    keyManager =
+        fitsShortKeys(plan)
+            ? new KeyManager(plan, secret -> ShortKeys.paillier(secret, KEY_BITS))
+            : new KeyManager(plan);
     for (int group = 0; group < groupCount; group++) {
       groups.add(newEpoch(group));
     }
@@ -247,6 +252,17 @@ public final class PlanDriver {
   private void append(Outgoing record, long arrivalMillis) {
     log.records(record.topic(), record.partition())
         .add(new MemoryLog.Entry(record.envelope(), arrivalMillis));
+  }
+
+  /** The compiler fills ciphertexts of the real size. */
+  private static boolean fitsShortKeys(Plan plan) {
+    return plan.contracts().stream()
+        .flatMap(contract -> contract.columns().stream())
+        .noneMatch(
+            column ->
+                column instanceof Column.Packed packed
+                    && packed.key().scheme().isPaillier()
+                    && packed.totalBits() > SlotLayout.capacityBits(KEY_BITS));
   }
 
   private KeySet newEpoch(int group) {
