@@ -51,16 +51,43 @@ record Formulas(Dice dice, Timeline timeline, Oracle oracle, String table, List<
     } else if (depth <= 0) {
       return dice.any(columns, column -> column.kind() == kind).orElseGet(() -> constant(kind));
     } else if (dice.percent(30)) {
-      // H2 takes a choice among NULLs for text.
-      Term choice = choice(kind, depth - 1);
-      String type = kind == Kind.NUMBER ? Term.FINE : kind.inH2;
-      return choice.spelled(choice.sql(), "CAST(" + choice.h2() + " AS " + type + ")");
+      return typed(choice(kind, depth - 1));
     }
     return switch (kind) {
-      case NUMBER -> dice.percent(65) ? arithmetic(depth - 1) : function(depth - 1);
+      case NUMBER ->
+          dice.percent(65)
+              ? arithmetic(of(kind, depth - 1), operand(kind, depth - 1))
+              : function(depth - 1);
       case TEXT -> text(depth - 1);
       default -> time(depth - 1);
     };
+  }
+
+  /** Sums, products and choices of numbers: what can come apart into factors and summands. */
+  Term polynomial(int depth) {
+    if (depth == 0) {
+      return operand(Kind.NUMBER, 0);
+    }
+    Term left = polynomial(depth - 1);
+    Term right = polynomial(dice.between(0, depth - 1));
+    return switch (dice.between(0, 7)) {
+      case 0 -> typed(Term.of(Kind.NUMBER, "COALESCE($1, $2)", left, right));
+      case 1, 2 ->
+          typed(
+              Term.of(
+                  Kind.NUMBER,
+                  "CASE WHEN $1 THEN $2 ELSE $3 END",
+                  condition(dice.between(0, 1)),
+                  left,
+                  right));
+      default -> arithmetic(left, right);
+    };
+  }
+
+  /** H2 takes a choice among NULLs for text. */
+  private static Term typed(Term choice) {
+    String type = choice.kind() == Kind.NUMBER ? Term.FINE : choice.kind().inH2;
+    return choice.spelled(choice.sql(), "CAST(" + choice.h2() + " AS " + type + ")");
   }
 
   Term constant(Kind kind) {
@@ -77,7 +104,7 @@ record Formulas(Dice dice, Timeline timeline, Oracle oracle, String table, List<
   Term floor(Term time, String unit) {
     return Term.of(
         Kind.TIME,
-        "FLOOR($1 TO " + unit + ")",
+        dice.percent(80) ? "FLOOR($1 TO " + unit + ")" : "DATE_TRUNC('" + unit + "', $1)",
         "java_floorTime($1, '%s', '%s')".formatted(unit, timeline.zone()),
         List.of(time));
   }
@@ -136,8 +163,8 @@ record Formulas(Dice dice, Timeline timeline, Oracle oracle, String table, List<
     };
   }
 
-  private Term arithmetic(int depth) {
-    List<Term> pair = dice.shuffled(List.of(of(Kind.NUMBER, depth), operand(Kind.NUMBER, depth)));
+  private Term arithmetic(Term one, Term other) {
+    List<Term> pair = dice.shuffled(List.of(one, other));
     Term left = pair.get(0);
     Term right = pair.get(1);
     int degree = left.degree() + right.degree();

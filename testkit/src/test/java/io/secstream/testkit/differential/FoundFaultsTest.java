@@ -1,18 +1,23 @@
 package io.secstream.testkit.differential;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.secstream.api.Emit;
 import io.secstream.api.SecTopology;
 import io.secstream.compiler.internal.CompileOptions;
 import io.secstream.protocol.internal.plan.Scheme;
 import io.secstream.schema.Field;
 import io.secstream.schema.Sensitivity;
 import io.secstream.schema.StreamSchema;
+import io.secstream.schema.TableSchema;
 import io.secstream.testkit.internal.PlanDriver;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Small cases of the faults that generated apps have shown. */
@@ -33,6 +38,58 @@ class FoundFaultsTest {
     driver.publish("s", Map.of("ts", TEN));
     driver.end();
     assertThat(driver.rows("q")).containsExactly("2");
+  }
+
+  @Test
+  void totalsTooWideForAShortKeyGetAFullOne() {
+    List<String> names = IntStream.range(0, 12).mapToObj(i -> "x" + i).toList();
+    String sql =
+        names.stream()
+            .map(name -> "SUM(" + name + ")")
+            .collect(joining(" + ", "SELECT ", " FROM " + HOURS + " GROUP BY window_start"));
+    SecTopology app = app(names.stream().map(Field::integer).toList()).query("q", sql).build();
+    PlanDriver driver = new PlanDriver(app, CompileOptions.defaults(), 1, 1);
+    Map<String, Object> reading = new HashMap<>(Map.of("ts", TEN));
+    names.forEach(name -> reading.put(name, 2));
+    driver.publish("s", reading);
+    driver.end();
+    assertThat(driver.rows("q")).containsExactly("24");
+  }
+
+  @Test
+  void aNewEditionRevisesAWindowThatWasGivenBeforeItsStart() {
+    String sql =
+        """
+        SELECT n * price FROM prices, (
+          SELECT FLOOR(window_end TO HOUR), SUM(n) AS n
+          FROM (SELECT window_end, COUNT(*) AS n FROM %s GROUP BY window_end) GROUP BY 1)
+        """
+            .formatted(HOURS);
+    SecTopology app =
+        app(List.of())
+            .table(TableSchema.builder("prices").field(Field.integer("price")).build())
+            .query("q", sql, Emit.onChange())
+            .build();
+    PlanDriver driver = new PlanDriver(app, OPTIONS, 1, 1);
+    driver.publishTable("prices", List.of(Map.of("price", 2)), null);
+    driver.publish("s", Map.of("ts", TEN));
+    assertThat(driver.rows("q")).containsExactly("2");
+    driver.publishTable("prices", List.of(Map.of("price", 3)), TEN.plus(Duration.ofHours(1)));
+    driver.end();
+    assertThat(driver.rows("q")).containsExactly("3");
+  }
+
+  @Test
+  void theRootOfAConstantIsWrittenAsAnyOtherRoot() {
+    String sql =
+        "SELECT SQRT(2), SUM(x * SQRT(2) * SQRT(3) * SQRT(6)) FROM "
+            + HOURS
+            + " GROUP BY window_start";
+    SecTopology app = app(List.of(Field.integer("x"))).query("q", sql).build();
+    PlanDriver driver = new PlanDriver(app, OPTIONS, 1, 1);
+    driver.publish("s", Map.of("ts", TEN, "x", 7));
+    driver.end();
+    assertThat(driver.rows("q")).containsExactly("1.414213562,42.000000000");
   }
 
   private static SecTopology.Builder app(List<Field> fields) {

@@ -2,6 +2,7 @@ package io.secstream.testkit.differential;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -58,6 +59,7 @@ record Joins(Dice dice, Timeline timeline, Oracle oracle) {
     Term start = Term.column("window_start", oracle.fresh("c"), Kind.TIME, Term.Role.WINDOW_START);
     Term end = Term.column("window_end", oracle.fresh("c"), Kind.TIME, Term.Role.WINDOW_END);
     List<Term> columns = new ArrayList<>(cutUp.columns());
+    columns.removeIf(old -> old.sql().equals(start.sql()) || old.sql().equals(end.sql()));
     columns.addAll(List.of(start, end));
     String table =
         oracle.table(
@@ -76,7 +78,17 @@ record Joins(Dice dice, Timeline timeline, Oracle oracle) {
                     column.origin() != null
                         || !(rows.readings() && rows.cut() instanceof Cut.Hopping))
             .toList();
-    Term on = on(probes, table.columns(), rows.table(), table.table());
+    Optional<Term> shared =
+        dice.any(
+            probes, probe -> !rows.sql().contains(" JOIN ") && isKey(probe) && dice.percent(15));
+    Term on =
+        shared.isPresent()
+            ? Term.of(
+                Kind.BOOLEAN,
+                "$1 = $2",
+                shared.get(),
+                dice.any(table.columns(), Joins::isKey).orElseThrow())
+            : on(probes, table.columns(), rows.table(), table.table());
     boolean outer = dice.percent(30);
     String joined =
         oracle.table(
@@ -94,7 +106,8 @@ record Joins(Dice dice, Timeline timeline, Oracle oracle) {
         !rows.sql().contains(" JOIN ") && dice.percent(15)
             ? table.sql() + (outer ? " RIGHT JOIN " : " JOIN ") + rows.sql()
             : rows.sql() + (outer ? " LEFT JOIN " : " JOIN ") + table.sql();
-    return rows.with(sql + " ON " + on.sql(), joined, both(rows.columns(), table.columns()));
+    String condition = shared.isPresent() ? " USING (" + Sheets.KEY + ")" : " ON " + on.sql();
+    return rows.with(sql + condition, joined, both(rows.columns(), table.columns()));
   }
 
   /** Both sides have the same windows, and show their start unless they are endless. */
@@ -166,6 +179,10 @@ record Joins(Dice dice, Timeline timeline, Oracle oracle) {
       parts.add(new Formulas(dice, timeline, oracle, pairs, both(left, right)).filter(0));
     }
     return parts.stream().reduce((a, b) -> Term.of(Kind.BOOLEAN, "$1 AND $2", a, b)).orElseThrow();
+  }
+
+  private static boolean isKey(Term column) {
+    return column.sql().endsWith("." + Sheets.KEY);
   }
 
   private static Term startOf(Relation side) {

@@ -9,7 +9,8 @@ record Measures(Formulas rows) {
   Term any() {
     Dice dice = rows.dice();
     int depth = dice.oneOf(0, 0, 0, 1, 1, 2);
-    Term number = rows.of(Kind.NUMBER, depth);
+    Term number =
+        dice.percent(25) ? rows.polynomial(dice.between(1, 3)) : rows.of(Kind.NUMBER, depth);
     String distinct = dice.percent(12) ? "DISTINCT " : "";
     Term summand = distinct.isEmpty() ? number : number.asSettled();
     int choice = dice.between(0, 2 * number.degree() > Formulas.MAX_DEGREE ? 11 : 13);

@@ -61,7 +61,12 @@ final class Predicates {
           ? Term.literal(Value.ofNull(), Kind.TEXT)
           : formulas.constant(subject.kind());
     }
-    return Term.literal(near(dice.pick(values)), subject.kind());
+    Value value = near(dice.pick(values));
+    Term literal = Term.literal(value, subject.kind());
+    // Beside a field that is a time, text is one too.
+    return origin != null && value instanceof Value.Time && dice.percent(25)
+        ? literal.spelled("'" + value.toText(formulas.timeline().zone()) + "'", literal.h2())
+        : literal;
   }
 
   private Value near(Value value) {

@@ -1,8 +1,12 @@
 package io.secstream.testkit.differential;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Chooses the shape of each query of an app. A later one may read the earlier ones. */
 final class Queries {
@@ -14,6 +18,9 @@ final class Queries {
   private final List<Relation> tables;
   private final List<Relation> named = new ArrayList<>();
   private final List<Relation> earlierFroms = new ArrayList<>();
+
+  /** The names and texts for WITH, the latest first. */
+  private final Deque<Map.Entry<String, String>> parts = new ArrayDeque<>();
 
   Queries(
       Dice dice, Timeline timeline, Oracle oracle, List<Relation> streams, List<Relation> tables) {
@@ -36,7 +43,29 @@ final class Queries {
     if (isUsable(query.rows())) {
       named.add(query.named(name));
     }
-    return query;
+    return new Select(withClause(query.sql()) + query.sql(), query.rows(), query.ranked());
+  }
+
+  /** Defines the parts that a query reads, and those that they read in turn. */
+  private String withClause(String select) {
+    Deque<String> needed = new ArrayDeque<>();
+    for (Map.Entry<String, String> part : parts) {
+      if (Stream.concat(Stream.of(select), needed.stream())
+          .anyMatch(text -> text.matches(".*\\b" + part.getKey() + "\\b.*"))) {
+        needed.addFirst(part.getKey() + " AS " + part.getValue());
+      }
+    }
+    return needed.isEmpty() ? "" : "WITH " + String.join(", ", needed) + " ";
+  }
+
+  /** A subquery in place, or as a part of WITH. */
+  private Relation subquery(Select select) {
+    if (dice.percent(70)) {
+      return select.rows();
+    }
+    String name = joins.oracle().fresh("w");
+    parts.addFirst(Map.entry(name, select.rows().sql()));
+    return select.named(name);
   }
 
   private Select over(Relation from, int ungroupedPercent) {
@@ -73,7 +102,7 @@ final class Queries {
     if (depth > 0 && !named.isEmpty() && dice.percent(50)) {
       return dice.pick(named);
     }
-    Relation inner = depth == 0 ? dice.pick(streams) : over(from(depth - 1), 35).rows();
+    Relation inner = depth == 0 ? dice.pick(streams) : subquery(over(from(depth - 1), 35));
     return isUsable(inner) ? inner : dice.pick(streams);
   }
 
@@ -87,7 +116,7 @@ final class Queries {
     }
     Selects.Grouping grouping =
         endless || dice.percent(70) ? Selects.Grouping.WINDOW : Selects.Grouping.NOTHING;
-    Relation rows = selects.of(withTables(readings, dice.oneOf(0, 0, 0, 1)), grouping).rows();
+    Relation rows = subquery(selects.of(withTables(readings, dice.oneOf(0, 0, 0, 1)), grouping));
     return isUsable(rows) ? joins.aliased(rows) : side(cut);
   }
 

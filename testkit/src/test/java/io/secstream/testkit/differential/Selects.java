@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** Writes the clauses of a SELECT around a given FROM. */
 record Selects(Dice dice, Timeline timeline, Oracle oracle) {
@@ -20,9 +21,28 @@ record Selects(Dice dice, Timeline timeline, Oracle oracle) {
   /**
    * The rows from which results are picked.
    *
-   * @param clauses those after SELECT and before ORDER BY
+   * @param names of the outputs
+   * @param head the text up to FROM
+   * @param clauses the text from there up to ORDER BY
    */
-  private record Body(Relation rows, List<Term> outputs, String clauses, boolean distinct) {}
+  private record Body(
+      Relation rows, List<Term> outputs, List<String> names, String head, String clauses) {
+    static Body listing(
+        String keywords, Relation rows, List<Term> outputs, String prefix, String clauses) {
+      List<String> names = IntStream.range(0, outputs.size()).mapToObj(i -> prefix + i).toList();
+      String items =
+          IntStream.range(0, outputs.size())
+              .mapToObj(i -> outputs.get(i).sql() + " AS " + names.get(i))
+              .collect(joining(", "));
+      return new Body(rows, outputs, names, keywords + " " + items, clauses);
+    }
+
+    static Body starred(Relation rows, String clauses) {
+      List<String> names =
+          rows.columns().stream().map(each -> each.sql().replaceFirst("^\\w+\\.", "")).toList();
+      return new Body(rows, rows.columns(), names, "SELECT *", clauses);
+    }
+  }
 
   Select of(Relation from, Grouping grouping) {
     Relation rows = from;
@@ -32,13 +52,17 @@ record Selects(Dice dice, Timeline timeline, Oracle oracle) {
       rows = filtered(from, where);
       clauses += " WHERE " + where.sql();
     }
+    String prefix = oracle.fresh("o") + "_";
+    if (grouping != Grouping.NOTHING) {
+      return written(grouped(rows, grouping, prefix, clauses));
+    }
     return written(
-        grouping == Grouping.NOTHING
-            ? new Body(rows, outputs(rows), clauses, false)
-            : grouped(rows, grouping, clauses));
+        !from.sql().contains(" JOIN ") && dice.percent(20)
+            ? Body.starred(rows, clauses)
+            : Body.listing("SELECT", rows, outputs(rows), prefix, clauses));
   }
 
-  private Body grouped(Relation input, Grouping grouping, String clauses) {
+  private Body grouped(Relation input, Grouping grouping, String prefix, String clauses) {
     Relation rows = input;
     List<Term> keys = new ArrayList<>();
     if (grouping == Grouping.CALENDAR) {
@@ -71,27 +95,33 @@ record Selects(Dice dice, Timeline timeline, Oracle oracle) {
     List<Term> measures = distinct ? List.of() : dice.several(1, 3, new Measures(formulas)::any);
     Relation groups = groups(rows, keys, measures);
     if (distinct) {
-      return new Body(groups, groups.columns(), clauses, true);
+      return Body.listing("SELECT DISTINCT", groups, groups.columns(), prefix, clauses);
+    }
+    List<String> groupBy = new ArrayList<>();
+    for (int i = 0; i < keys.size(); i++) {
+      groupBy.add(dice.percent(70) ? keys.get(i).sql() : dice.oneOf(prefix + i, "" + (i + 1)));
     }
     String written =
         keys.isEmpty()
             ? clauses
-            : clauses
-                + " GROUP BY "
-                + dice.shuffled(keys).stream().map(Term::sql).collect(joining(", "));
+            : clauses + " GROUP BY " + String.join(", ", dice.shuffled(groupBy));
+    List<Term> outputs = new ArrayList<>(groups.columns());
+    if (!keys.isEmpty() && dice.percent(15)) {
+      outputs.remove(outputs.size() - 1);
+    }
     if (canCompute(groups) && dice.percent(25)) {
-      Term having = over(groups).filter(dice.between(0, 1));
+      List<Term> named = new ArrayList<>(groups.columns());
+      int aliased = dice.between(0, outputs.size() - 1);
+      named.set(aliased, named.get(aliased).spelled(prefix + aliased, named.get(aliased).h2()));
+      Term having = over(groups.with("", groups.table(), named)).filter(dice.between(0, 1));
       groups = filtered(groups, having);
       written += " HAVING " + having.sql();
     }
-    List<Term> outputs = new ArrayList<>(groups.columns());
-    if (!keys.isEmpty() && dice.percent(15)) {
-      outputs.remove(outputs.size() - dice.between(1, measures.size()));
-    }
+
     if (canCompute(groups) && dice.percent(35)) {
       outputs.add(over(groups).any(dice.between(1, 2)));
     }
-    return new Body(groups, outputs, written, false);
+    return Body.listing("SELECT", groups, outputs, prefix, written);
   }
 
   private Term key(Formulas formulas) {
@@ -136,7 +166,7 @@ record Selects(Dice dice, Timeline timeline, Oracle oracle) {
       outputs.add(key(formulas));
       outputs.addAll(dice.several(1, 4, () -> formulas.any(dice.oneOf(0, 0, 0, 1, 2))));
       if (dice.percent(8)) {
-        Term square = formulas.of(Kind.NUMBER, 0);
+        Term square = formulas.polynomial(dice.between(0, 1));
         outputs.add(
             Formulas.root("SQRT(" + square.sql() + ")", Term.of(Kind.NUMBER, "$1", square)));
       }
@@ -147,18 +177,15 @@ record Selects(Dice dice, Timeline timeline, Oracle oracle) {
   private Select written(Body body) {
     Relation rows = body.rows();
     List<Term> columns = new ArrayList<>();
-    List<String> sql = new ArrayList<>();
+
     List<String> h2 = new ArrayList<>(List.of(Relation.HIDDEN));
     for (Term output : body.outputs()) {
-      Term column = output.spelled(oracle.fresh("o"), oracle.fresh("c"));
+      Term column = output.spelled(body.names().get(columns.size()), oracle.fresh("c"));
       columns.add(column);
-      sql.add(output.sql() + " AS " + column.sql());
+
       h2.add(output.h2() + " " + column.h2());
     }
-    String select =
-        (body.distinct() ? "SELECT DISTINCT " : "SELECT ")
-            + String.join(", ", sql)
-            + body.clauses();
+    String select = body.head() + body.clauses();
     boolean ranked = rows.cut() != null && dice.percent(22);
     String kept = "";
     if (ranked) {
@@ -195,7 +222,7 @@ record Selects(Dice dice, Timeline timeline, Oracle oracle) {
       keys.add(output.spelled(name, output.h2()));
     }
     keys = dice.shuffled(keys);
-    if (!body.distinct() && canCompute(body.rows()) && dice.percent(30)) {
+    if (!body.head().startsWith("SELECT DISTINCT") && canCompute(body.rows()) && dice.percent(30)) {
       keys.add(0, over(body.rows()).any(0));
     }
     keys.replaceAll(

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Makes streams and tables with their data, and loads that into the oracle. */
@@ -36,8 +37,8 @@ final class Sheets {
 
   static final long EVER = Long.MIN_VALUE;
   static final String TIME = "ts";
+  static final String KEY = "k";
 
-  private static final String KEY = "k";
   private static final int MAX_DECLARED_DIGITS = 30;
 
   private final Dice dice;
@@ -103,6 +104,9 @@ final class Sheets {
       Domain time = domains.time(TIME);
       schema.time(time.field());
       fields.add(time);
+    }
+    if (dice.percent(20)) {
+      schema.step(Duration.ofMinutes(dice.oneOf(1, 25, 60)));
     }
     List<Edition> editions = new ArrayList<>(List.of(edition(EVER, fields, unique)));
     if (dice.percent(30)) {
@@ -210,16 +214,21 @@ final class Sheets {
 
   private List<Term> columnsOf(List<Domain> fields) {
     List<Term> columns = new ArrayList<>();
-    for (Domain domain : fields) {
-      domain.flattened().forEach(each -> columns.add(each.column(oracle.fresh("c"))));
-    }
+    wholesFirst(fields, Domain::flattened)
+        .forEach(each -> columns.add(each.column(oracle.fresh("c"))));
     return columns;
   }
 
   private static List<Value> cells(List<Domain> fields, Map<String, Value> row) {
-    List<Value> cells = new ArrayList<>();
-    fields.forEach(each -> cells.addAll(each.spread(requireNonNull(row.get(each.field().name())))));
-    return cells;
+    return wholesFirst(fields, each -> each.spread(requireNonNull(row.get(each.field().name()))));
+  }
+
+  /** In the order of {@code *}: all fields, and then the parts of those that are composite. */
+  private static <T> List<T> wholesFirst(List<Domain> fields, Function<Domain, List<T>> withParts) {
+    List<T> all = new ArrayList<>();
+    fields.forEach(field -> all.add(withParts.apply(field).get(0)));
+    fields.forEach(field -> withParts.apply(field).stream().skip(1).forEach(all::add));
+    return all;
   }
 
   /** A reading's time, or that from which a table's row holds. */
