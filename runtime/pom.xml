@@ -17,6 +17,10 @@
       <artifactId>secstream-api</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.secstream</groupId>
+      <artifactId>secstream-device</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-clients</artifactId>
     </dependency>

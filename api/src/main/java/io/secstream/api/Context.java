@@ -23,6 +23,17 @@ public interface Context {
   SecField constant(String name);
 
   /**
+   * A field of the latest {@linkplain Grouping#withBroadcast broadcast} row with this key, among
+   * the rows of earlier time steps than that of {@link #time}. If there is none, it is {@linkplain
+   * State#get empty state}.
+   *
+   * @param field as {@link EncOperations} names it, such as {@code prices.price}
+   * @param key a value for each of the broadcast's key fields. A {@link SecField} must be declared
+   *     for {@link Operation#EQUALS} together with that field
+   */
+  SecField latest(String field, Object... key);
+
+  /**
    * The current key's state of this name.
    *
    * @param subkeys tell apart several values of one name. Each is an {@link Instant}, a number, a

@@ -21,7 +21,10 @@ import java.lang.annotation.Target;
 @Target(ElementType.TYPE)
 @Repeatable(EncOperations.All.class)
 public @interface EncOperations {
-  /** Fields of the stream, and {@linkplain Grouping#withConstant constants} of the vertex. */
+  /**
+   * Fields of the input, {@linkplain Grouping#withConstant constants}, and fields of the
+   * {@linkplain Grouping#withBroadcast broadcast}.
+   */
   String[] field();
 
   Operation[] value();

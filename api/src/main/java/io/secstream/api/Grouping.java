@@ -4,11 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import io.secstream.schema.Field;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * What a vertex is given: the stream that it reads, which of its readings share state, and its
- * constants. Immutable.
+ * What a vertex is given: the stream that it reads, which of its readings share state, its
+ * constants and its broadcast. Immutable.
+ *
+ * <p>In place of a stream it may name a query, or a vertex that has {@link SecVertex#outputTypes}.
+ * It then gets each of their rows once, when the row can no longer change.
  */
 public final class Grouping {
   private final String stream;
@@ -16,7 +21,22 @@ public final class Grouping {
   private final List<String> fields;
   private final List<Constant> constants;
 
-  private Grouping(String stream, boolean stateful, List<String> fields, List<Constant> constants) {
+  private final @Nullable String broadcast;
+  private final List<String> broadcastKeyFields;
+
+  private Grouping(String stream, boolean stateful, List<String> fields) {
+    this(stream, stateful, fields, List.of(), null, List.of());
+  }
+
+  private Grouping(
+      String stream,
+      boolean stateful,
+      List<String> fields,
+      List<Constant> constants,
+      @Nullable String broadcast,
+      List<String> broadcastKeyFields) {
+    this.broadcast = broadcast;
+    this.broadcastKeyFields = broadcastKeyFields;
     this.stream = requireNonNull(stream);
     this.stateful = stateful;
     this.fields = fields;
@@ -25,7 +45,7 @@ public final class Grouping {
 
   /** Each reading stands alone: the vertex has no state and no timers. */
   public static Grouping shuffle(String stream) {
-    return new Grouping(stream, false, List.of(), List.of());
+    return new Grouping(stream, false, List.of());
   }
 
   /**
@@ -37,12 +57,12 @@ public final class Grouping {
     if (fields.length == 0) {
       throw new IllegalArgumentException("a fields grouping needs at least one field");
     }
-    return new Grouping(stream, true, List.of(fields), List.of());
+    return new Grouping(stream, true, List.of(fields));
   }
 
   /** All readings share state. The vertex can run in the cloud if it has a {@link SecCombiner}. */
   public static Grouping global(String stream) {
-    return new Grouping(stream, true, List.of(), List.of());
+    return new Grouping(stream, true, List.of());
   }
 
   /**
@@ -74,6 +94,40 @@ public final class Grouping {
     return with(new Constant(field, value, true));
   }
 
+  /**
+   * A copy with a second input that every instance of the vertex gets whole, as by Storm's all
+   * grouping. The vertex names its fields as {@code source.field} in {@link EncOperations}, and
+   * reads them with {@link Context#latest}.
+   *
+   * <p>With a {@link SecVertex#timeStep} of an hour, a reading of 10:07 sees the rows before 10:00,
+   * and waits until the watermarks of both inputs have reached 10:00. Of two rows with one time and
+   * key, that with the greater values holds.
+   *
+   * <p>The vertex can run in the cloud if the source is a stream whose time, keys and named fields
+   * all have the sensitivity none.
+   *
+   * @param source another stream, query or vertex
+   * @param keyFields a row replaces the earlier one that agrees on these. They are declared for
+   *     {@link Operation#EQUALS} by this
+   * @throws IllegalArgumentException if it has a broadcast already
+   */
+  public Grouping withBroadcast(String source, String... keyFields) {
+    if (broadcast != null) {
+      throw new IllegalArgumentException(
+          "a vertex takes one broadcast, and this one has '" + broadcast + "'");
+    }
+    return new Grouping(
+        stream, stateful, fields, constants, requireNonNull(source), List.of(keyFields));
+  }
+
+  public Optional<String> broadcast() {
+    return Optional.ofNullable(broadcast);
+  }
+
+  public List<String> broadcastKeyFields() {
+    return broadcastKeyFields;
+  }
+
   public String stream() {
     return stream;
   }
@@ -92,7 +146,12 @@ public final class Grouping {
 
   private Grouping with(Constant constant) {
     return new Grouping(
-        stream, stateful, fields, Stream.concat(constants.stream(), Stream.of(constant)).toList());
+        stream,
+        stateful,
+        fields,
+        Stream.concat(constants.stream(), Stream.of(constant)).toList(),
+        broadcast,
+        broadcastKeyFields);
   }
 
   /** A constant or an initial value. */

@@ -7,9 +7,11 @@ import io.secstream.schema.TableSchema;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 
@@ -36,7 +38,12 @@ public final class SecTopology {
   private final List<QueryNode> queries;
   private final List<VertexNode> vertices;
 
+  private final Map<String, Double> rates;
+  private final Map<String, Boolean> reencryptions;
+
   private SecTopology(Builder builder) {
+    rates = Map.copyOf(builder.rates);
+    reencryptions = Map.copyOf(builder.reencryptions);
     name = builder.name;
     timezone = builder.timezone;
     streams = List.copyOf(builder.streams);
@@ -71,6 +78,16 @@ public final class SecTopology {
 
   public List<VertexNode> vertices() {
     return vertices;
+  }
+
+  /** What {@link Builder#rate} was given. */
+  public Map<String, Double> rates() {
+    return rates;
+  }
+
+  /** What {@link Builder#reencrypt} was given. */
+  public Map<String, Boolean> reencryptions() {
+    return reencryptions;
   }
 
   /** A SQL query of a topology. */
@@ -132,6 +149,8 @@ public final class SecTopology {
     private final List<TableSchema> tables = new ArrayList<>();
     private final List<QueryNode> queries = new ArrayList<>();
     private final List<VertexNode> vertices = new ArrayList<>();
+    private final Map<String, Double> rates = new HashMap<>();
+    private final Map<String, Boolean> reencryptions = new HashMap<>();
     private ZoneId timezone = ZoneOffset.UTC;
 
     private Builder(String name) {
@@ -172,6 +191,29 @@ public final class SecTopology {
 
     public Builder vertex(String name, Class<? extends SecVertex> type, Grouping grouping) {
       vertices.add(new VertexNode(takeResultName(name), type, grouping));
+      return this;
+    }
+
+    /**
+     * Says how many rows a stream, query or vertex is expected to give. The planner weighs
+     * re-encryption by it; results never depend on it.
+     */
+    public Builder rate(String name, double rowsPerSecond) {
+      if (!Double.isFinite(rowsPerSecond) || rowsPerSecond <= 0) {
+        throw new IllegalArgumentException(
+            "the rate of '" + name + "' must be a number above zero");
+      }
+      rates.put(requireNonNull(name), rowsPerSecond);
+      return this;
+    }
+
+    /**
+     * Overrules the planner on the rows of a vertex that others read. If {@code wanted}, the
+     * trusted tier encrypts them anew for the cloud, which needs a vertex that runs in the cloud
+     * and has no combiner. If not, it runs their readers itself.
+     */
+    public Builder reencrypt(String vertex, boolean wanted) {
+      reencryptions.put(requireNonNull(vertex), wanted);
       return this;
     }
 

@@ -1,5 +1,6 @@
 package io.secstream.api;
 
+import io.secstream.schema.Field;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -27,8 +28,22 @@ import java.util.Optional;
  * sent them; there is no order among devices. An exception stops the app at its last commit.
  */
 public abstract class SecVertex {
-  /** The names of the values that it emits. */
-  public abstract List<String> outputFields();
+  /** The names of the values that it emits; by default, those of {@link #outputTypes}. */
+  public List<String> outputFields() {
+    return outputTypes().stream().map(Field::name).toList();
+  }
+
+  /**
+   * The names and types of the values that it emits, which it must give if a query or vertex reads
+   * it. Readers get these fields, all high, and the time {@code row_time}: the {@link Context#time}
+   * of the call that emitted the row.
+   *
+   * <p>A row fails if a value is of another type, is out of range, or has too many decimals. Only a
+   * quotient with no last decimal is rounded to its field's, half away from zero.
+   */
+  public List<Field> outputTypes() {
+    return List.of();
+  }
 
   /** Handles one reading. */
   public abstract void execute(SecTuple reading, Context context);

@@ -23,10 +23,12 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -52,6 +54,7 @@ public final class TopologyDriver {
   private final PlanDriver driver;
   private final Explanation explanation;
   private final int groups;
+  private final Set<String> publishedTables = new HashSet<>();
   private Instant now;
   private boolean ended;
 
@@ -95,6 +98,21 @@ public final class TopologyDriver {
       timed.put(timeField, now);
     }
     driver.publish(stream, timed);
+    settle();
+  }
+
+  /**
+   * Encrypts a table and replaces all its rows, whose values are as for {@link #publish}. A table's
+   * first rows hold from the beginning of time, and later ones for the panes that start at or after
+   * {@link #now}. Readings that were published before keep the rows that they met.
+   *
+   * @throws IllegalArgumentException if the topology has no such table
+   * @throws InvalidReadingException if the rows do not fit the table
+   */
+  public void publishTable(String table, List<? extends Map<String, ?>> rows) {
+    requireRunning();
+    driver.publishTable(table, rows, publishedTables.contains(table) ? now : null);
+    publishedTables.add(table);
     settle();
   }
 

@@ -11,7 +11,10 @@ import io.secstream.api.SecTopology;
 import io.secstream.api.SecTuple;
 import io.secstream.api.SecVertex;
 import io.secstream.api.VertexException;
+import io.secstream.schema.Field;
 import io.secstream.schema.InvalidReadingException;
+import io.secstream.schema.StreamSchema;
+import io.secstream.schema.TableSchema;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -141,5 +144,34 @@ class TopologyDriverTest {
     assertThat(
             Files.readString(Path.of("src/test/java/io/secstream/testkit/RunningTotalTest.java")))
         .containsIgnoringWhitespaces(example.group(1));
+  }
+
+  @Test
+  void tablesFirstRowsHoldFromTheStartAndLaterOnesFromNow() {
+    StreamSchema readings =
+        StreamSchema.builder("readings")
+            .device(Field.string("meter"))
+            .time(Field.timestamp("ts"))
+            .lateness(Duration.ofDays(7))
+            .build();
+    TableSchema homes =
+        TableSchema.builder("homes")
+            .field(Field.string("meter"))
+            .field(Field.string("owner"))
+            .build();
+    TopologyDriver driver =
+        TopologyDriver.of(
+            SecTopology.builder("owners").stream(readings)
+                .table(homes)
+                .query("owners", "SELECT owner FROM readings r JOIN homes h ON r.meter = h.meter")
+                .build());
+    Instant yesterday = driver.now().minus(Duration.ofDays(1));
+
+    driver.publishTable("homes", List.of(Map.of("meter", "a", "owner", "Ada")));
+    driver.publishTable("homes", List.of(Map.of("meter", "a", "owner", "Bo")));
+    driver.publish("readings", Map.of("meter", "a", "ts", yesterday));
+    driver.publish("readings", Map.of("meter", "a"));
+
+    assertThat(driver.lines("owners")).containsExactly("Ada", "Bo");
   }
 }

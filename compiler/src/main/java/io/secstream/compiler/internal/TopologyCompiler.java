@@ -4,10 +4,11 @@ import io.secstream.api.SecTopology;
 import io.secstream.compiler.internal.appfile.AppFile;
 import io.secstream.compiler.internal.diagnostic.InvalidAppException;
 import io.secstream.compiler.internal.explain.Explanation;
+import io.secstream.compiler.internal.logical.LogicalApp;
 import io.secstream.compiler.internal.logical.LogicalQuery;
-import io.secstream.compiler.internal.logical.LogicalVertex;
 import io.secstream.compiler.internal.logical.Sheet;
 import io.secstream.compiler.internal.planner.AppPlanner;
+import io.secstream.compiler.internal.planner.LinkPlanner;
 import io.secstream.compiler.internal.planner.PlanCheck;
 import io.secstream.compiler.internal.planner.PlanParts;
 import io.secstream.compiler.internal.rewrite.CompositeFields;
@@ -18,6 +19,7 @@ import io.secstream.compiler.internal.rewrite.UnusedColumns;
 import io.secstream.compiler.internal.sql.Catalog;
 import io.secstream.compiler.internal.sql.SqlFrontEnd;
 import io.secstream.compiler.internal.sql.SqlPlaces;
+import io.secstream.compiler.internal.vertex.NodeReader;
 import io.secstream.compiler.internal.vertex.VertexFrontEnd;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.schema.StreamSchema;
@@ -43,31 +45,36 @@ public final class TopologyCompiler {
 
   private static Compilation compile(
       SecTopology topology, CompileOptions options, SqlPlaces places) {
-    Catalog catalog = new Catalog(topology, places);
+    Catalog catalog = new Catalog(topology, places, VertexFrontEnd::outputTypesOf);
     RewriteLog log = new RewriteLog();
     List<LogicalQuery> queries =
         topology.queries().stream()
             .map(node -> logical(node, catalog, log.about(node.name())))
             .toList();
-    List<StreamSchema> streams =
-        catalog.sheets().stream().filter(sheet -> !sheet.isTable()).map(Sheet::schema).toList();
-    List<LogicalVertex> vertices =
-        topology.vertices().stream()
-            .map(node -> VertexFrontEnd.read(node, streams, topology.timezone()))
-            .toList();
+    LogicalApp app =
+        new NodeReader(topology, catalog.sheets(), queries, catalog::vertexRows).read();
     PackingLayout packing = new PackingLayout(options.additive(), options.maxTermsPerSum());
     PlanParts parts =
-        new AppPlanner(
-                topology.name(),
-                options.partitions(),
-                packing,
-                options.plaintext(),
-                options.salt(),
-                log)
-            .plan(catalog.sheets(), queries, vertices);
+        new LinkPlanner(
+                topology,
+                app,
+                notes ->
+                    new AppPlanner(
+                        topology.name(),
+                        options.partitions(),
+                        packing,
+                        options.plaintext(),
+                        options.salt(),
+                        notes))
+            .plan(log);
     Plan plan = parts.fused(topology.name(), topology.timezone(), options.trustedPartitions());
-    List<StreamSchema> schemas = catalog.sheets().stream().map(Sheet::schema).toList();
-    PlanCheck.verify(plan, schemas);
+    List<StreamSchema> schemas = app.sheets().stream().map(Sheet::schema).toList();
+    PlanCheck.verify(
+        plan,
+        app.sheets().stream()
+            .filter(sheet -> sheet.isTable() || plan.hasSource(sheet.name()))
+            .map(Sheet::schema)
+            .toList());
     return new Compilation(
         plan, Explanation.of(plan, schemas, parts.trustedReasons(), log.entries()));
   }

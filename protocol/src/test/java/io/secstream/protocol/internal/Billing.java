@@ -120,7 +120,9 @@ final class Billing {
                 new VertexCode.Input(
                     "kw", true, "", Map.of(VertexCode.Use.ADD, "readings.kw"), List.of(1))),
             List.of(),
-            List.of("meter", "total"));
+            List.of("meter", "total"),
+            List.of(),
+            null);
     Topic partials = Topic.partials("billing", 2);
     return new Plan(
         "billing",

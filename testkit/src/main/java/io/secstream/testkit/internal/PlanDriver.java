@@ -110,6 +110,9 @@ public final class PlanDriver {
   /** Has the device that the reading names encrypt it, without sending it. */
   public Outgoing encrypt(String stream, Map<String, ?> reading) {
     DeviceContract contract = plan.source(stream).contract();
+    if (plan.isReencrypted(stream)) {
+      throw new IllegalArgumentException("'" + stream + "' is a vertex; publish to a stream");
+    }
     return Draft.encrypt(List.of(fleet.draft(contract, contract.inFieldOrder(reading)))).get(0);
   }
 
@@ -243,7 +246,7 @@ public final class PlanDriver {
   }
 
   private void mark(byte[] mark, long arrivalMillis) {
-    for (Source source : plan.sources()) {
+    for (Source source : plan.deviceSources()) {
       Outgoing.everyPartition(source.contract().topic(), mark)
           .forEach(record -> append(record, arrivalMillis));
     }

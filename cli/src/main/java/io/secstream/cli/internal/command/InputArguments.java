@@ -54,7 +54,11 @@ final class InputArguments {
   }
 
   private static Named parse(String argument, Plan plan) {
-    List<String> names = plan.contracts().stream().map(DeviceContract::stream).toList();
+    List<String> names =
+        plan.contracts().stream()
+            .map(DeviceContract::stream)
+            .filter(name -> !plan.isReencrypted(name))
+            .toList();
     int equals = argument.indexOf('=');
     if (equals < 1 || equals == argument.length() - 1) {
       throw new UsageException(

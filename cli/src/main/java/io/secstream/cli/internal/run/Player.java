@@ -53,7 +53,7 @@ public final class Player {
   private final Map<String, Long> watermarks = new HashMap<>();
 
   public Player(Deployment deployment) {
-    contracts = deployment.plan().sources().stream().map(Source::contract).toList();
+    contracts = deployment.plan().deviceSources().stream().map(Source::contract).toList();
     kafka = deployment.kafka();
     fleet = new Fleet(deployment::enrol);
   }

@@ -19,6 +19,13 @@ public final class Mends {
     return feature + " is not supported in this version; " + mend;
   }
 
+  /** Refuses to read a vertex whose rows have no types. */
+  public static String untyped(String vertex) {
+    return "the vertex '"
+        + vertex
+        + "' cannot be read without the types of its rows; give it outputTypes()";
+  }
+
   /** Suggests the choice that was probably meant, or else lists them. */
   public static String choose(String written, Collection<String> choices) {
     return nearest(written, choices)

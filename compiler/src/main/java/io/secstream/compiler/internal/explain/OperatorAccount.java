@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 /** Says what each operator of a plan does, what it reads, and why it is in the trusted tier. */
 record OperatorAccount(PlanView view, Map<String, String> trustedReasons) {
   static final String DEVICE = "device";
+  private static final String RELAY = "#broadcast";
 
   private static final String HOLDS_KEYS = "only this tier can decrypt";
 
@@ -20,6 +21,7 @@ record OperatorAccount(PlanView view, Map<String, String> trustedReasons) {
     List<Explanation.OperatorEntry> entries = new ArrayList<>();
     view.sheets().stream()
         .filter(sheet -> !sheet.isTable() || view.plan().inputsInUse().contains(sheet.name()))
+        .filter(sheet -> !view.plan().isReencrypted(sheet.name()))
         .forEach(sheet -> entries.add(sender(sheet)));
     for (Stage stage : view.plan().stages()) {
       stage.operators().forEach(operator -> entries.add(entry(operator, stage.tier())));
@@ -68,6 +70,13 @@ record OperatorAccount(PlanView view, Map<String, String> trustedReasons) {
     } else if (operator instanceof Operator.PickRows pick) {
       kind = "pick-rows";
       does = QuerySteps.of(view, pick);
+    } else if (operator instanceof Operator.Reencrypt) {
+      kind = "reencrypt";
+      does =
+          List.of("opens the vertex's rows, and encrypts them anew as stream " + operator.name());
+    } else if (operator instanceof Operator.Relay relay) {
+      kind = "relay";
+      does = List.of("hands each reading to every partition of " + relay.target());
     } else {
       boolean combines = ((Operator.OpenRows) operator).combine();
       kind = "open-rows";
@@ -75,7 +84,7 @@ record OperatorAccount(PlanView view, Map<String, String> trustedReasons) {
           List.of("opens the vertex's rows" + (combines ? " and merges them by its combiner" : ""));
     }
     return new Explanation.OperatorEntry(
-        operator.name(),
+        operator.name() + (operator instanceof Operator.Relay ? RELAY : ""),
         kind,
         tier.label(),
         operator.stream(),
@@ -87,14 +96,22 @@ record OperatorAccount(PlanView view, Map<String, String> trustedReasons) {
   private List<Explanation.Input> inputsOf(Operator operator, Tier tier) {
     Stream<Explanation.Input> records =
         tier == Tier.CLOUD
-            ? Stream.of(new Explanation.Input(operator.stream(), DEVICE))
+            ? operator.inputs().stream().map(source -> cloudInput(operator, source))
             : view.feedsOf(operator).stream()
                 .map(feed -> new Explanation.Input(feed.name(), Tier.CLOUD.label()));
     return Stream.concat(
             records,
-            operator.tables().stream()
-                .map(table -> new Explanation.Input(table, Tier.TRUSTED.label())))
+            Stream.concat(view.nodesReadBy(operator).stream(), operator.tables().stream())
+                .map(name -> new Explanation.Input(name, Tier.TRUSTED.label())))
+        .distinct()
         .toList();
+  }
+
+  private Explanation.Input cloudInput(Operator cloud, String source) {
+    return source.equals(cloud.stream())
+        ? new Explanation.Input(
+            source, view.plan().isReencrypted(source) ? Tier.TRUSTED.label() : DEVICE)
+        : new Explanation.Input(cloud.name() + RELAY, Tier.CLOUD.label());
   }
 
   private String reasonFor(Operator operator) {
@@ -111,12 +128,12 @@ record OperatorAccount(PlanView view, Map<String, String> trustedReasons) {
   /** Names each constant and the schemes under which the cloud gets it, but never its value. */
   private String running(Operator.RunVertex vertex) {
     VertexCode code = vertex.code();
-    SheetView sheet = view.sheet(vertex.stream());
+
     StringJoiner constants = new StringJoiner(", ", ", given ", "").setEmptyValue("");
     for (VertexCode.Given given : code.constants()) {
       List<String> schemes =
           given.input().columns().stream()
-              .map(place -> sheet.column(place).scheme().label())
+              .map(place -> view.sheet(vertex.stream()).column(place).scheme().label())
               .toList();
       constants.add(
           given.input().field() + (schemes.isEmpty() ? "" : " under " + Phrases.and(schemes)));

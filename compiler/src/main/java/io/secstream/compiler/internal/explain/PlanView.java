@@ -9,7 +9,9 @@ import io.secstream.protocol.internal.query.ColumnRef;
 import io.secstream.protocol.internal.query.Gather;
 import io.secstream.protocol.internal.query.Selection;
 import io.secstream.protocol.internal.value.Value;
+import io.secstream.schema.Field;
 import io.secstream.schema.StreamSchema;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,13 +22,19 @@ final class PlanView {
   private final Plan plan;
   private final Map<String, SheetView> sheets = new LinkedHashMap<>();
 
+  private final Map<String, StreamSchema> rowsInClear = new HashMap<>();
+
   PlanView(Plan plan, List<StreamSchema> schemas) {
     this.plan = plan;
     for (StreamSchema schema : schemas) {
       String name = schema.name();
       boolean isTable = plan.tables().stream().anyMatch(table -> table.name().equals(name));
-      sheets.put(
-          name, new SheetView(plan.contract(name), schema, isTable ? plan.table(name) : null));
+      if (isTable || plan.hasSource(name)) {
+        sheets.put(
+            name, new SheetView(plan.contract(name), schema, isTable ? plan.table(name) : null));
+      } else {
+        rowsInClear.put(name, schema);
+      }
     }
   }
 
@@ -40,6 +48,15 @@ final class PlanView {
 
   SheetView sheet(String name) {
     return requireNonNull(sheets.get(name), name);
+  }
+
+  /** The queries and vertices whose rows a trusted operator takes in the clear. */
+  List<String> nodesReadBy(Operator trusted) {
+    return trusted.inputs().stream().filter(rowsInClear::containsKey).toList();
+  }
+
+  List<String> fieldsOfNode(String node) {
+    return requireNonNull(rowsInClear.get(node), node).fields().stream().map(Field::name).toList();
   }
 
   List<Operator> operators(Tier tier) {
@@ -88,8 +105,16 @@ final class PlanView {
   List<Operator> feedsOf(Operator trusted) {
     List<Gather> gathers = gathersOf(trusted);
     return gathers.isEmpty()
-        ? List.of(cloudOperator(trusted.name()))
-        : gathers.stream().map(Gather::feed).distinct().map(this::cloudOperator).toList();
+        ? operators(Tier.CLOUD).stream()
+            .filter(
+                cloud -> cloud.name().equals(trusted.name()) && !(cloud instanceof Operator.Relay))
+            .toList()
+        : gathers.stream()
+            .filter(gather -> plan.hasSource(gather.stream()))
+            .map(Gather::feed)
+            .distinct()
+            .map(this::cloudOperator)
+            .toList();
   }
 
   /** The names of the queries or the vertex that a cloud operator works for. */

@@ -95,7 +95,8 @@ final class QuerySteps {
 
   private List<String> gathered(Gather gather) {
     List<String> row = opened(gather);
-    if (view.cloudOperator(gather.feed()) instanceof Operator.Forward) {
+    if (!view.plan().hasSource(gather.stream())
+        || view.cloudOperator(gather.feed()) instanceof Operator.Forward) {
       return grouped(gather.keys(), gather.measures(), row);
     }
     // The measures of partial sums read totals and extremes, which are named as such already.
@@ -107,6 +108,12 @@ final class QuerySteps {
    * Tells how records are opened, joined and filtered, and gives the names of what is then known.
    */
   private List<String> opened(Gather gather) {
+    if (!view.plan().hasSource(gather.stream())) {
+      steps.add("takes each row of " + gather.stream());
+      return selected(
+          gather,
+          resized(concat(BOUNDS, view.fieldsOfNode(gather.stream())), gather.layout().width()));
+    }
     Operator feed = view.cloudOperator(gather.feed());
     boolean isOwn = feed.name().equals(operator.name()) && view.feedsOf(operator).size() == 1;
     String from = isOwn ? "" : " from " + feed.name();
@@ -129,6 +136,10 @@ final class QuerySteps {
     } else {
       steps.add("opens each reading" + from);
     }
+    return selected(gather, row);
+  }
+
+  private List<String> selected(Gather gather, List<String> row) {
     List<String> names = row;
     for (TableJoin join : gather.joins()) {
       names = joined(join, names);
@@ -208,7 +219,10 @@ final class QuerySteps {
       return "gives the rows so far " + Phrases.early(query.cadence());
     }
     List<Source> sources =
-        query.gathers().stream().map(gather -> view.plan().source(gather.stream())).toList();
+        operator.inputs().stream().filter(view.plan()::hasSource).map(view.plan()::source).toList();
+    if (sources.isEmpty() || operator.inputs().stream().anyMatch(view.plan()::isReencrypted)) {
+      return "gives the rows of each " + Phrases.window(windows) + ", once its input is complete";
+    }
     Duration lateness = Collections.max(sources.stream().map(Source::lateness).toList());
     Duration corrections = Collections.max(sources.stream().map(Source::corrections).toList());
     List<String> times = new ArrayList<>();

@@ -19,7 +19,7 @@ record Warnings(PlanView view, Leakage leakage, Map<String, String> trustedReaso
     LeakWarnings leaks = new LeakWarnings(view, leakage);
     view.sheets().forEach(sheet -> warnings.addAll(leaks.of(sheet)));
     view.operators(Tier.TRUSTED).forEach(trusted -> perReading(trusted).ifPresent(warnings::add));
-    view.plan().sources().stream()
+    view.plan().deviceSources().stream()
         .filter(this::losesLateReadings)
         .map(Warnings::offline)
         .forEach(warnings::add);
@@ -28,7 +28,8 @@ record Warnings(PlanView view, Leakage leakage, Map<String, String> trustedReaso
 
   private Optional<Explanation.Warning> perReading(Operator trusted) {
     String planned = trustedReasons.get(trusted.name());
-    if (planned != null) {
+    if (planned != null
+        && view.feedsOf(trusted).stream().anyMatch(Operator.Forward.class::isInstance)) {
       TrustedReason reason = TrustedReason.of(planned);
       return Optional.of(
           new Explanation.Warning(

@@ -50,7 +50,11 @@ record WorkAccount(PlanView view) {
         perReading.add(from + opening(view.cellsOf(feed)) + whichReadings(feed));
       }
     }
-    if (trusted instanceof Operator.RunVertex) {
+    view.nodesReadBy(trusted)
+        .forEach(node -> perReading.add("takes any row that " + node + " gives"));
+    if (trusted instanceof Operator.Reencrypt) {
+      perReading.add("encrypts each row anew");
+    } else if (trusted instanceof Operator.RunVertex) {
       perReading.add("runs the vertex");
       perWindow.add("fires its timers");
     } else if (trusted instanceof Operator.RunQuery && perWindow.isEmpty()) {

@@ -25,7 +25,7 @@ public record LogicalStream(Sheet sheet, List<Windows> windows, List<LogicalVert
             .filter(gather -> gather.scan().stream().name().equals(stream))
             .forEach(gather -> windows.addAll(gather.grids()));
         vertices.stream()
-            .filter(vertex -> vertex.stream().equals(stream))
+            .filter(vertex -> vertex.sources().contains(stream))
             .forEach(vertex -> windows.add(vertex.steps()));
       }
       if (sheet.isTable()) {

@@ -2,6 +2,7 @@ package io.secstream.compiler.internal.logical;
 
 import io.secstream.api.Operation;
 import io.secstream.protocol.internal.value.Value;
+import io.secstream.protocol.internal.value.ValueType;
 import io.secstream.protocol.internal.window.Windows;
 import io.secstream.schema.Field;
 import io.secstream.schema.Sensitivity;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a vertex declares, before any scheme or tier is chosen. Its fields and its constants have
@@ -29,7 +31,27 @@ public record LogicalVertex(
     List<Use> uses,
     List<Given> constants,
     List<String> outputFields,
-    boolean hasCombiner) {
+    List<ValueType> outputTypes,
+    boolean hasCombiner,
+    @Nullable Broadcast broadcast) {
+
+  /**
+   * A second input.
+   *
+   * @param fields all of its fields, named {@code source.field}, as are the time and the keys
+   */
+  public record Broadcast(
+      String source, String timeField, List<String> keyFields, List<Field> fields) {
+    public static String qualified(String source, String field) {
+      return source + "." + field;
+    }
+
+    /** A field's name in its source. */
+    public String bare(String field) {
+      return field.substring(source.length() + 1);
+    }
+  }
+
   /** Fields and constants that may meet in an operation. */
   public record Use(Operation operation, List<String> names) {}
 
@@ -38,7 +60,34 @@ public record LogicalVertex(
 
   /** Every field that it receives, each once. */
   public List<String> inputFields() {
-    return namesUsed().stream().filter(name -> constant(name).isEmpty()).toList();
+    return namesUsed().stream().filter(name -> outsider(name).isEmpty()).toList();
+  }
+
+  /** What it reads: its stream, and then any broadcast. */
+  public List<String> sources() {
+    return broadcast == null ? List.of(stream) : List.of(stream, broadcast.source());
+  }
+
+  /** The fields of the broadcast that it receives: the time, the keys, and then the others. */
+  public List<String> broadcastFields() {
+    if (broadcast == null) {
+      return List.of();
+    }
+    List<String> all = broadcast.fields().stream().map(Field::name).toList();
+    return Stream.of(List.of(broadcast.timeField()), broadcast.keyFields(), namesUsed())
+        .flatMap(List::stream)
+        .filter(all::contains)
+        .distinct()
+        .toList();
+  }
+
+  /** The constant or the field of the broadcast that has this name. */
+  public Optional<Field> outsider(String name) {
+    return Stream.concat(
+            constants.stream().map(Given::field),
+            broadcast == null ? Stream.empty() : broadcast.fields().stream())
+        .filter(field -> field.name().equals(name))
+        .findFirst();
   }
 
   /** Every field and constant that is declared for something, each once. */
@@ -72,11 +121,10 @@ public record LogicalVertex(
     return List.copyOf(partners);
   }
 
-  /** The field of the stream, or the constant, of this name. */
+  /** The field of either input, or the constant, of this name. */
   public Field field(String name, StreamSchema schema) {
-    return Stream.concat(constants.stream().map(Given::field), schema.fields().stream())
-        .filter(field -> field.name().equals(name))
-        .findFirst()
+    return outsider(name)
+        .or(() -> schema.fields().stream().filter(field -> field.name().equals(name)).findFirst())
         .orElseThrow();
   }
 
@@ -95,6 +143,8 @@ public record LogicalVertex(
         changed,
         constants,
         outputFields,
-        hasCombiner);
+        outputTypes,
+        hasCombiner,
+        broadcast);
   }
 }

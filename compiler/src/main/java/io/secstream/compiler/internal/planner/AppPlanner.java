@@ -2,9 +2,9 @@ package io.secstream.compiler.internal.planner;
 
 import static java.util.Objects.requireNonNull;
 
+import io.secstream.compiler.internal.logical.LogicalApp;
 import io.secstream.compiler.internal.logical.LogicalQuery;
 import io.secstream.compiler.internal.logical.LogicalStream;
-import io.secstream.compiler.internal.logical.LogicalVertex;
 import io.secstream.compiler.internal.logical.Sheet;
 import io.secstream.compiler.internal.rewrite.CommonSubexpressions;
 import io.secstream.compiler.internal.rewrite.PackingLayout;
@@ -31,14 +31,17 @@ public record AppPlanner(
     boolean plaintext,
     String salt,
     RewriteLog log) {
-  public PlanParts plan(
-      List<Sheet> sheets, List<LogicalQuery> queries, List<LogicalVertex> vertices) {
-    List<LogicalStream> streams = LogicalStream.all(sheets, queries, vertices);
+  PlanParts plan(LogicalApp logical, Links links) {
+    List<Sheet> sheets = logical.sheets();
+    List<LogicalQuery> queries = logical.queries();
+    List<LogicalStream> streams = LogicalStream.all(sheets, queries, logical.vertices());
     Map<String, FieldTypes> types = byName(streams, FieldTypes::new);
     Map<String, Needs> needs = byName(streams, stream -> new Needs());
     JoinFamilies joins = new JoinFamilies();
     List<QueryPlanner> planners =
-        queries.stream().map(query -> new QueryPlanner(query, log.about(query.name()))).toList();
+        queries.stream()
+            .map(query -> new QueryPlanner(query, links, log.about(query.name())))
+            .toList();
     planners.forEach(
         planner -> planner.announce(name -> get(types, name), name -> get(needs, name), joins));
 
@@ -48,6 +51,7 @@ public record AppPlanner(
             stream ->
                 new SheetPlanner(
                     stream,
+                    links,
                     get(types, stream.name()),
                     packing,
                     get(needs, stream.name()),
@@ -60,16 +64,22 @@ public record AppPlanner(
             planner.plan(
                 name -> get(types, name), name -> get(bySheet, name).columns(), shared, parts));
     parts.cloud().addAll(shared.operators());
-    bySheet.values().forEach(planner -> planner.planVertices(parts));
-    sheets.forEach(sheet -> addContract(sheet, get(bySheet, sheet.name()), parts));
+    bySheet.values().forEach(planner -> planner.planVertices(name -> get(bySheet, name), parts));
+    for (Sheet sheet : sheets) {
+      if (!links.inClear().containsKey(sheet.name())) {
+        addContract(sheet, get(bySheet, sheet.name()), links, parts);
+      }
+    }
     return parts;
   }
 
-  private void addContract(Sheet sheet, SheetPlanner planner, PlanParts parts) {
+  private void addContract(Sheet sheet, SheetPlanner planner, Links links, PlanParts parts) {
     TableSchema table = sheet.table();
     if (table == null) {
+      // A re-encrypted stream has one sender, and a sender has one partition.
+      int lanes = links.reencrypted().containsKey(sheet.name()) ? 1 : partitions;
       DeviceContract contract =
-          planner.contract(Topic.stream(app, sheet.name(), partitions), plaintext, salt);
+          planner.contract(Topic.stream(app, sheet.name(), lanes), plaintext, salt);
       parts
           .sources()
           .add(new Source(contract, sheet.schema().lateness(), sheet.schema().corrections()));

@@ -4,6 +4,7 @@ import io.secstream.api.Operation;
 import io.secstream.compiler.internal.diagnostic.InvalidAppException;
 import io.secstream.compiler.internal.logical.LogicalVertex;
 import io.secstream.protocol.internal.value.ValueType;
+import io.secstream.schema.Field;
 import java.math.BigInteger;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -14,7 +15,9 @@ import java.util.Set;
 
 /** Splits a stream's fields, and its vertices' constants, into the families of one operation. */
 final class Families {
-  /** A field, whose {@code vertex} is empty, or that vertex's constant. */
+  /**
+   * A field, whose {@code vertex} is empty, or that vertex's constant or field of its broadcast.
+   */
   private record Member(String vertex, String name) {}
 
   private record Group(Set<Member> members, ValueType encoding) {}
@@ -61,10 +64,9 @@ final class Families {
   }
 
   private Group groupOf(LogicalVertex vertex, String name) {
-    Optional<LogicalVertex.Given> constant = vertex.constant(name);
+    Optional<Field> constant = vertex.outsider(name);
     Member member = new Member(constant.isPresent() ? vertex.name() : "", name);
-    ValueType own =
-        constant.map(given -> ValueType.of(given.field())).orElseGet(() -> types.of(name));
+    ValueType own = constant.map(ValueType::of).orElseGet(() -> types.of(name));
     return groups.getOrDefault(member, new Group(Set.of(member), own));
   }
 

@@ -9,19 +9,26 @@ import io.secstream.protocol.internal.plan.Stage;
 import io.secstream.protocol.internal.plan.TablePlan;
 import io.secstream.protocol.internal.plan.Tier;
 import io.secstream.protocol.internal.plan.Topic;
+import io.secstream.protocol.internal.query.Gather;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * What the planners add to, before it is fused into stages.
  *
  * @param pinned the cloud operators whose records must all meet in one trusted partition
- * @param trustedReasons why the trusted tier gets each reading of a query or vertex, by its name
+ * @param trustedReasons why the trusted tier gets each reading of a query or vertex, or re-encrypts
+ *     a vertex's rows, by its name
  */
 public record PlanParts(
     List<Source> sources,
@@ -42,9 +49,11 @@ public record PlanParts(
         new HashMap<>());
   }
 
-  /** A cloud stage for each stream, and the trusted one. */
+  /** A cloud stage for each stream, the main trusted one, and one for each re-encryption. */
   public Plan fused(String app, ZoneId timezone, int trustedPartitions) {
     Topic partials = Topic.partials(app, trustedPartitions);
+    Set<String> meeting = new HashSet<>(pinned);
+    meeting.addAll(feedsOfChains());
     List<Stage> stages = new ArrayList<>();
     for (Source source : sources) {
       DeviceContract contract = source.contract();
@@ -57,10 +66,57 @@ public record PlanParts(
               contract.topic(),
               partials,
               own,
-              own.stream().map(Operator::name).filter(pinned::contains).toList()));
+              own.stream().map(Operator::name).filter(meeting::contains).toList()));
     }
-    stages.add(
-        new Stage("trusted", Tier.TRUSTED, partials, Topic.results(app), trusted, List.of()));
+    Set<Operator> ordered = new LinkedHashSet<>();
+    trusted.forEach(operator -> addAfterItsInputs(operator, ordered));
+    List<Operator> main =
+        ordered.stream().filter(operator -> !(operator instanceof Operator.Reencrypt)).toList();
+    stages.add(new Stage("trusted", Tier.TRUSTED, partials, Topic.results(app), main, List.of()));
+    for (Operator operator : ordered) {
+      if (operator instanceof Operator.Reencrypt) {
+        stages.add(
+            new Stage(
+                "reencrypt-" + operator.name(),
+                Tier.TRUSTED,
+                Topic.reencryption(app, operator.name()),
+                Topic.results(app),
+                List.of(operator),
+                List.of()));
+      }
+    }
     return new Plan(app, timezone, sources, tables, stages, constants);
+  }
+
+  private void addAfterItsInputs(Operator operator, Set<Operator> ordered) {
+    if (!ordered.contains(operator)) {
+      trusted.stream()
+          .filter(other -> operator.inputs().contains(other.name()))
+          .forEach(input -> addAfterItsInputs(input, ordered));
+      ordered.add(operator);
+    }
+  }
+
+  /** The cloud operators of every node that reads another or is read. */
+  private Set<String> feedsOfChains() {
+    Set<String> names = trusted.stream().map(Operator::name).collect(Collectors.toSet());
+    Set<String> read =
+        trusted.stream()
+            .flatMap(operator -> operator.inputs().stream())
+            .collect(Collectors.toSet());
+    return trusted.stream()
+        .filter(
+            operator ->
+                read.contains(operator.name()) || !Collections.disjoint(operator.inputs(), names))
+        .flatMap(PlanParts::feedsOf)
+        .collect(Collectors.toSet());
+  }
+
+  private static Stream<String> feedsOf(Operator trusted) {
+    if (trusted instanceof Operator.RunQuery run) {
+      return run.query().gathers().stream().map(Gather::feed);
+    }
+    return Stream.of(
+        trusted instanceof Operator.PickRows pick ? pick.gather().feed() : trusted.name());
   }
 }

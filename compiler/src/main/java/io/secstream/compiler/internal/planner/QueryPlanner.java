@@ -1,5 +1,6 @@
 package io.secstream.compiler.internal.planner;
 
+import io.secstream.compiler.internal.logical.LogicalGather;
 import io.secstream.compiler.internal.logical.LogicalQuery;
 import io.secstream.compiler.internal.logical.Scan;
 import io.secstream.compiler.internal.rewrite.CommonSubexpressions;
@@ -23,11 +24,20 @@ final class QueryPlanner {
   private final RewriteLog.Notes notes;
   private final List<GatherSplit> splits;
 
-  QueryPlanner(LogicalQuery query, RewriteLog.Notes notes) {
+  private final Links links;
+
+  QueryPlanner(LogicalQuery query, Links links, RewriteLog.Notes notes) {
+    this.links = links;
     this.query = query;
     this.notes = notes;
-    this.splits =
-        query.gathers().stream().map(gather -> GatherSplitter.split(gather, notes)).toList();
+    this.splits = query.gathers().stream().map(this::split).toList();
+  }
+
+  private GatherSplit split(LogicalGather gather) {
+    return links
+        .trustedReason(gather.scan().stream().name())
+        .map(reason -> RowGathers.split(gather, reason))
+        .orElseGet(() -> GatherSplitter.split(gather, notes));
   }
 
   /** Notes what the query will ask of each stream and table. */
@@ -62,10 +72,14 @@ final class QueryPlanner {
       PlanParts parts) {
     List<Gather> gathers = new ArrayList<>();
     for (GatherSplit split : splits) {
-      GatherBinder.Bound bound =
-          new GatherBinder(split, types, columns, parts.constants()).bind(query.cadence());
-      String name = gathers.isEmpty() ? query.name() : query.name() + "#" + (gathers.size() + 1);
-      gathers.add(bound.trusted().apply(shared.share(name, bound.cloud(), notes)));
+      if (links.inClear().containsKey(split.logical().scan().stream().name())) {
+        gathers.add(RowGathers.bind(split, columns));
+      } else {
+        GatherBinder.Bound bound =
+            new GatherBinder(split, types, columns, parts.constants()).bind(query.cadence());
+        String name = gathers.isEmpty() ? query.name() : query.name() + "#" + (gathers.size() + 1);
+        gathers.add(bound.trusted().apply(shared.share(name, bound.cloud(), notes)));
+      }
       Optional.ofNullable(split.forwardReason())
           .ifPresent(reason -> parts.trustedReasons().putIfAbsent(query.name(), reason));
     }

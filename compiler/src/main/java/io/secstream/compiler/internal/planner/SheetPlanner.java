@@ -15,10 +15,15 @@ import io.secstream.schema.StreamSchema;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
-/** Plans the contract of one stream or table, and the vertices that read it. */
+/**
+ * Plans the contract of one stream or table, and the vertices that read it. Rows in the clear have
+ * only the latter.
+ */
 final class SheetPlanner {
   private final LogicalStream stream;
+  private final Links links;
   private final FieldTypes types;
   private final Map<String, String> trustedReasons = new HashMap<>();
   private final ColumnChoice columns;
@@ -26,15 +31,20 @@ final class SheetPlanner {
 
   SheetPlanner(
       LogicalStream stream,
+      Links links,
       FieldTypes types,
       PackingLayout packing,
       Needs needs,
       JoinFamilies joins,
       RewriteLog.Notes notes) {
     this.stream = stream;
+    this.links = links;
     this.types = types;
     for (LogicalVertex vertex : stream.vertices()) {
-      VertexTier.trustedReason(vertex, stream, types)
+      vertex.sources().stream()
+          .flatMap(source -> links.trustedReason(source).stream())
+          .findFirst()
+          .or(() -> VertexTier.trustedReason(vertex, stream, types))
           .ifPresent(reason -> trustedReasons.put(vertex.name(), reason));
     }
     LogicalStream inCloud =
@@ -50,32 +60,13 @@ final class SheetPlanner {
     return columns;
   }
 
-  /** Adds each vertex's two operators, and the constants that they need. */
-  void planVertices(PlanParts parts) {
+  /** Adds each vertex's operators, and the constants that they need. */
+  void planVertices(Function<String, SheetPlanner> sheets, PlanParts parts) {
     for (LogicalVertex vertex : stream.vertices()) {
-      String name = vertex.name();
-      if (trustedReasons.containsKey(name)) {
-        VertexCode code = vertices.forTrustedTier(vertex);
-        List<ColumnRef> sent =
-            vertex.inputFields().stream()
-                .map(field -> new ColumnRef(0, columns.sealed(field)))
-                .distinct()
-                .toList();
-        parts
-            .cloud()
-            .add(
-                new Operator.Forward(
-                    name,
-                    stream.name(),
-                    vertex.steps(),
-                    /* correctable= */ false,
-                    Selection.EVERYTHING,
-                    sent));
-        parts.trusted().add(new Operator.RunVertex(name, stream.name(), code));
+      if (trustedReasons.containsKey(vertex.name())) {
+        planInTrustedTier(vertex, sheets, parts);
       } else {
-        VertexCode code = vertices.forCloud(vertex);
-        parts.cloud().add(new Operator.RunVertex(name, stream.name(), code.withoutSecrets()));
-        parts.trusted().add(new Operator.OpenRows(name, stream.name(), code, vertex.hasCombiner()));
+        planInCloud(vertex, sheets, parts);
       }
     }
     parts.constants().addAll(vertices.constants());
@@ -95,5 +86,82 @@ final class SheetPlanner {
         columns.columns(),
         plaintext,
         types.derivation(salt));
+  }
+
+  private void planInTrustedTier(
+      LogicalVertex vertex, Function<String, SheetPlanner> sheets, PlanParts parts) {
+    VertexCode code = vertices.forTrustedTier(vertex, name -> placeOf(name, vertex, sheets));
+    forward(vertex, code.inputs(), parts);
+    VertexCode.Broadcast broadcast = code.broadcast();
+    if (broadcast != null) {
+      sheets.apply(broadcast.source()).forward(vertex, broadcast.inputs(), parts);
+    }
+    parts.trusted().add(new Operator.RunVertex(vertex.name(), stream.name(), code));
+  }
+
+  private void planInCloud(
+      LogicalVertex vertex, Function<String, SheetPlanner> sheets, PlanParts parts) {
+    String name = vertex.name();
+    VertexCode code = vertices.forCloud(vertex, field -> placeOf(field, vertex, sheets));
+    parts.cloud().add(new Operator.RunVertex(name, stream.name(), code.withoutSecrets()));
+    VertexCode.Broadcast broadcast = code.broadcast();
+    if (broadcast != null) {
+      parts
+          .cloud()
+          .add(
+              new Operator.Relay(
+                  name,
+                  broadcast.source(),
+                  stream.name(),
+                  vertex.steps(),
+                  placesOf(broadcast.inputs())));
+    }
+    String reason = links.reencrypted().get(name);
+    if (reason == null) {
+      parts.trusted().add(new Operator.OpenRows(name, stream.name(), code, vertex.hasCombiner()));
+    } else {
+      parts.trusted().add(new Operator.Reencrypt(name, stream.name(), code));
+      parts.trustedReasons().put(name, reason);
+    }
+  }
+
+  /**
+   * Has the cloud send these fields of each reading, unless the trusted tier has the rows already.
+   */
+  private void forward(LogicalVertex vertex, List<VertexCode.Input> inputs, PlanParts parts) {
+    if (!isInClear()) {
+      List<ColumnRef> sent =
+          placesOf(inputs).stream().map(place -> new ColumnRef(0, place)).toList();
+      parts
+          .cloud()
+          .add(
+              new Operator.Forward(
+                  vertex.name(),
+                  stream.name(),
+                  vertex.steps(),
+                  /* correctable= */ false,
+                  Selection.EVERYTHING,
+                  sent));
+    }
+  }
+
+  /** Where a vertex finds a field of either input that it gets in the clear. */
+  private int placeOf(String field, LogicalVertex vertex, Function<String, SheetPlanner> sheets) {
+    LogicalVertex.Broadcast broadcast = vertex.broadcast();
+    return broadcast != null && vertex.outsider(field).isPresent()
+        ? sheets.apply(broadcast.source()).placeOf(broadcast.bare(field))
+        : placeOf(field);
+  }
+
+  private int placeOf(String field) {
+    return isInClear() ? stream.sheet().placeOf(field) : columns.sealed(field);
+  }
+
+  private boolean isInClear() {
+    return links.inClear().containsKey(stream.name());
+  }
+
+  private static List<Integer> placesOf(List<VertexCode.Input> inputs) {
+    return inputs.stream().flatMap(input -> input.columns().stream()).toList();
   }
 }

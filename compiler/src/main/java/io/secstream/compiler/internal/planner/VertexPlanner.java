@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.ToIntFunction;
 
 /** Gives each vertex of a stream its code: the families and columns of its fields and constants. */
 final class VertexPlanner {
@@ -42,7 +43,7 @@ final class VertexPlanner {
   static Optional<String> hostOf(
       LogicalVertex vertex, String secret, Operation operation, StreamSchema schema) {
     return vertex.partnersOf(secret, operation).stream()
-        .filter(name -> vertex.constant(name).isEmpty() && vertex.isSecret(name, schema))
+        .filter(name -> vertex.outsider(name).isEmpty() && vertex.isSecret(name, schema))
         .findFirst();
   }
 
@@ -51,16 +52,24 @@ final class VertexPlanner {
     return List.copyOf(constants);
   }
 
-  VertexCode forTrustedTier(LogicalVertex vertex) {
+  /** {@code places} says where a field of either input is found. */
+  VertexCode forTrustedTier(LogicalVertex vertex, ToIntFunction<String> places) {
     return codeOf(
         vertex,
         familiesOf(List.of(vertex)),
-        name -> vertex.constant(name).isPresent() ? List.of() : List.of(columns.sealed(name)));
+        name -> vertex.constant(name).isPresent() ? List.of() : List.of(places.applyAsInt(name)));
   }
 
   /** The code still holds the values of secret constants. */
-  VertexCode forCloud(LogicalVertex vertex) {
-    VertexCode code = codeOf(vertex, cloudFamilies, name -> columnsOf(vertex, name));
+  VertexCode forCloud(LogicalVertex vertex, ToIntFunction<String> broadcastPlaces) {
+    VertexCode code =
+        codeOf(
+            vertex,
+            cloudFamilies,
+            name ->
+                vertex.broadcastFields().contains(name)
+                    ? List.of(broadcastPlaces.applyAsInt(name))
+                    : columnsOf(vertex, name));
     for (VertexCode.Given given : code.constants()) {
       for (int place : given.input().columns()) {
         constants.add(
@@ -141,6 +150,7 @@ final class VertexPlanner {
               own,
               columnsOf.apply(name));
         };
+    LogicalVertex.Broadcast broadcast = vertex.broadcast();
     return new VertexCode(
         vertex.className(),
         vertex.steps(),
@@ -156,7 +166,14 @@ final class VertexPlanner {
                         given.initial(),
                         given.value()))
             .toList(),
-        vertex.outputFields());
+        vertex.outputFields(),
+        vertex.outputTypes(),
+        broadcast == null
+            ? null
+            : new VertexCode.Broadcast(
+                broadcast.source(),
+                broadcast.keyFields().size(),
+                vertex.broadcastFields().stream().map(inputOf).toList()));
   }
 
   private Map<VertexCode.Use, Families> familiesOf(List<LogicalVertex> vertices) {

@@ -29,11 +29,24 @@ final class VertexTier {
   static Optional<String> trustedReason(
       LogicalVertex vertex, LogicalStream stream, FieldTypes types) {
     VertexTier tier = new VertexTier(vertex, stream, types);
-    return vertex.namesUsed().stream()
-        .filter(name -> tier.sensitivityOf(name) != Sensitivity.NONE)
-        .flatMap(secret -> tier.obstacle(secret).stream())
-        .findFirst()
+    return tier.secretBroadcast()
+        .or(
+            () ->
+                vertex.namesUsed().stream()
+                    .filter(name -> tier.sensitivityOf(name) != Sensitivity.NONE)
+                    .flatMap(secret -> tier.obstacle(secret).stream())
+                    .findFirst())
         .or(tier::sharedState);
+  }
+
+  private Optional<String> secretBroadcast() {
+    return vertex.broadcastFields().stream()
+        .filter(name -> sensitivityOf(name) != Sensitivity.NONE)
+        .findFirst()
+        .map(
+            secret ->
+                "its broadcast's '%s' is secret, and the cloud can hand only public rows to every key set; broadcast a stream whose time, keys and named fields have the sensitivity none"
+                    .formatted(secret));
   }
 
   private Optional<String> obstacle(String secret) {
@@ -89,7 +102,7 @@ final class VertexTier {
     }
     return Optional.of(
         ("it declares ADD and MULTIPLY for '%s', and no scheme multiplies a secret sum by a secret or adds secret"
-                + " products; split it into two vertices, one that adds and one that multiplies, or declare only"
+                + " products; split it into two vertices with re-encryption between them, or declare only"
                 + " ADD if each other factor is public")
             .formatted(secret));
   }

@@ -1,30 +1,48 @@
 package io.secstream.compiler.internal.sql;
 
 import io.secstream.api.SecTopology;
+import io.secstream.compiler.internal.logical.RowSheets;
 import io.secstream.compiler.internal.logical.Sheet;
+import io.secstream.schema.Field;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlNode;
 
-/** An app's streams, tables and queries, by their names in any case. */
+/** An app's streams, tables, queries and vertices, by their names in any case. */
 public final class Catalog {
   private static final Pattern ALIAS = Pattern.compile("(?i)\\bAS\\s+(\\w+)");
 
   private final SecTopology topology;
   private final Map<String, Sheet> sheets = new LinkedHashMap<>();
   private final Map<String, QueryText> queries = new LinkedHashMap<>();
+  private final Map<String, List<Field>> typedVertices =
+      new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  private final Map<String, Sheet> vertexRows = new HashMap<>();
   private final List<String> words = new ArrayList<>();
 
   /** Reads the formulas of derived fields. Queries are read when they are asked for. */
-  public Catalog(SecTopology topology, SqlPlaces places) {
+  public Catalog(
+      SecTopology topology,
+      SqlPlaces places,
+      Function<SecTopology.VertexNode, List<Field>> outputTypes) {
     this.topology = topology;
+    for (SecTopology.VertexNode vertex : topology.vertices()) {
+      List<Field> fields = outputTypes.apply(vertex);
+      if (!fields.isEmpty()) {
+        typedVertices.put(vertex.name(), fields);
+        words.addAll(SheetReader.wordsOf(fields));
+      }
+    }
     SheetReader reader = new SheetReader(topology.timezone(), places);
     Stream.concat(
             topology.streams().stream().map(reader::read),
@@ -45,19 +63,32 @@ public final class Catalog {
     return List.copyOf(sheets.values());
   }
 
+  /** The rows of a vertex that declares their types. */
+  public Optional<Sheet> vertexRows(String name) {
+    return typedVertices.entrySet().stream()
+        .filter(vertex -> vertex.getKey().equalsIgnoreCase(name))
+        .findFirst()
+        .map(
+            vertex ->
+                vertexRows.computeIfAbsent(
+                    vertex.getKey(), own -> RowSheets.ofVertex(own, vertex.getValue())));
+  }
+
   ZoneId zone() {
     return topology.timezone();
   }
 
   List<String> names() {
-    return Stream.concat(
+    return Stream.of(
             sheets.values().stream().map(Sheet::name),
-            queries.values().stream().map(QueryText::name))
+            queries.values().stream().map(QueryText::name),
+            typedVertices.keySet().stream())
+        .flatMap(names -> names)
         .toList();
   }
 
   Optional<Sheet> sheet(String name) {
-    return Optional.ofNullable(sheets.get(keyOf(name)));
+    return Optional.ofNullable(sheets.get(keyOf(name))).or(() -> vertexRows(name));
   }
 
   Optional<QueryText> query(String name) {

@@ -74,9 +74,7 @@ record FromClause(Statement statement) {
     String name = place.toString();
     String mend = Mends.choose(name, statement.catalog().names());
     return statement.catalog().hasVertex(name)
-        ? statement
-            .text()
-            .unsupported(place, "reading the results of the vertex '" + name + "'", mend)
+        ? statement.text().problem(place, Mends.untyped(name))
         : statement.text().problem(place, "unknown stream '" + name + "'; " + mend);
   }
 }

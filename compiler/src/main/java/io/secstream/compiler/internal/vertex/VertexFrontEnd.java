@@ -25,56 +25,122 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and checks what a vertex's class declares. */
 public final class VertexFrontEnd {
   private final SecTopology.VertexNode node;
-  private final List<StreamSchema> streams;
-  private final ZoneId zone;
 
-  private VertexFrontEnd(SecTopology.VertexNode node, List<StreamSchema> streams, ZoneId zone) {
+  private VertexFrontEnd(SecTopology.VertexNode node) {
     this.node = node;
-    this.streams = streams;
-    this.zone = zone;
   }
 
-  public static LogicalVertex read(
-      SecTopology.VertexNode node, List<StreamSchema> streams, ZoneId zone) {
-    return new VertexFrontEnd(node, streams, zone).declarations();
+  /** The fields of a vertex's rows; none if it declares no types. */
+  public static List<Field> outputTypesOf(SecTopology.VertexNode node) {
+    VertexFrontEnd reader = new VertexFrontEnd(node);
+    return reader.outputTypes(reader.instance());
   }
 
-  private LogicalVertex declarations() {
-    StreamSchema stream = stream();
+  /**
+   * Reads a vertex.
+   *
+   * @param sources the names that a grouping may have
+   * @param schemas gives one of those; nothing for a vertex that declares no types
+   */
+  static LogicalVertex read(
+      SecTopology.VertexNode node,
+      List<String> sources,
+      Function<String, Optional<StreamSchema>> schemas,
+      ZoneId zone) {
+    VertexFrontEnd reader = new VertexFrontEnd(node);
+    StreamSchema stream = reader.source(node.grouping().stream(), sources, schemas);
+    LogicalVertex.Broadcast broadcast =
+        node.grouping()
+            .broadcast()
+            .map(name -> reader.broadcast(reader.source(name, sources, schemas)))
+            .orElse(null);
+    return reader.declarations(stream, broadcast, zone);
+  }
+
+  private LogicalVertex declarations(
+      StreamSchema stream, LogicalVertex.@Nullable Broadcast broadcast, ZoneId zone) {
     SecVertex vertex = instance();
     List<String> outputs = outputFields(vertex);
     Optional<SecCombiner> combiner = ask("combiner()", vertex::combiner);
     combiner.ifPresent(merging -> checkCombiner(merging, outputs));
-    List<LogicalVertex.Given> constants = constants(stream);
+    List<LogicalVertex.Given> constants = constants(stream, broadcast);
     LogicalVertex declared =
         new LogicalVertex(
             node.name(),
             stream.name(),
             node.type().getName(),
-            steps(vertex),
+            steps(vertex, zone),
             node.grouping().allowsState(),
             node.grouping().keyFields(),
-            uses(stream, constants),
+            uses(stream, constants, broadcast),
             constants,
             outputs,
-            combiner.isPresent());
+            outputTypes(vertex).stream().map(ValueType::of).toList(),
+            combiner.isPresent(),
+            broadcast);
     constants.stream()
         .filter(LogicalVertex.Given::initial)
         .forEach(given -> checkInitialValue(given.field().name(), declared));
     return PublicFactors.apply(declared, stream);
   }
 
-  private StreamSchema stream() {
-    List<String> names = streams.stream().map(StreamSchema::name).toList();
-    return streams.get(
-        placeAmong(names, node.grouping().stream(), "its grouping names the unknown stream"));
+  private StreamSchema source(
+      String name, List<String> sources, Function<String, Optional<StreamSchema>> schemas) {
+    if (!sources.contains(name)) {
+      List<String> others = sources.stream().filter(other -> !other.equals(node.name())).toList();
+      placeAmong(others, name, "its grouping names the unknown stream");
+    }
+    return schemas.apply(name).orElseThrow(() -> problem(Mends.untyped(name)));
+  }
+
+  private LogicalVertex.Broadcast broadcast(StreamSchema source) {
+    if (source.name().equals(node.grouping().stream())) {
+      throw problem(
+          "'" + source.name() + "' is both its input and its broadcast; broadcast another stream");
+    }
+    List<String> keys = node.grouping().broadcastKeyFields();
+    List<String> names =
+        source.fields().stream()
+            .filter(field -> !field.name().equals(source.time().name()))
+            .map(Field::name)
+            .toList();
+    requireDistinctNames("its broadcast", keys);
+    keys.forEach(key -> placeAmong(names, key, "its broadcast cannot have the key field"));
+    UnaryOperator<String> qualified =
+        field -> LogicalVertex.Broadcast.qualified(source.name(), field);
+    return new LogicalVertex.Broadcast(
+        source.name(),
+        qualified.apply(source.time().name()),
+        keys.stream().map(qualified).toList(),
+        source.fields().stream()
+            .map(field -> field.withName(qualified.apply(field.name())))
+            .toList());
+  }
+
+  private List<Field> outputTypes(SecVertex vertex) {
+    List<Field> fields = ask("outputTypes()", () -> List.copyOf(vertex.outputTypes()));
+    if (!fields.isEmpty()
+        && !fields.stream().map(Field::name).toList().equals(outputFields(vertex))) {
+      throw problem("outputTypes() and outputFields() name different fields; drop outputFields()");
+    }
+    for (Field field : fields) {
+      if (field.formula().isPresent() || !field.parts().isEmpty()) {
+        throw problem(
+            "the output field '"
+                + field.name()
+                + "' is derived or a composite; give it a simple type");
+      }
+    }
+    return fields;
   }
 
   private SecVertex instance() {
@@ -103,7 +169,7 @@ public final class VertexFrontEnd {
     keys.forEach(key -> placeAmong(outputs, key, "its combiner names the unknown output field"));
   }
 
-  private Windows steps(SecVertex vertex) {
+  private Windows steps(SecVertex vertex, ZoneId zone) {
     Duration step = ask("timeStep()", vertex::timeStep);
     if (!WindowSizes.allows(step)) {
       throw problem("timeStep() is " + step + "; it must be " + WindowSizes.RULE);
@@ -111,11 +177,12 @@ public final class VertexFrontEnd {
     return new Windows(step, zone);
   }
 
-  private List<LogicalVertex.Given> constants(StreamSchema stream) {
+  private List<LogicalVertex.Given> constants(
+      StreamSchema stream, LogicalVertex.@Nullable Broadcast broadcast) {
     List<Grouping.Constant> constants = node.grouping().constants();
     requireDistinctNames(
         "the stream's fields and its constants",
-        Stream.concat(stream.fields().stream(), constants.stream().map(Grouping.Constant::field))
+        Stream.concat(fieldsOf(stream, broadcast), constants.stream().map(Grouping.Constant::field))
             .map(Field::name)
             .toList());
     return constants.stream()
@@ -158,9 +225,19 @@ public final class VertexFrontEnd {
     }
   }
 
-  private List<LogicalVertex.Use> uses(StreamSchema stream, List<LogicalVertex.Given> constants) {
+  private static Stream<Field> fieldsOf(
+      StreamSchema stream, LogicalVertex.@Nullable Broadcast broadcast) {
+    return Stream.concat(
+        stream.fields().stream(), broadcast == null ? Stream.empty() : broadcast.fields().stream());
+  }
+
+  private List<LogicalVertex.Use> uses(
+      StreamSchema stream,
+      List<LogicalVertex.Given> constants,
+      LogicalVertex.@Nullable Broadcast broadcast) {
     List<Field> known =
-        Stream.concat(stream.fields().stream(), constants.stream().map(LogicalVertex.Given::field))
+        Stream.concat(
+                fieldsOf(stream, broadcast), constants.stream().map(LogicalVertex.Given::field))
             .toList();
     List<String> knownNames = known.stream().map(Field::name).toList();
     List<String> names = stream.fields().stream().map(Field::name).toList();
@@ -169,6 +246,11 @@ public final class VertexFrontEnd {
     for (String key : node.grouping().keyFields()) {
       placeAmong(names, key, "its grouping names the unknown field");
       uses.add(new LogicalVertex.Use(Operation.EQUALS, List.of(key)));
+    }
+    if (broadcast != null) {
+      broadcast
+          .keyFields()
+          .forEach(key -> uses.add(new LogicalVertex.Use(Operation.EQUALS, List.of(key))));
     }
     for (EncOperations declared : node.type().getAnnotationsByType(EncOperations.class)) {
       if (declared.field().length == 0 || declared.value().length == 0) {

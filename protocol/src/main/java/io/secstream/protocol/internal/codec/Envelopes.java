@@ -6,6 +6,7 @@ import io.secstream.protocol.internal.plan.Column;
 import io.secstream.protocol.internal.wire.EncryptedReading;
 import io.secstream.protocol.internal.wire.Envelope;
 import io.secstream.protocol.internal.wire.Mark;
+import io.secstream.protocol.internal.wire.Relayed;
 import io.secstream.protocol.internal.wire.TableEdition;
 
 /** The records of a stream's topic. */
@@ -38,6 +39,15 @@ public final class Envelopes {
 
   public static byte[] table(TableEdition.Builder edition) {
     return mark(Mark.newBuilder().setEdition(edition));
+  }
+
+  /** Says that a row of this time failed before it could be re-encrypted. */
+  public static byte[] lost(long epochMillis) {
+    return mark(Mark.newBuilder().setLostMillis(epochMillis));
+  }
+
+  public static byte[] relayed(Relayed.Builder relayed) {
+    return mark(Mark.newBuilder().setRelayed(relayed));
   }
 
   /** The one partition that a device writes to. */

@@ -11,6 +11,7 @@ import io.secstream.protocol.internal.query.Rel;
 import io.secstream.protocol.internal.query.Selection;
 import io.secstream.protocol.internal.query.TableJoin;
 import io.secstream.protocol.internal.window.Windowing;
+import io.secstream.protocol.internal.window.Windows;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -19,6 +20,9 @@ import java.util.stream.Stream;
  * RunVertex} and {@code OpenRows}, or {@code Forward} and {@code RunVertex}. A query becomes one
  * trusted operator, and a {@code PartialSums} or {@code Forward} for each time that it reads a
  * stream; queries may share those. Columns are places in a contract.
+ *
+ * <p>What reads another node's rows in the clear has only its trusted operator, whose stream is
+ * that node's name.
  */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
 @JsonSubTypes({
@@ -27,7 +31,9 @@ import java.util.stream.Stream;
   @JsonSubTypes.Type(value = Operator.RunVertex.class, name = "vertex"),
   @JsonSubTypes.Type(value = Operator.RunQuery.class, name = "query"),
   @JsonSubTypes.Type(value = Operator.PickRows.class, name = "pick-rows"),
-  @JsonSubTypes.Type(value = Operator.OpenRows.class, name = "open-rows")
+  @JsonSubTypes.Type(value = Operator.OpenRows.class, name = "open-rows"),
+  @JsonSubTypes.Type(value = Operator.Reencrypt.class, name = "reencrypt"),
+  @JsonSubTypes.Type(value = Operator.Relay.class, name = "relay")
 })
 public sealed interface Operator {
   /** The name of the query or vertex. */
@@ -35,6 +41,16 @@ public sealed interface Operator {
 
   /** The stream that it reads; the first, if there are several. */
   String stream();
+
+  /** All streams, queries and vertices whose rows reach it. */
+  default List<String> inputs() {
+    if (this instanceof RunQuery run) {
+      return run.query().gathers().stream().map(Gather::stream).distinct().toList();
+    }
+    return this instanceof RunVertex vertex && vertex.code().broadcast() != null
+        ? List.of(stream(), vertex.code().broadcast().source())
+        : List.of(stream());
+  }
 
   /** The tables that it joins. */
   default List<String> tables() {
@@ -119,4 +135,21 @@ public sealed interface Operator {
   /** Trusted: decrypts what a cloud vertex emitted, and merges it by the vertex's combiner. */
   record OpenRows(String name, String stream, VertexCode code, boolean combine)
       implements Operator {}
+
+  /**
+   * Trusted, in a stage of its own: decrypts what a cloud vertex emitted, gives it as results, and
+   * encrypts it as the stream that has the vertex's name.
+   */
+  record Reencrypt(String name, String stream, VertexCode code) implements Operator {}
+
+  /**
+   * Cloud: hands each public reading to all partitions of the stream that the vertex of this name
+   * reads.
+   */
+  record Relay(String name, String stream, String target, Windows steps, List<Integer> columns)
+      implements Operator {
+    public Relay {
+      columns = List.copyOf(columns);
+    }
+  }
 }

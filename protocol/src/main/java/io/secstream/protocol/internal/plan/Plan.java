@@ -58,6 +58,27 @@ public record Plan(
         .toList();
   }
 
+  /** The streams that come from outside. Only their topics take readings and marks from there. */
+  public List<Source> deviceSources() {
+    return sources.stream().filter(source -> !isReencrypted(source.contract().stream())).toList();
+  }
+
+  /**
+   * Whether a stream has this name. What else an operator reads is another node's rows in the
+   * clear.
+   */
+  public boolean hasSource(String name) {
+    return sources.stream().anyMatch(source -> source.contract().stream().equals(name));
+  }
+
+  /** Whether this is a cloud vertex whose rows come back as the stream of the same name. */
+  public boolean isReencrypted(String name) {
+    return hasSource(name)
+        && stagesIn(Tier.CLOUD).stream()
+            .flatMap(stage -> stage.operators().stream())
+            .anyMatch(step -> step instanceof Operator.RunVertex && step.name().equals(name));
+  }
+
   public TablePlan table(String name) {
     return only(tables, table -> table.name().equals(name), "table " + name);
   }
@@ -86,10 +107,11 @@ public record Plan(
         "stream for stage " + stage.name());
   }
 
-  /** The streams and tables that some operator reads. */
+  /** The devices' streams and the tables that some operator reads. */
   public Set<String> inputsInUse() {
     Set<String> names = new LinkedHashSet<>();
     stages.forEach(stage -> stage.operators().forEach(operator -> names.add(operator.stream())));
+    names.removeIf(name -> !hasSource(name) || isReencrypted(name));
     stages.forEach(stage -> stage.operators().forEach(operator -> names.addAll(operator.tables())));
     return names;
   }
@@ -129,6 +151,8 @@ public record Plan(
       return pick.columns();
     } else if (operator instanceof Operator.OpenRows open) {
       return open.code().outputFields();
+    } else if (operator instanceof Operator.Reencrypt reencrypt) {
+      return reencrypt.code().outputFields();
     }
     return ((Operator.RunVertex) operator).code().outputFields();
   }

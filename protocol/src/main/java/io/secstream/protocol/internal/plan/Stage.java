@@ -4,7 +4,8 @@ import java.util.List;
 
 /**
  * Operators that run fused, one instance for each partition of the input. A cloud stage reads one
- * stream; the trusted stage reads what all of them write.
+ * stream; the first trusted stage reads what all of them write, and any other the rows of one
+ * vertex. An operator comes after those whose rows it reads.
  *
  * @param pinned the operators whose records go to the output's first partition, to meet others
  */

@@ -18,6 +18,11 @@ public record Topic(String name, int partitions) {
     return of(app, "partials", partitions);
   }
 
+  /** The topic on which the cloud hands a vertex's rows over for re-encryption. */
+  public static Topic reencryption(String app, String vertex) {
+    return of(app, "reencrypt." + vertex, 1);
+  }
+
   /** The topic of finished results, sealed for the trusted tier. */
   public static Topic results(String app) {
     return of(app, "results", 1);

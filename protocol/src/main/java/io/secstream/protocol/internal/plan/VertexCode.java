@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param steps what the vertex sees of time, and by which a reading is late for it
  * @param stateful whether it may use state and timers, which a shuffle grouping may not
  * @param keyFields the fields that scope its state; each is among the inputs
+ * @param outputTypes one for each output field, or none if the vertex declares none
  */
 public record VertexCode(
     String className,
@@ -26,12 +27,15 @@ public record VertexCode(
     List<String> keyFields,
     List<Input> inputs,
     List<Given> constants,
-    List<String> outputFields) {
+    List<String> outputFields,
+    List<ValueType> outputTypes,
+    @JsonSetter(nulls = Nulls.SET) @Nullable Broadcast broadcast) {
   public VertexCode {
     keyFields = List.copyOf(keyFields);
     inputs = List.copyOf(inputs);
     constants = List.copyOf(constants);
     outputFields = List.copyOf(outputFields);
+    outputTypes = List.copyOf(outputTypes);
   }
 
   /** The operations that need a key, by the names under which users declare them. */
@@ -51,7 +55,8 @@ public record VertexCode(
    * @param families one for each use that was declared. Two fields can meet in an operation if they
    *     name the same family for it, in either tier
    * @param columns places in the contract, at most one under each scheme. The slots of a packed one
-   *     are the field's presence and value, in that order and alike in the whole family
+   *     are the field's presence and value, in that order and alike in the whole family. For a
+   *     query's or vertex's rows in the clear, the one place in the row
    */
   public record Input(
       String field,
@@ -85,6 +90,17 @@ public record VertexCode(
     }
   }
 
+  /**
+   * A second input, of which every instance of the vertex gets every row.
+   *
+   * @param inputs named {@code source.field}: first the time, then the keys, then the others
+   */
+  public record Broadcast(String source, int keys, List<Input> inputs) {
+    public Broadcast {
+      inputs = List.copyOf(inputs);
+    }
+  }
+
   /** The copy for the cloud. */
   public VertexCode withoutSecrets() {
     List<Given> visible =
@@ -95,7 +111,16 @@ public record VertexCode(
                         ? new Given(given.input(), given.type(), given.initial(), null)
                         : given)
             .toList();
-    return new VertexCode(className, steps, stateful, keyFields, inputs, visible, outputFields);
+    return new VertexCode(
+        className,
+        steps,
+        stateful,
+        keyFields,
+        inputs,
+        visible,
+        outputFields,
+        outputTypes,
+        broadcast);
   }
 
   public Optional<Given> constant(String name) {

@@ -33,6 +33,11 @@ public record Result(
     return values.isEmpty() && failure == null;
   }
 
+  /** The same revision of the same row, with a failure in place of its values. */
+  public Result failed(String reason) {
+    return new Result(node, windowStartMillis, key, revision, List.of(), reason);
+  }
+
   /** A copy whose key has no quotient, which sinks need not know. */
   public Result withDecimalKey() {
     if (key.stream().noneMatch(Value.Quotient.class::isInstance)) {

@@ -1,8 +1,11 @@
 package io.secstream.runtime.internal.cloud;
 
+import io.secstream.protocol.internal.wire.Relayed;
 import io.secstream.protocol.internal.wire.StateEntry;
+import io.secstream.runtime.internal.stage.Outbox;
 import io.secstream.runtime.internal.state.StateWriter;
 import io.secstream.runtime.internal.sums.KeySetAdders;
+import java.util.OptionalLong;
 
 /** One query's or vertex's share of a cloud stage. */
 interface CloudOperator {
@@ -24,6 +27,19 @@ interface CloudOperator {
   default void advance(long watermark) {}
 
   default void endBatch() {}
+
+  /** How far it has got, if it also waits for another stream. */
+  default OptionalLong heldMillis() {
+    return OptionalLong.empty();
+  }
+
+  /** Takes what another stream's stage relays, or returns false if it is not for this operator. */
+  default boolean accept(Relayed relayed) {
+    return false;
+  }
+
+  /** Writes what does not go to the trusted tier. */
+  default void send(Outbox outbox) {}
 
   /** Whether {@link #drain} would send something that the uplink does not yet hold. */
   default boolean hasOutput() {

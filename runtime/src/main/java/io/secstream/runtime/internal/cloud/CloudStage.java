@@ -43,7 +43,7 @@ public record CloudStage(
 
   @Override
   public void reportFailure(int partition, String reason, Outbox outbox) {
-    Uplink uplink = new Uplink(stage, plan.sourceOf(stage).contract(), partition);
+    Uplink uplink = new Uplink(plan, stage, partition);
     uplink.sendFailure(reason);
     uplink.drain(outbox, records -> records);
   }

@@ -6,8 +6,10 @@ import com.google.protobuf.ByteString;
 import io.secstream.protocol.internal.plan.Column;
 import io.secstream.protocol.internal.plan.DeviceContract;
 import io.secstream.protocol.internal.plan.Operator;
+import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.plan.Scheme;
 import io.secstream.protocol.internal.plan.VertexCode;
+import io.secstream.protocol.internal.wire.Relayed;
 import io.secstream.protocol.internal.wire.SingleCell;
 import io.secstream.protocol.internal.wire.StateEntry;
 import io.secstream.runtime.internal.stage.Watermarks;
@@ -19,7 +21,9 @@ import io.secstream.runtime.internal.vertex.EncryptedValues;
 import io.secstream.runtime.internal.vertex.VertexHost;
 import java.util.Comparator;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.function.BiPredicate;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -36,14 +40,20 @@ final class CloudVertexOperator implements CloudOperator {
   /** A SAHE sum can be large, and gains nothing by waiting for others. */
   private final boolean sendsAtOnce;
 
+  private final KeyRing keyRing;
+  private final EnvelopeView resumed;
+  private final @Nullable RelayedStream broadcast;
+  private final Consumer<ByteString> resume = this::resume;
   private long watermark = Watermarks.NONE;
 
   CloudVertexOperator(
-      Operator.RunVertex operator,
-      DeviceContract contract,
-      ClassLoader classes,
-      KeyRing keyRing,
-      Uplink uplink) {
+      Operator.RunVertex operator, Plan plan, ClassLoader classes, KeyRing keyRing, Uplink uplink) {
+    DeviceContract contract = plan.contract(operator.stream());
+    VertexCode.Broadcast second = operator.code().broadcast();
+    this.broadcast =
+        second == null ? null : new RelayedStream(second, plan.contract(second.source()));
+    this.keyRing = keyRing;
+    this.resumed = new EnvelopeView(contract.columns().size());
     this.name = operator.name();
     this.inputs = operator.code().inputs();
     this.columns = contract.columns();
@@ -67,25 +77,38 @@ final class CloudVertexOperator implements CloudOperator {
 
   @Override
   public void accept(EnvelopeView reading, KeySetAdders adders) {
-    if (deviceKeySets != null) {
-      deviceKeySets.requireUnchanged(reading);
+    if (broadcast == null) {
+      execute(reading, adders);
+    } else {
+      host.hold(reading.paneStartMillis(), reading.copy());
     }
-    IntFunction<SingleCell> cells = place -> reading.cell(place, columns.get(place).key().scheme());
-    Datum[] fields = new Datum[inputs.size()];
-    for (int i = 0; i < fields.length; i++) {
-      fields[i] = values.read(inputs.get(i), reading, cells, adders);
-    }
-    host.execute(fields, reading.keySet(), reading.paneStartMillis());
-    host.advance(watermark);
+    advance(watermark);
     if (sendsAtOnce) {
       endBatch();
     }
   }
 
   @Override
+  public boolean accept(Relayed relayed) {
+    if (broadcast == null
+        || !relayed.getVertex().equals(name)
+        || !broadcast.accept(relayed, host::acceptBroadcast)) {
+      return false;
+    }
+    advance(watermark);
+    return true;
+  }
+
+  @Override
+  public OptionalLong heldMillis() {
+    return broadcast == null ? OptionalLong.empty() : OptionalLong.of(host.reachedMillis());
+  }
+
+  @Override
   public void advance(long newWatermark) {
     watermark = newWatermark;
-    host.advance(watermark);
+    host.advance(
+        broadcast == null ? watermark : Math.min(watermark, broadcast.watermark()), resume);
   }
 
   @Override
@@ -96,6 +119,9 @@ final class CloudVertexOperator implements CloudOperator {
   @Override
   public void drain(StateWriter state) {
     host.drain(state);
+    if (broadcast != null) {
+      broadcast.drain(state);
+    }
     if (deviceKeySets != null) {
       deviceKeySets.drain(state);
     }
@@ -105,9 +131,28 @@ final class CloudVertexOperator implements CloudOperator {
   public void restore(StateEntry entry) {
     if (entry.hasDeviceKeySet()) {
       requireNonNull(deviceKeySets).restore(entry.getDeviceKeySet());
+    } else if (entry.hasSender()) {
+      requireNonNull(broadcast).restore(entry.getSender());
     } else {
       host.restore(entry);
     }
+  }
+
+  private void resume(ByteString envelope) {
+    resumed.read(envelope.toByteArray(), 0, envelope.size());
+    execute(resumed, keyRing.require(resumed.keySet()));
+  }
+
+  private void execute(EnvelopeView reading, KeySetAdders adders) {
+    if (deviceKeySets != null) {
+      deviceKeySets.requireUnchanged(reading);
+    }
+    IntFunction<SingleCell> cells = place -> reading.cell(place, columns.get(place).key().scheme());
+    Datum[] fields = new Datum[inputs.size()];
+    for (int i = 0; i < fields.length; i++) {
+      fields[i] = values.read(inputs.get(i), reading, cells, adders);
+    }
+    host.execute(fields, reading.keySet(), reading.paneStartMillis());
   }
 
   private record ColumnsOf(DeviceContract contract, KeyRing keyRing)

@@ -42,6 +42,8 @@ final class EnvelopeView implements ReadingColumns {
   private final int[] columnStarts;
   private final int[] columnLengths;
   private byte[] buffer = {};
+  private int recordStart;
+  private int recordLength;
   private @Nullable Mark mark;
   private long contract;
   private long keySet;
@@ -61,6 +63,8 @@ final class EnvelopeView implements ReadingColumns {
    */
   void read(byte[] source, int start, int length) {
     buffer = source;
+    recordStart = start;
+    recordLength = length;
     mark = null;
     int version = 0;
     int bodies = 0;
@@ -149,6 +153,10 @@ final class EnvelopeView implements ReadingColumns {
   byte[] copyColumn(int column) {
     return Arrays.copyOfRange(
         buffer, columnStart(column), columnStart(column) + columnLength(column));
+  }
+
+  ByteString copy() {
+    return ByteString.copyFrom(buffer, recordStart, recordLength);
   }
 
   ByteString device() {

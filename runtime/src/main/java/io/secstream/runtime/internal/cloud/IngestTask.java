@@ -26,6 +26,7 @@ import io.secstream.runtime.internal.sums.KeySetAdders;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +41,7 @@ final class IngestTask implements StageTask {
   private final Plan plan;
   private final CloudTables tables;
   private final Source source;
+  private final int partition;
   private final long contractId;
   private final long paneMillis;
   private final EnvelopeView envelope;
@@ -69,6 +71,7 @@ final class IngestTask implements StageTask {
       ClassLoader classes) {
     this.plan = plan;
     this.tables = tables;
+    this.partition = partition;
     source = plan.sourceOf(stage);
     DeviceContract contract = source.contract();
     contractId = Contracts.id(contract);
@@ -76,7 +79,7 @@ final class IngestTask implements StageTask {
     envelope = new EnvelopeView(contract.columns().size());
     check = new ReadingCheck(contract);
     keyRing = new KeyRing(contract, keys);
-    uplink = new Uplink(stage, contract, partition);
+    uplink = new Uplink(plan, stage, partition);
     packets = new Packets(contract, keyRing);
     side = new SideOutput(plan.sideTopic(), stage.input(), partition);
     operators =
@@ -104,6 +107,7 @@ final class IngestTask implements StageTask {
   public boolean hasOutput() {
     return Math.floorDiv(watermark, paneMillis)
             != Math.floorDiv(sent.getWatermarkMillis(), paneMillis)
+        || heldMillis().orElse(0) != sent.getHeldMillis()
         || !uplink.isEmpty()
         || !side.isEmpty()
         || Arrays.stream(operators).anyMatch(CloudOperator::hasOutput);
@@ -113,6 +117,7 @@ final class IngestTask implements StageTask {
   public void drain(Outbox outbox, StateWriter state) {
     for (CloudOperator operator : operators) {
       operator.drain(state.ownedBy(operator.name()));
+      operator.send(outbox);
     }
     repeats.drain(watermark, state);
     tables.editions().drain(state);
@@ -242,8 +247,28 @@ final class IngestTask implements StageTask {
         tables.editions().add(mark.getEdition());
         uplink.broadcast(mark.getEdition());
       }
+      case LOST_MILLIS -> passOnLoss(mark.getLostMillis(), record);
+      case RELAYED -> {
+        if (Arrays.stream(operators).noneMatch(operator -> operator.accept(mark.getRelayed()))) {
+          setAside(record, SetAside.Reason.UNDECODABLE, "no vertex takes such a broadcast");
+        }
+      }
       case KIND_NOT_SET -> setAside(record, SetAside.Reason.UNDECODABLE, "the mark is empty");
     }
+  }
+
+  private void passOnLoss(long timeMillis, Batch.Cursor record) {
+    if (!plan.isReencrypted(source.contract().stream())) {
+      setAside(record, SetAside.Reason.UNDECODABLE, "only a re-encrypted stream loses rows");
+      return;
+    }
+    // The rows that were emitted before the loss are sound, so they go first.
+    Arrays.stream(operators).forEach(CloudOperator::endBatch);
+    uplink.sendLoss(timeMillis);
+  }
+
+  private OptionalLong heldMillis() {
+    return Arrays.stream(operators).flatMapToLong(operator -> operator.heldMillis().stream()).min();
   }
 
   private void advanceTo(long mark) {
@@ -261,7 +286,9 @@ final class IngestTask implements StageTask {
   }
 
   private Progress progress() {
-    return Progress.newBuilder()
+    Progress.Builder progress = Progress.newBuilder();
+    heldMillis().ifPresent(progress::setHeldMillis);
+    return progress
         .setWatermarkMillis(watermark)
         .setTally(
             Tally.newBuilder()
@@ -288,7 +315,9 @@ final class IngestTask implements StageTask {
           new Selector(plan, forward.stream(), forward.selection(), tables),
           uplink);
     } else if (operator instanceof Operator.RunVertex vertex) {
-      return new CloudVertexOperator(vertex, source.contract(), classes, keyRing, uplink);
+      return new CloudVertexOperator(vertex, plan, classes, keyRing, uplink);
+    } else if (operator instanceof Operator.Relay relay) {
+      return new RelayOperator(relay, plan, partition);
     }
     throw new StageException("'" + operator.name() + "' needs keys and cannot run in the cloud");
   }

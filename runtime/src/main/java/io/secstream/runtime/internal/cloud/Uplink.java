@@ -3,6 +3,8 @@ package io.secstream.runtime.internal.cloud;
 import io.secstream.protocol.internal.codec.Contracts;
 import io.secstream.protocol.internal.format.Format;
 import io.secstream.protocol.internal.plan.DeviceContract;
+import io.secstream.protocol.internal.plan.Operator;
+import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.plan.Stage;
 import io.secstream.protocol.internal.plan.Topic;
 import io.secstream.protocol.internal.wire.Partial;
@@ -12,21 +14,30 @@ import io.secstream.protocol.internal.wire.StageRecord;
 import io.secstream.protocol.internal.wire.TableEdition;
 import io.secstream.runtime.internal.stage.Outbox;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 
 /** Holds what one partition will send to the trusted tier at its next commit. */
 final class Uplink {
-  private record Addressed(int partition, StageRecord record) {}
+  private record Address(Topic topic, int partition) {}
 
   private final Topic topic;
   private final Set<String> pinned;
   private final StageRecord header;
-  private final List<Addressed> waiting = new ArrayList<>();
+  private final Map<String, Address> reencrypted = new LinkedHashMap<>();
+  private final Map<Address, List<StageRecord>> waiting = new LinkedHashMap<>();
 
-  Uplink(Stage stage, DeviceContract contract, int partition) {
+  Uplink(Plan plan, Stage stage, int partition) {
+    DeviceContract contract = plan.sourceOf(stage).contract();
+    for (Operator operator : stage.operators()) {
+      if (operator instanceof Operator.RunVertex && plan.isReencrypted(operator.name())) {
+        reencrypted.put(
+            operator.name(), new Address(Topic.reencryption(plan.app(), operator.name()), 0));
+      }
+    }
     this.topic = stage.output();
     this.pinned = Set.copyOf(stage.pinned());
     this.header =
@@ -46,6 +57,11 @@ final class Uplink {
   }
 
   void send(Row row) {
+    Address detour = reencrypted.get(row.getOperator());
+    if (detour != null) {
+      add(detour, header.toBuilder().setRow(row).build());
+      return;
+    }
     send(
         pinned.contains(row.getOperator()) ? 0 : row.getOperator().hashCode(),
         header.toBuilder().setRow(row));
@@ -61,8 +77,13 @@ final class Uplink {
 
   private void broadcast(StageRecord record) {
     for (int partition = 0; partition < topic.partitions(); partition++) {
-      waiting.add(new Addressed(partition, record));
+      add(new Address(topic, partition), record);
     }
+    reencrypted.values().forEach(address -> add(address, record));
+  }
+
+  void sendLoss(long timeMillis) {
+    send(0, header.toBuilder().setLostMillis(timeMillis));
   }
 
   void sendFailure(String reason) {
@@ -75,15 +96,12 @@ final class Uplink {
 
   /** {@code gather} may put each partition's records into fewer. */
   void drain(Outbox outbox, UnaryOperator<List<StageRecord>> gather) {
-    waiting.stream()
-        .collect(
-            Collectors.groupingBy(
-                Addressed::partition, Collectors.mapping(Addressed::record, Collectors.toList())))
-        .forEach(
-            (partition, records) ->
-                gather
-                    .apply(records)
-                    .forEach(next -> outbox.send(topic, partition, next.toByteArray())));
+    waiting.forEach(
+        (address, records) ->
+            gather
+                .apply(records)
+                .forEach(
+                    next -> outbox.send(address.topic(), address.partition(), next.toByteArray())));
     waiting.clear();
   }
 
@@ -91,6 +109,10 @@ final class Uplink {
     // Window starts are round numbers, so the route is scrambled before it is reduced.
     long scrambled = Integer.toUnsignedLong(route * 0x9E3779B9);
     int partition = (int) ((scrambled * topic.partitions()) >>> Integer.SIZE);
-    waiting.add(new Addressed(partition, record.build()));
+    add(new Address(topic, partition), record.build());
+  }
+
+  private void add(Address address, StageRecord record) {
+    waiting.computeIfAbsent(address, absent -> new ArrayList<>()).add(record);
   }
 }

@@ -4,6 +4,7 @@ import io.secstream.protocol.internal.keys.evaluate.PublicKeySet;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.plan.Source;
 import io.secstream.protocol.internal.plan.Stage;
+import io.secstream.protocol.internal.plan.Tier;
 import io.secstream.protocol.internal.plan.Topic;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
@@ -49,7 +50,10 @@ public record AppTopics(KafkaAccess kafka, Plan plan) {
               Integer.toString(KafkaAccess.MAX_RECORD_BYTES / 2)));
     }
     for (Stage stage : plan.stages()) {
-      add.accept(stage.output(), derived);
+      if (stage.tier() == Tier.TRUSTED) {
+        add.accept(stage.input(), derived);
+        add.accept(stage.output(), derived);
+      }
       add.accept(plan.stateTopic(stage), compacted);
     }
     add.accept(plan.sideTopic(), derived);

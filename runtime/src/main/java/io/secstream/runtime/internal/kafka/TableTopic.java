@@ -35,7 +35,7 @@ public record TableTopic(KafkaAccess kafka, Plan plan) implements TableSource {
                 new ProducerRecord<>(plan.tablesTopic().name(), 0, key, chunk.toByteArray())));
       }
       sent.forEach(each -> AppTopics.await(each, "take a table's rows"));
-      for (Source source : plan.sources()) {
+      for (Source source : plan.deviceSources()) {
         Topic topic = source.contract().topic();
         for (int partition = 0; partition < topic.partitions(); partition++) {
           sent.add(producer.send(new ProducerRecord<>(topic.name(), partition, null, mark)));

@@ -9,6 +9,7 @@ import io.secstream.protocol.internal.window.Window;
 import io.secstream.runtime.internal.state.ByteKey;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,6 +26,8 @@ import org.jspecify.annotations.Nullable;
  * singly, and fails the whole window at any other.
  */
 final class WindowRows {
+  private static final ByteKey NO_KEY = Line.keyOf(List.of());
+
   private final Query query;
   private final QueryWindows windows;
   private final ClearTables tables;
@@ -91,13 +94,25 @@ final class WindowRows {
   private List<Line> groups(int gather, Span span) {
     List<Measure> measures = query.gathers().get(gather).measures();
     Map<ByteKey, Line> merged = new HashMap<>();
+    // A failure whose key is unknown may belong to any group.
+    String ofAll =
+        span.slices().stream()
+            .filter(slice -> slice.gather == gather)
+            .map(slice -> slice.groups.get(NO_KEY))
+            .filter(Objects::nonNull)
+            .flatMap(group -> Stream.ofNullable(group.failure))
+            .min(Comparator.naturalOrder())
+            .orElse(null);
     for (Slice slice : span.slices()) {
       if (slice.gather != gather) {
         continue;
       }
-      for (ByteKey key : span.keys() == null ? slice.groups.keySet() : span.keys()) {
+      for (ByteKey key :
+          span.keys() == null || ofAll != null ? slice.groups.keySet() : span.keys()) {
         Slice.Group group = slice.groups.get(key);
-        if (group != null && group.failure != null) {
+        if (group != null && ofAll != null) {
+          merged.put(key, Line.failed(group.keyValues, ofAll));
+        } else if (group != null && group.failure != null) {
           merged.put(key, Line.failed(group.keyValues, group.failure));
         } else if (group != null) {
           Line line =

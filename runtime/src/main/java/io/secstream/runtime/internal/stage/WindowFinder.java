@@ -1,5 +1,6 @@
 package io.secstream.runtime.internal.stage;
 
+import io.secstream.protocol.internal.value.ValueType;
 import io.secstream.protocol.internal.window.HoppingWindows;
 import io.secstream.protocol.internal.window.Window;
 import io.secstream.protocol.internal.window.Windowing;
@@ -29,5 +30,17 @@ public final class WindowFinder {
   public long firstEndMillis(long epochMillis) {
     containing(epochMillis);
     return firstEndMillis;
+  }
+
+  /**
+   * The start of the slice that holds a watermark. No reading of an earlier one is still in time.
+   */
+  public long completeUntilMillis(long watermark) {
+    if (watermark < ValueType.Temporal.YEAR_1_MILLIS) {
+      return Watermarks.NONE;
+    }
+    return watermark == Watermarks.END
+        ? watermark
+        : containing(Math.min(watermark, ValueType.Temporal.YEAR_10000_MILLIS)).startMillis();
   }
 }

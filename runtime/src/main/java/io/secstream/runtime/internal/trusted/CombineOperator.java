@@ -8,9 +8,9 @@ import io.secstream.protocol.internal.result.Result;
 import io.secstream.protocol.internal.value.Value;
 import io.secstream.protocol.internal.wire.Row;
 import io.secstream.protocol.internal.wire.StateEntry;
+import io.secstream.runtime.internal.stage.Watermarks;
 import io.secstream.runtime.internal.stage.WindowFinder;
 import io.secstream.runtime.internal.state.StateWriter;
-import io.secstream.runtime.internal.vertex.Exact;
 import io.secstream.runtime.internal.vertex.Tuple;
 import io.secstream.runtime.internal.vertex.UserCode;
 import java.util.ArrayList;
@@ -20,7 +20,7 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /** Decrypts the rows of a cloud vertex, and merges those of all partitions and key sets. */
-final class CombineOperator implements TrustedOperator {
+final class CombineOperator implements VertexOperator {
   private final List<String> fields;
   private final List<Integer> keyPlaces;
   private final List<Integer> otherPlaces;
@@ -29,9 +29,14 @@ final class CombineOperator implements TrustedOperator {
   private final UserCode user;
   private final SecCombiner combiner;
   private final OpenResults open;
+  private long watermark = Watermarks.NONE;
 
   CombineOperator(
-      Operator.OpenRows operator, ClassLoader classes, Opener opener, Consumer<Result> results) {
+      Operator.OpenRows operator,
+      ClassLoader classes,
+      Opener opener,
+      Consumer<Result> results,
+      Consumer<Result> finalResults) {
     this.fields = operator.code().outputFields();
     this.steps = new WindowFinder(operator.code().steps());
     this.opener = new RowOpener(operator.code(), opener);
@@ -41,11 +46,14 @@ final class CombineOperator implements TrustedOperator {
         user.call(vertex -> combiner.keyFields()).stream().map(fields::indexOf).toList();
     this.otherPlaces =
         IntStream.range(0, fields.size()).boxed().filter(i -> !keyPlaces.contains(i)).toList();
-    this.open = new OpenResults(operator.name(), entry -> Exact.written(entry.values()), results);
+    OutputTypes types = new OutputTypes(operator.code());
+    this.open =
+        new OpenResults(
+            operator.name(), entry -> types.written(entry.values()), results, finalResults);
   }
 
   @Override
-  public void accept(Row row) {
+  public void accept(String stream, Row row) {
     List<Value> key = List.of();
     try {
       key = opener.open(row, keyPlaces);
@@ -62,8 +70,20 @@ final class CombineOperator implements TrustedOperator {
   }
 
   @Override
-  public void advance(long watermark) {
+  public void fail(long timeMillis, String reason) {
+    long step = steps.containing(timeMillis).startMillis();
+    entry(Row.newBuilder().setTimeMillis(step).build(), List.of()).fail(reason);
+  }
+
+  @Override
+  public void advance(long newWatermark) {
+    watermark = newWatermark;
     open.advance(watermark);
+  }
+
+  @Override
+  public long completeUntilMillis() {
+    return steps.completeUntilMillis(watermark);
   }
 
   @Override

@@ -5,48 +5,28 @@ import io.secstream.protocol.internal.format.Format;
 import io.secstream.protocol.internal.plan.Operator;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.plan.Source;
-import io.secstream.protocol.internal.query.Gather;
-import io.secstream.protocol.internal.wire.Row;
 import io.secstream.protocol.internal.wire.StageRecord;
 import io.secstream.protocol.internal.wire.StateEntry;
 import io.secstream.runtime.internal.query.ClearTables;
-import io.secstream.runtime.internal.query.Opened;
-import io.secstream.runtime.internal.query.QueryRunner;
-import io.secstream.runtime.internal.query.RowPicker;
 import io.secstream.runtime.internal.stage.Batch;
 import io.secstream.runtime.internal.stage.Outbox;
-import io.secstream.runtime.internal.stage.StageException;
 import io.secstream.runtime.internal.stage.StageTask;
 import io.secstream.runtime.internal.stage.Watermarks;
 import io.secstream.runtime.internal.state.ByteKey;
 import io.secstream.runtime.internal.state.StateWriter;
-import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 
-/** One partition of the trusted stage: turns what the cloud sends into results. */
+/** One partition of a trusted stage: turns what the cloud sends into results. */
 final class FinishTask implements StageTask {
   private static final ByteKey DECRYPTIONS = StateWriter.named("decryptions");
-
-  /** An operator, which follows the least watermark of its streams. */
-  private record Node(List<String> streams, TrustedOperator operator) {}
-
-  /** A cloud operator that queries read. */
-  private record Feed(String stream, String name) {}
 
   private final Plan plan;
   private final Openers openers;
   private final ClearTables tables;
-  private final Map<String, Node> nodes = new LinkedHashMap<>();
-  private final Map<Feed, Set<QueryOperator>> readers = new HashMap<>();
+  private final Nodes nodes;
+  private final List<Reencryptor> reencryptors = new ArrayList<>();
   private final Senders senders;
   private final ResultOutput output;
   private long earlierDecryptions;
@@ -54,14 +34,27 @@ final class FinishTask implements StageTask {
   FinishTask(TrustedStage stage, int partition) {
     TrustedKeys keys = new TrustedKeys(stage.keys());
     plan = stage.plan();
-    senders = new Senders(plan);
-    output = new ResultOutput(keys.sealer(), stage.stage().output(), partition);
+    List<Source> sources = plan.sources();
+    for (Operator operator : stage.stage().operators()) {
+      if (operator instanceof Operator.Reencrypt) {
+        sources = List.of(plan.source(operator.stream()));
+      }
+    }
+    senders = new Senders(plan, sources);
+    output = new ResultOutput(keys.sealer(), stage.stage().output(), stage.numberOf(partition));
     openers = new Openers(plan, keys);
     tables = new ClearTables(stage.tables(), openers::open);
-    stage
-        .stage()
-        .operators()
-        .forEach(operator -> nodes.put(operator.name(), start(operator, stage.classes())));
+    nodes =
+        new Nodes(
+            stage,
+            openers,
+            tables,
+            output::add,
+            vertex -> {
+              Reencryptor reencryptor = new Reencryptor(plan.contract(vertex), keys);
+              reencryptors.add(reencryptor);
+              return reencryptor;
+            });
   }
 
   @Override
@@ -89,20 +82,23 @@ final class FinishTask implements StageTask {
               ofStream(stream, packets).map(StageRecord::getPacket).toList(),
               ofStream(stream, records).flatMap(StageRecords::sumsOf).toList());
     }
-    advance();
+    nodes.advance(senders);
     records.forEach(this::take);
     // A correction is due as soon as it has arrived.
-    advance();
+    nodes.advance(senders);
   }
 
   @Override
   public boolean hasOutput() {
-    return !output.isEmpty() || senders.overall(0).getWatermarkMillis() == Watermarks.END;
+    return !output.isEmpty()
+        || reencryptors.stream().anyMatch(Reencryptor::hasOutput)
+        || senders.overall(0).getWatermarkMillis() == Watermarks.END;
   }
 
   @Override
   public void drain(Outbox outbox, StateWriter state) {
-    nodes.forEach((name, node) -> node.operator().drain(state.ownedBy(name)));
+    nodes.drain(state);
+    reencryptors.forEach(reencryptor -> reencryptor.drain(outbox));
     senders.drain(state);
     tables.editions().drain(state);
     long decryptions = earlierDecryptions + openers.decryptions();
@@ -119,10 +115,7 @@ final class FinishTask implements StageTask {
     } else if (entry.getOperator().isEmpty()) {
       earlierDecryptions = entry.getCounter();
     } else {
-      Optional.ofNullable(nodes.get(entry.getOperator()))
-          .orElseThrow(StageException::stateOfAnotherPlan)
-          .operator()
-          .restore(entry);
+      nodes.restore(entry);
     }
   }
 
@@ -135,88 +128,22 @@ final class FinishTask implements StageTask {
   private void take(StageRecord record) {
     String stream = record.getStream();
     switch (record.getBodyCase()) {
-      case PARTIAL ->
-          feed(
-              new Feed(stream, record.getPartial().getOperator()),
-              openers.open(stream, record.getPartial()));
-      case ROW -> take(new Feed(stream, record.getRow().getOperator()), record.getRow());
+      case PARTIAL -> nodes.accept(stream, record.getPartial());
+      case ROW -> nodes.accept(stream, record.getRow());
+      case LOST_MILLIS ->
+          nodes.fail(stream, record.getLostMillis(), "a row of '" + stream + "' failed");
       case PROGRESS -> {
         senders.update(stream, record.getPartition(), record.getProgress());
-        advance();
+        nodes.advance(senders);
       }
-      case EDITION -> tables.editions().add(record.getEdition());
+      case EDITION -> {
+        tables.editions().add(record.getEdition());
+        reencryptors.forEach(reencryptor -> reencryptor.announce(record.getEdition()));
+      }
       case FAILURE -> output.fail(record.getFailure());
       case PACKET -> throw Format.STAGE_RECORD.malformed("a packet holds another");
       case BODY_NOT_SET -> throw Format.STAGE_RECORD.malformed("it is empty");
     }
-  }
-
-  private void take(Feed sender, Row row) {
-    Node vertex = nodes.get(sender.name());
-    if (readers.containsKey(sender)
-        || vertex == null
-        || !vertex.streams().contains(sender.stream())) {
-      feed(sender, openers.open(sender.stream(), row));
-    } else {
-      vertex.operator().accept(row);
-    }
-  }
-
-  private void feed(Feed sender, Opened record) {
-    Set<QueryOperator> queries = readers.get(sender);
-    if (queries == null) {
-      throw Format.STAGE_RECORD.malformed("it is for an operator that the plan does not have");
-    }
-    queries.forEach(query -> query.accept(sender.name(), record));
-  }
-
-  private void advance() {
-    for (Node node : nodes.values()) {
-      node.operator()
-          .advance(node.streams().stream().mapToLong(senders::watermark).min().orElseThrow());
-    }
-  }
-
-  private Node start(Operator operator, ClassLoader classes) {
-    Opener opener = openers.of(operator.stream());
-    List<String> stream = List.of(operator.stream());
-    if (operator instanceof Operator.RunQuery run) {
-      List<Gather> gathers = run.query().gathers();
-      Duration corrections =
-          gathers.stream()
-              .map(gather -> plan.source(gather.stream()).corrections())
-              .max(Comparator.naturalOrder())
-              .orElseThrow();
-      return reading(
-          gathers,
-          new QueryOperator.Windowed(
-              new QueryRunner(
-                  run.name(), run.query(), corrections, tables, output::add, last -> {})));
-    } else if (operator instanceof Operator.PickRows pick) {
-      return reading(
-          List.of(pick.gather()),
-          new QueryOperator.EachRow(
-              new RowPicker(pick.gather(), tables), new NumberedRows(pick.name(), output::add)));
-    } else if (operator instanceof Operator.RunVertex vertex) {
-      return new Node(stream, new TrustedVertexOperator(vertex, classes, opener, output::add));
-    } else if (operator instanceof Operator.OpenRows rows) {
-      return new Node(
-          stream,
-          rows.combine()
-              ? new CombineOperator(rows, classes, opener, output::add)
-              : new OpenRowsOperator(rows, opener, output::add));
-    }
-    throw new StageException("'" + operator.name() + "' reads envelopes and belongs in the cloud");
-  }
-
-  private Node reading(List<Gather> gathers, QueryOperator query) {
-    gathers.forEach(
-        gather ->
-            readers
-                .computeIfAbsent(
-                    new Feed(gather.stream(), gather.feed()), absent -> new LinkedHashSet<>())
-                .add(query));
-    return new Node(gathers.stream().map(Gather::stream).distinct().toList(), query);
   }
 
   private static Stream<StageRecord> ofStream(String stream, List<StageRecord> records) {

@@ -5,7 +5,7 @@ import io.secstream.protocol.internal.value.Value;
 import io.secstream.protocol.internal.wire.StateEntry;
 import io.secstream.runtime.internal.state.ByteKey;
 import io.secstream.runtime.internal.state.StateWriter;
-import io.secstream.runtime.internal.vertex.Exact;
+import io.secstream.schema.InvalidReadingException;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -23,16 +23,23 @@ final class NumberedRows {
     this.results = results;
   }
 
-  void give(long timeMillis, List<Value> values) {
-    giveAsIs(timeMillis, Exact.written(values));
+  void give(long timeMillis, List<Value> values, OutputTypes types) {
+    List<Value> written;
+    try {
+      written = types.written(values);
+    } catch (InvalidReadingException e) {
+      fail(timeMillis, String.valueOf(e.getMessage()));
+      return;
+    }
+    giveAsIs(timeMillis, written);
   }
 
   void giveAsIs(long timeMillis, List<Value> values) {
     results.accept(new Result(node, timeMillis, nextKey(), 0, values, null));
   }
 
-  void fail(long timeMillis, DamagedCiphertextException cause) {
-    results.accept(new Result(node, timeMillis, nextKey(), 0, List.of(), cause.getMessage()));
+  void fail(long timeMillis, String reason) {
+    results.accept(new Result(node, timeMillis, nextKey(), 0, List.of(), reason));
   }
 
   void drain(StateWriter state) {

@@ -8,6 +8,9 @@ import io.secstream.protocol.internal.wire.StateEntry;
 import io.secstream.runtime.internal.state.ByteKey;
 import io.secstream.runtime.internal.state.Changes;
 import io.secstream.runtime.internal.state.StateWriter;
+import io.secstream.schema.InvalidReadingException;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -68,14 +71,26 @@ final class OpenResults {
   private final String node;
   private final Function<Entry, List<Value>> finish;
   private final Consumer<Result> results;
+  private final Consumer<Result> finalResults;
   private final Map<ByteKey, Entry> entries = new HashMap<>();
   private final NavigableMap<Long, Set<Entry>> due = new TreeMap<>();
   private final NavigableMap<Long, Set<Entry>> expiring = new TreeMap<>();
   private final Changes<Entry> changes = new Changes<>();
   private final ByteKey.Builder keys = new ByteKey.Builder();
 
-  /** {@code finish} turns what an entry has gathered into the result's columns. */
-  OpenResults(String node, Function<Entry, List<Value>> finish, Consumer<Result> results) {
+  /**
+   * Starts with no results.
+   *
+   * @param finish turns what an entry has gathered into the result's columns, or fails it with an
+   *     {@link InvalidReadingException}
+   * @param finalResults gets each row once more at its expiry, by time and key
+   */
+  OpenResults(
+      String node,
+      Function<Entry, List<Value>> finish,
+      Consumer<Result> results,
+      Consumer<Result> finalResults) {
+    this.finalResults = finalResults;
     this.node = node;
     this.finish = finish;
     this.results = results;
@@ -91,13 +106,16 @@ final class OpenResults {
 
   void advance(long watermark) {
     takeUpTo(watermark, due, this::give);
-    takeUpTo(
-        watermark,
-        expiring,
-        entry -> {
-          entries.remove(entry.key());
-          changes.remove(entry);
-        });
+    List<Entry> expired = new ArrayList<>();
+    takeUpTo(watermark, expiring, expired::add);
+    expired.sort(
+        Comparator.comparingLong(Entry::windowStartMillis)
+            .thenComparing(Entry::keyValues, Value.LIST_ORDER));
+    for (Entry entry : expired) {
+      entries.remove(entry.key());
+      changes.remove(entry);
+      finalResults.accept(resultOf(entry, entry.revisions - 1));
+    }
   }
 
   void drain(StateWriter state) {
@@ -156,15 +174,18 @@ final class OpenResults {
   private void give(Entry entry) {
     entry.dueMillis = null;
     changes.touch(entry);
-    List<Value> columns = entry.failure == null ? finish.apply(entry) : List.of();
-    results.accept(
-        new Result(
-            node,
-            entry.windowStartMillis,
-            entry.keyValues,
-            entry.revisions++,
-            columns,
-            entry.failure));
+    results.accept(resultOf(entry, entry.revisions++));
+  }
+
+  private Result resultOf(Entry entry, int revision) {
+    List<Value> columns = List.of();
+    String failure = entry.failure;
+    try {
+      columns = failure == null ? finish.apply(entry) : columns;
+    } catch (InvalidReadingException e) {
+      failure = e.getMessage();
+    }
+    return new Result(node, entry.windowStartMillis, entry.keyValues, revision, columns, failure);
   }
 
   private static Set<Entry> at(NavigableMap<Long, Set<Entry>> agenda, long timeMillis) {

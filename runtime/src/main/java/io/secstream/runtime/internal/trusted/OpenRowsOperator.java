@@ -1,36 +1,56 @@
 package io.secstream.runtime.internal.trusted;
 
-import io.secstream.protocol.internal.plan.Operator;
+import io.secstream.protocol.internal.plan.VertexCode;
 import io.secstream.protocol.internal.result.Result;
 import io.secstream.protocol.internal.wire.Row;
 import io.secstream.protocol.internal.wire.StateEntry;
+import io.secstream.runtime.internal.stage.Watermarks;
+import io.secstream.runtime.internal.stage.WindowFinder;
 import io.secstream.runtime.internal.state.StateWriter;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /** Decrypts the rows of a cloud vertex that has no combiner. Each is a result at once. */
-final class OpenRowsOperator implements TrustedOperator {
-  private final int width;
+final class OpenRowsOperator implements VertexOperator {
+  private final List<Integer> places;
   private final RowOpener opener;
+  private final OutputTypes types;
+  private final WindowFinder steps;
   private final NumberedRows rows;
+  private long watermark = Watermarks.NONE;
 
-  OpenRowsOperator(Operator.OpenRows operator, Opener opener, Consumer<Result> results) {
-    this.width = operator.code().outputFields().size();
-    this.opener = new RowOpener(operator.code(), opener);
-    this.rows = new NumberedRows(operator.name(), results);
+  OpenRowsOperator(String name, VertexCode code, Opener opener, Consumer<Result> results) {
+    this.places = IntStream.range(0, code.outputFields().size()).boxed().toList();
+    this.opener = new RowOpener(code, opener);
+    this.types = new OutputTypes(code);
+    this.steps = new WindowFinder(code.steps());
+    this.rows = new NumberedRows(name, results);
   }
 
   @Override
-  public void accept(Row row) {
+  public void accept(String stream, Row row) {
     try {
-      rows.give(row.getTimeMillis(), opener.open(row, IntStream.range(0, width).boxed().toList()));
+      rows.give(row.getTimeMillis(), opener.open(row, places), types);
     } catch (DamagedCiphertextException e) {
-      rows.fail(row.getTimeMillis(), e);
+      rows.fail(row.getTimeMillis(), String.valueOf(e.getMessage()));
     }
   }
 
   @Override
-  public void advance(long watermark) {}
+  public void fail(long timeMillis, String reason) {
+    rows.fail(steps.containing(timeMillis).startMillis(), reason);
+  }
+
+  @Override
+  public void advance(long newWatermark) {
+    watermark = newWatermark;
+  }
+
+  @Override
+  public long completeUntilMillis() {
+    return steps.completeUntilMillis(watermark);
+  }
 
   @Override
   public void drain(StateWriter state) {

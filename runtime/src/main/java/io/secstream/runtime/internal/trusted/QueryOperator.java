@@ -1,21 +1,22 @@
 package io.secstream.runtime.internal.trusted;
 
-import io.secstream.protocol.internal.format.Format;
-import io.secstream.protocol.internal.wire.Row;
+import io.secstream.protocol.internal.plan.Operator;
+import io.secstream.protocol.internal.result.Result;
+import io.secstream.protocol.internal.value.ValueType;
 import io.secstream.protocol.internal.wire.StateEntry;
+import io.secstream.runtime.internal.query.ClearTables;
 import io.secstream.runtime.internal.query.Opened;
 import io.secstream.runtime.internal.query.QueryRunner;
 import io.secstream.runtime.internal.query.RowPicker;
+import io.secstream.runtime.internal.stage.Watermarks;
+import io.secstream.runtime.internal.stage.WindowFinder;
 import io.secstream.runtime.internal.state.StateWriter;
+import java.time.Duration;
+import java.util.function.Consumer;
 
 /** A query's share of the trusted stage. It takes records that {@link Openers} has decrypted. */
 interface QueryOperator extends TrustedOperator {
   void accept(String feed, Opened record);
-
-  @Override
-  default void accept(Row row) {
-    throw Format.STAGE_RECORD.malformed("'" + row.getOperator() + "' is no operator of the cloud");
-  }
 
   /** A query with windows. */
   record Windowed(QueryRunner runner) implements QueryOperator {
@@ -30,6 +31,11 @@ interface QueryOperator extends TrustedOperator {
     }
 
     @Override
+    public long completeUntilMillis() {
+      return runner.finalUntilMillis();
+    }
+
+    @Override
     public void drain(StateWriter state) {
       runner.drain(state);
     }
@@ -41,7 +47,24 @@ interface QueryOperator extends TrustedOperator {
   }
 
   /** A query that gives rows for each reading. */
-  record EachRow(RowPicker picker, NumberedRows rows) implements QueryOperator {
+  final class EachRow implements QueryOperator {
+    private final RowPicker picker;
+    private final NumberedRows rows;
+    private final WindowFinder waits;
+    private final long correctionsMillis;
+    private long watermark = Watermarks.NONE;
+
+    EachRow(
+        Operator.PickRows operator,
+        Duration corrections,
+        ClearTables tables,
+        Consumer<Result> results) {
+      picker = new RowPicker(operator.gather(), tables);
+      rows = new NumberedRows(operator.name(), results);
+      waits = new WindowFinder(operator.gather().windows());
+      correctionsMillis = corrections.toMillis();
+    }
+
     @Override
     public void accept(String feed, Opened record) {
       picker.accept(
@@ -50,13 +73,21 @@ interface QueryOperator extends TrustedOperator {
             if (failure == null) {
               rows.giveAsIs(timeMillis, values);
             } else {
-              rows.fail(timeMillis, new DamagedCiphertextException(failure));
+              rows.fail(timeMillis, failure);
             }
           });
     }
 
     @Override
-    public void advance(long watermark) {}
+    public void advance(long newWatermark) {
+      watermark = newWatermark;
+    }
+
+    @Override
+    public long completeUntilMillis() {
+      boolean isTime = watermark >= ValueType.Temporal.YEAR_1_MILLIS && watermark != Watermarks.END;
+      return waits.completeUntilMillis(isTime ? watermark - correctionsMillis : watermark);
+    }
 
     @Override
     public void drain(StateWriter state) {

@@ -6,6 +6,7 @@ import io.secstream.protocol.internal.codec.Literals;
 import io.secstream.protocol.internal.format.Format;
 import io.secstream.protocol.internal.keys.secret.TrustedBundle;
 import io.secstream.protocol.internal.plan.Plan;
+import io.secstream.protocol.internal.plan.Stage;
 import io.secstream.protocol.internal.plan.Tier;
 import io.secstream.protocol.internal.result.Result;
 import io.secstream.protocol.internal.wire.Progress;
@@ -17,16 +18,23 @@ import io.secstream.runtime.internal.stage.Watermarks;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.List;
 import java.util.function.Consumer;
 
 /** Opens the records of an app's results topic, in order, and follows how far the app has got. */
 public final class ResultFeed {
   private final Sealer sealer;
+
+  /** Those of all trusted stages. The first stage's hear from every stream. */
   private final Progress[] partitions;
+
+  private final int ofFirstStage;
 
   public ResultFeed(Plan plan, TrustedBundle keys) {
     sealer = new Sealer(keys.sealingKey());
-    partitions = new Progress[plan.stagesIn(Tier.TRUSTED).get(0).input().partitions()];
+    List<Stage> stages = plan.stagesIn(Tier.TRUSTED);
+    ofFirstStage = stages.get(0).input().partitions();
+    partitions = new Progress[stages.stream().mapToInt(stage -> stage.input().partitions()).sum()];
     Arrays.fill(partitions, Progress.newBuilder().setWatermarkMillis(Watermarks.NONE).build());
   }
 
@@ -61,7 +69,7 @@ public final class ResultFeed {
 
   /** Whether every stream has ended and all results are out. */
   public boolean hasEnded() {
-    return furthestBehind().getWatermarkMillis() == Watermarks.END;
+    return Arrays.stream(partitions).allMatch(part -> part.getWatermarkMillis() == Watermarks.END);
   }
 
   /** Every partition reports the cloud's counts in full, but only its own decryptions. */
@@ -73,6 +81,7 @@ public final class ResultFeed {
 
   private Progress furthestBehind() {
     return Collections.min(
-        Arrays.asList(partitions), Comparator.comparingLong(Progress::getWatermarkMillis));
+        Arrays.asList(partitions).subList(0, ofFirstStage),
+        Comparator.comparingLong(Progress::getWatermarkMillis));
   }
 }

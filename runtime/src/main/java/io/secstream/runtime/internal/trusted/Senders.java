@@ -14,6 +14,8 @@ import io.secstream.runtime.internal.state.ByteKey;
 import io.secstream.runtime.internal.state.StateWriter;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -23,8 +25,14 @@ final class Senders {
   private final Map<String, Progress[]> byStream = new HashMap<>();
   private final Map<ByteKey, SenderProgress> changed = new HashMap<>();
 
-  Senders(Plan plan) {
-    for (Source source : plan.sources()) {
+  private final Set<String> reencrypted = new HashSet<>();
+
+  /** Follows the stages of these sources. */
+  Senders(Plan plan, List<Source> sources) {
+    for (Source source : sources) {
+      if (plan.isReencrypted(source.contract().stream())) {
+        reencrypted.add(source.contract().stream());
+      }
       Progress[] partitions = new Progress[source.contract().topic().partitions()];
       Arrays.fill(partitions, Progress.newBuilder().setWatermarkMillis(Watermarks.NONE).build());
       byStream.put(source.contract().stream(), partitions);
@@ -50,21 +58,30 @@ final class Senders {
         .orElseThrow();
   }
 
-  /** The least watermark and the summed counts of all streams. */
+  /** As {@link #watermark}, for a cloud vertex that also waits for a broadcast. */
+  long heldWatermark(String stream) {
+    return Arrays.stream(requireNonNull(byStream.get(stream)))
+        .mapToLong(part -> part.hasHeldMillis() ? part.getHeldMillis() : part.getWatermarkMillis())
+        .min()
+        .orElseThrow();
+  }
+
+  /** The least watermark and the summed counts of all streams. A re-encrypted row is no reading. */
   Progress overall(long decryptions) {
     Tally.Builder tally = Tally.newBuilder().setTrustedDecryptions(decryptions);
     Set<Long> keySets = new TreeSet<>();
     long watermark = Watermarks.END;
-    for (Progress[] partitions : byStream.values()) {
-      for (Progress progress : partitions) {
+    for (Map.Entry<String, Progress[]> stream : byStream.entrySet()) {
+      boolean counts = !reencrypted.contains(stream.getKey());
+      watermark = Math.min(watermark, heldWatermark(stream.getKey()));
+      for (Progress progress : stream.getValue()) {
         Tally part = progress.getTally();
         tally
-            .setReadings(tally.getReadings() + part.getReadings())
+            .setReadings(tally.getReadings() + (counts ? part.getReadings() : 0))
             .setDuplicates(tally.getDuplicates() + part.getDuplicates())
             .setLate(tally.getLate() + part.getLate())
             .setUnusable(tally.getUnusable() + part.getUnusable());
         keySets.addAll(part.getKeySetsList());
-        watermark = Math.min(watermark, progress.getWatermarkMillis());
       }
     }
     return Progress.newBuilder()

@@ -18,6 +18,7 @@ import io.secstream.protocol.internal.codec.PackedForms;
 import io.secstream.protocol.internal.codec.ProductForms;
 import io.secstream.protocol.internal.keys.evaluate.PublicKeySet;
 import io.secstream.protocol.internal.keys.secret.BootCipher;
+import io.secstream.protocol.internal.keys.secret.HeldKeys;
 import io.secstream.protocol.internal.keys.secret.OrderCipher;
 import io.secstream.protocol.internal.keys.secret.TrustedBundle;
 import io.secstream.protocol.internal.plan.Column;
@@ -26,6 +27,7 @@ import io.secstream.protocol.internal.wire.SingleCell;
 import io.secstream.runtime.internal.stage.StageException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /**
@@ -131,6 +133,28 @@ final class TrustedKeys {
                 id.boot(),
                 stream,
                 contractId));
+  }
+
+  /** The keys that a device with this pseudonym would hold. */
+  HeldKeys forSender(long keySet, Set<KeyFamily> families, ByteString pseudonym) {
+    Map<KeyFamily, SecretBytes> held = new HashMap<>();
+    for (KeyFamily family : families) {
+      SecretBytes key = material(new KeyId(keySet, family));
+      held.put(
+          family,
+          switch (family.scheme()) {
+            case PAILLIER, PAILLIER_3072, PAILLIER_SUBGROUP ->
+                SecretBytes.copyOf(PaillierPrivateKey.parse(key).publicKey().toBytes());
+            case EC_ELGAMAL ->
+                SecretBytes.copyOf(EcElGamalPrivateKey.parse(key).publicKey().toBytes());
+            case ELGAMAL -> SecretBytes.copyOf(elGamal(keySet, family).publicKey().toBytes());
+            case SAHE, SMHE -> new MaskKey(keySet, key).forSender(pseudonym.toByteArray()).secret();
+            case RANDOM -> BootCipher.deviceKey(key, pseudonym);
+            case DET, ORE, SEARCH, PANE, PLAIN ->
+                throw new StageException("nothing is ever re-encrypted under a " + family);
+          });
+    }
+    return new HeldKeys(keySet, "", 0, held);
   }
 
   private SecretBytes material(KeyId id) {

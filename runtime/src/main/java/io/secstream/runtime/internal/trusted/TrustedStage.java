@@ -3,6 +3,7 @@ package io.secstream.runtime.internal.trusted;
 import io.secstream.protocol.internal.keys.secret.TrustedBundle;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.plan.Stage;
+import io.secstream.protocol.internal.plan.Tier;
 import io.secstream.runtime.internal.stage.Outbox;
 import io.secstream.runtime.internal.stage.StageDefinition;
 import io.secstream.runtime.internal.stage.StageTask;
@@ -12,7 +13,7 @@ import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The stage that holds keys. {@code keys} is asked again when a new key set turns up. */
+/** A stage that holds keys. {@code keys} is asked again when a new key set turns up. */
 public record TrustedStage(
     Plan plan, Stage stage, Supplier<TrustedBundle> keys, TableSource tables, ClassLoader classes)
     implements StageDefinition {
@@ -25,12 +26,12 @@ public record TrustedStage(
 
   @Override
   public StateLog newStateLog(int partition) {
-    return new SealedJournal(sealer(), partition);
+    return new SealedJournal(sealer(), numberOf(partition));
   }
 
   @Override
   public void reportFailure(int partition, String reason, Outbox outbox) {
-    ResultOutput output = new ResultOutput(sealer(), stage.output(), partition);
+    ResultOutput output = new ResultOutput(sealer(), stage.output(), numberOf(partition));
     output.fail(reason);
     output.drain(null, outbox);
   }
@@ -40,6 +41,15 @@ public record TrustedStage(
   public String logFailure(String reason, Throwable cause) {
     LOG.error("Stage {} cannot go on: {}", stage.name(), reason, cause);
     return "the trusted stage cannot go on; its own log says why";
+  }
+
+  /** A partition's number among those of all trusted stages. */
+  int numberOf(int partition) {
+    return partition
+        + plan.stagesIn(Tier.TRUSTED).stream()
+            .takeWhile(other -> !other.name().equals(stage.name()))
+            .mapToInt(other -> other.input().partitions())
+            .sum();
   }
 
   private Sealer sealer() {

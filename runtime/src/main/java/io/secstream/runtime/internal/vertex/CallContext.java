@@ -9,6 +9,7 @@ import io.secstream.protocol.internal.value.ValueType;
 import io.secstream.runtime.internal.state.ByteKey;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,8 @@ final class CallContext implements Context {
   private final VertexCode code;
   private final Function<VertexCode.Given, Datum> constants;
   private final KeyedState states;
+  private final LatestRows broadcast;
+  private final long keySet;
   private final KeyedState.@Nullable Scope scope;
   private final long timeMillis;
   private final Cause cause;
@@ -36,6 +39,8 @@ final class CallContext implements Context {
       VertexCode code,
       Function<VertexCode.Given, Datum> constants,
       KeyedState states,
+      LatestRows broadcast,
+      long keySet,
       KeyedState.@Nullable Scope scope,
       long timeMillis,
       Cause cause,
@@ -44,6 +49,8 @@ final class CallContext implements Context {
     this.code = code;
     this.constants = constants;
     this.states = states;
+    this.broadcast = broadcast;
+    this.keySet = keySet;
     this.scope = scope;
     this.timeMillis = timeMillis;
     this.cause = cause;
@@ -75,6 +82,12 @@ final class CallContext implements Context {
             () ->
                 new VertexException(
                     "it has no constant '" + name + "'; give it one with Grouping.withConstant"));
+  }
+
+  @Override
+  public SecField latest(String field, Object... key) {
+    requireOpen();
+    return broadcast.get(field, Arrays.stream(key).map(Datum::from).toList(), timeMillis);
   }
 
   @Override
@@ -113,7 +126,7 @@ final class CallContext implements Context {
     for (Object value : values) {
       row.add(Datum.from(value).forOutput());
     }
-    emitted.add(new EmittedRow(timeMillis, cause != Cause.READING, row));
+    emitted.add(new EmittedRow(timeMillis, cause != Cause.READING, keySet, row));
   }
 
   void close() {

@@ -183,6 +183,12 @@ public final class Datum implements SecField, Operand {
     }
   }
 
+  /** The value, to look for among those of a field that this tier has in the clear. */
+  Value asValueOf(Input field) {
+    Declarations.requireTogether(input, field, Use.EQUALS);
+    return inClear();
+  }
+
   boolean isEmpty() {
     return amount == null && likeness.isNone();
   }

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.function.Function;
 
 /** A row that a vertex emitted. */
-public record EmittedRow(long timeMillis, boolean fromTimer, List<Datum> values) {
+public record EmittedRow(long timeMillis, boolean fromTimer, long keySet, List<Datum> values) {
   /** The rows' wire form. Their sums are read together. */
   public static List<Row> toWire(String operator, List<EmittedRow> rows) {
     Function<Adder.Total, ByteString> wire =
@@ -19,6 +19,7 @@ public record EmittedRow(long timeMillis, boolean fromTimer, List<Datum> values)
                     .setOperator(operator)
                     .setTimeMillis(row.timeMillis)
                     .setFromTimer(row.fromTimer)
+                    .setKeySet(row.keySet)
                     .addAllCells(row.values.stream().map(value -> value.toWire(wire)).toList())
                     .build())
         .toList();

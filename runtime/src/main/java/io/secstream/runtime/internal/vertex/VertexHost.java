@@ -1,12 +1,15 @@
 package io.secstream.runtime.internal.vertex;
 
+import com.google.protobuf.ByteString;
 import io.secstream.protocol.internal.plan.Operator;
 import io.secstream.protocol.internal.plan.VertexCode;
+import io.secstream.protocol.internal.value.Value;
 import io.secstream.protocol.internal.window.Window;
 import io.secstream.protocol.internal.wire.Cell;
 import io.secstream.protocol.internal.wire.StateEntry;
 import io.secstream.protocol.internal.wire.VertexScope;
 import io.secstream.protocol.internal.wire.VertexValue;
+import io.secstream.protocol.internal.wire.WaitingReading;
 import io.secstream.runtime.internal.stage.StageException;
 import io.secstream.runtime.internal.stage.Watermarks;
 import io.secstream.runtime.internal.stage.WindowFinder;
@@ -14,6 +17,8 @@ import io.secstream.runtime.internal.state.ByteKey;
 import io.secstream.runtime.internal.state.StateWriter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +33,9 @@ public final class VertexHost {
   private final KeyedState states = new KeyedState();
   private final ByteKey.Builder keys = new ByteKey.Builder();
   private final List<EmittedRow> emitted = new ArrayList<>();
+  private final LatestRows broadcast;
+  private final WaitingReadings waiting = new WaitingReadings();
+  private long reachedMillis = Watermarks.NONE;
 
   public VertexHost(Operator.RunVertex operator, ClassLoader classes, TierValues tier) {
     this.code = operator.code();
@@ -36,6 +44,7 @@ public final class VertexHost {
     this.splitsByKeySet = user.call(vertex -> vertex.combiner().isPresent());
     this.inputFields = code.inputs().stream().map(VertexCode.Input::field).toList();
     this.steps = new WindowFinder(code.steps());
+    this.broadcast = new LatestRows(code);
   }
 
   /** Whether each key set has state of its own, which a combiner's merge makes up for. */
@@ -61,8 +70,46 @@ public final class VertexHost {
     context.close();
   }
 
-  /** Fires the timers that the watermark has reached, in order of time. */
-  public void advance(long watermark) {
+  /** Whether readings must go through {@link #hold}. */
+  public boolean hasBroadcast() {
+    return code.broadcast() != null;
+  }
+
+  /** Takes a row of the broadcast, with a value for each of its inputs. */
+  public void acceptBroadcast(List<Value> row) {
+    broadcast.add(row, reachedMillis);
+  }
+
+  /** Keeps a reading until {@link #advance} finds that its turn has come. */
+  public void hold(long paneStartMillis, ByteString reading) {
+    waiting.add(stepOf(paneStartMillis).startMillis(), reading);
+  }
+
+  /** The watermark up to which timers have fired. */
+  public long reachedMillis() {
+    return reachedMillis;
+  }
+
+  /**
+   * Fires the timers that the watermark has reached, in order of time. With a broadcast, time moves
+   * by whole steps, and a step's readings come after all that is earlier. So the order of calls
+   * does not depend on which input is ahead.
+   *
+   * @param watermark the least of both inputs'
+   * @param resume passes a reading that was held to {@link #execute}
+   */
+  public void advance(long watermark, Consumer<ByteString> resume) {
+    reachedMillis = hasBroadcast() ? steps.completeUntilMillis(watermark) : watermark;
+    for (WaitingReading next = waiting.takeUpTo(reachedMillis);
+        next != null;
+        next = waiting.takeUpTo(reachedMillis)) {
+      fireTimers(next.getStepStartMillis());
+      resume.accept(next.getReading());
+    }
+    fireTimers(reachedMillis);
+  }
+
+  private void fireTimers(long watermark) {
     CallContext.Cause cause =
         watermark == Watermarks.END ? CallContext.Cause.TIMER_AFTER_END : CallContext.Cause.TIMER;
     for (KeyedState.Timer timer = states.takeDueTimer(watermark);
@@ -86,10 +133,16 @@ public final class VertexHost {
 
   public void drain(StateWriter state) {
     states.drain(state);
+    broadcast.drain(state);
+    waiting.drain(state);
   }
 
   public void restore(StateEntry entry) {
-    if (entry.hasVertexTimer()) {
+    if (entry.hasWaiting()) {
+      waiting.restore(entry.getWaiting());
+    } else if (entry.hasBroadcast()) {
+      broadcast.restore(entry.getBroadcast());
+    } else if (entry.hasVertexTimer()) {
       states.restore(entry.getVertexTimer(), keyOf(entry.getVertexTimer().getScope()));
     } else {
       VertexValue value = entry.getVertexValue();
@@ -113,6 +166,8 @@ public final class VertexHost {
         code,
         constant -> tier.constant(constant, keySet),
         states,
+        broadcast,
+        keySet,
         scope,
         timeMillis,
         cause,
@@ -132,6 +187,10 @@ public final class VertexHost {
     }
     if (inputFields.contains(field)) {
       return tier.revive(code.inputs().get(inputFields.indexOf(field)), cell);
+    }
+    Optional<VertexCode.Input> ofBroadcast = broadcast.input(field);
+    if (ofBroadcast.isPresent()) {
+      return tier.revive(ofBroadcast.get(), cell);
     }
     VertexCode.Given constant =
         code.constant(field).orElseThrow(StageException::stateOfAnotherPlan);

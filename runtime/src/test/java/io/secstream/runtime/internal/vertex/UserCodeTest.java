@@ -24,7 +24,9 @@ class UserCodeTest {
           List.of(),
           List.of(),
           List.of(),
-          List.of());
+          List.of(),
+          List.of(),
+          null);
 
   static final class Idle extends SecVertex {
     @Override

@@ -1,0 +1,63 @@
+package io.secstream.runtime.internal.trusted;
+
+import io.secstream.protocol.internal.plan.Operator;
+import io.secstream.protocol.internal.result.Result;
+import io.secstream.protocol.internal.wire.Row;
+import io.secstream.protocol.internal.wire.StateEntry;
+import io.secstream.runtime.internal.state.StateWriter;
+import java.util.function.Consumer;
+
+/**
+ * Opens a cloud vertex's rows, and has each encrypted anew under the key set that it came under.
+ */
+final class ReencryptOperator implements VertexOperator {
+  private final Reencryptor reencryptor;
+  private final OpenRowsOperator rows;
+  private long keySet;
+
+  ReencryptOperator(
+      Operator.Reencrypt operator,
+      Opener opener,
+      Reencryptor reencryptor,
+      Consumer<Result> results) {
+    this.reencryptor = reencryptor;
+    this.rows =
+        new OpenRowsOperator(
+            operator.name(),
+            operator.code(),
+            opener,
+            row -> results.accept(reencryptor.send(row, keySet)));
+  }
+
+  @Override
+  public void accept(String stream, Row row) {
+    keySet = row.getKeySet();
+    rows.accept(stream, row);
+  }
+
+  @Override
+  public void fail(long timeMillis, String reason) {
+    rows.fail(timeMillis, reason);
+  }
+
+  @Override
+  public void advance(long watermark) {
+    rows.advance(watermark);
+    reencryptor.advance(completeUntilMillis());
+  }
+
+  @Override
+  public long completeUntilMillis() {
+    return rows.completeUntilMillis();
+  }
+
+  @Override
+  public void drain(StateWriter state) {
+    rows.drain(state);
+  }
+
+  @Override
+  public void restore(StateEntry entry) {
+    rows.restore(entry);
+  }
+}

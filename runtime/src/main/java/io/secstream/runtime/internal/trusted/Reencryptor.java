@@ -1,0 +1,100 @@
+package io.secstream.runtime.internal.trusted;
+
+import com.google.protobuf.ByteString;
+import io.secstream.device.internal.Draft;
+import io.secstream.device.internal.Outgoing;
+import io.secstream.device.internal.SharedCiphers;
+import io.secstream.device.internal.StreamEncryptor;
+import io.secstream.protocol.internal.codec.Envelopes;
+import io.secstream.protocol.internal.keys.secret.DeviceBundle;
+import io.secstream.protocol.internal.keys.secret.HeldKeys;
+import io.secstream.protocol.internal.plan.DeviceContract;
+import io.secstream.protocol.internal.result.Result;
+import io.secstream.protocol.internal.wire.TableEdition;
+import io.secstream.runtime.internal.stage.Outbox;
+import io.secstream.runtime.internal.stage.Watermarks;
+import io.secstream.schema.InvalidReadingException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The one device of a re-encrypted stream, which has one partition. It keeps no state: its records
+ * are committed with its stage's input, and it boots anew with the stage, so no nonce or mask is
+ * used twice.
+ */
+final class Reencryptor {
+  /** Its keys are of the stream's own families, which no other sender uses. */
+  private static final ByteString PSEUDONYM =
+      ByteString.copyFrom(new byte[Envelopes.PSEUDONYM_BYTES]);
+
+  private final DeviceContract contract;
+  private final TrustedKeys keys;
+  private final SharedCiphers ciphers = new SharedCiphers();
+  private final Map<Long, StreamEncryptor> boots = new HashMap<>();
+  private final List<Draft> drafts = new ArrayList<>();
+  private final List<byte[]> records = new ArrayList<>();
+  private long watermark = Watermarks.NONE;
+  private long sentWatermark = Watermarks.NONE;
+
+  Reencryptor(DeviceContract contract, TrustedKeys keys) {
+    this.contract = contract;
+    this.keys = keys;
+  }
+
+  /** Sends the row, or a mark that it is lost. Returns it, as failed if the contract refuses it. */
+  Result send(Result row, long keySet) {
+    Result sent = row;
+    if (row.failure() == null) {
+      try {
+        drafts.add(boots.computeIfAbsent(keySet, this::boot).draft(Nodes.readingOf(row)));
+        return row;
+      } catch (InvalidReadingException e) {
+        sent = row.failed(String.valueOf(e.getMessage()));
+      }
+    }
+    mark(Envelopes.lost(row.windowStartMillis()));
+    return sent;
+  }
+
+  void announce(TableEdition edition) {
+    mark(Envelopes.table(edition.toBuilder()));
+  }
+
+  void advance(long newWatermark) {
+    watermark = newWatermark;
+  }
+
+  boolean hasOutput() {
+    return !drafts.isEmpty() || !records.isEmpty() || watermark != sentWatermark;
+  }
+
+  void drain(Outbox outbox) {
+    encryptDrafts();
+    if (watermark != sentWatermark) {
+      sentWatermark = watermark;
+      mark(watermark == Watermarks.END ? Envelopes.end() : Envelopes.watermark(watermark));
+    }
+    records.forEach(record -> outbox.send(contract.topic(), 0, record));
+    records.clear();
+  }
+
+  private void mark(byte[] mark) {
+    encryptDrafts();
+    records.add(mark);
+  }
+
+  private void encryptDrafts() {
+    for (Outgoing reading : Draft.encrypt(drafts)) {
+      records.add(reading.envelope().toByteArray());
+    }
+    drafts.clear();
+  }
+
+  private StreamEncryptor boot(long keySet) {
+    HeldKeys held = keys.forSender(keySet, contract.keyFamilies(), PSEUDONYM);
+    return new StreamEncryptor(
+        new DeviceBundle("", PSEUDONYM, List.of(contract), held), contract, ciphers);
+  }
+}
