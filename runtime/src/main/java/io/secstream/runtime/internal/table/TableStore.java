@@ -18,6 +18,6 @@ public interface TableStore {
 
   static TableStore inMemory() {
     Recent<Index, Map<ByteKey, List<TableRow>>> indexes = new Recent<>(256);
-    return (index, key, whole) -> indexes.get(index, whole).getOrDefault(key, List.of());
+    return (index, key, whole) -> indexes.get(index, whole::get).getOrDefault(key, List.of());
   }
 }

@@ -17,6 +17,7 @@ import io.secstream.protocol.internal.wire.SumCell;
 import io.secstream.protocol.internal.wire.TableRow;
 import io.secstream.runtime.internal.query.Opened;
 import io.secstream.runtime.internal.stage.StageException;
+import io.secstream.runtime.internal.table.Recent;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -30,6 +31,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Decrypts what the cloud sends for queries, whose cells may be of a stream or of a table. */
 final class Openers {
+  private static final int CELLS_KEPT = 20_000;
+
+  private record Seen(String stream, SingleCell cell) {}
+
+  private final Recent<Seen, Value> seen = new Recent<>(CELLS_KEPT);
   private final Plan plan;
   private final Map<String, Opener> byName = new HashMap<>();
 
@@ -132,15 +138,22 @@ final class Openers {
     cells.forEachOrdered(
         cell -> {
           try {
-            values.add(
-                cell.getData().isEmpty()
-                    ? Value.ofNull()
-                    : of(cell.getTable().isEmpty() ? stream : cell.getTable()).open(cell));
+            values.add(cell.getData().isEmpty() ? Value.ofNull() : open(stream, cell));
           } catch (DamagedCiphertextException e) {
             values.add(null);
             failures.add(String.valueOf(e.getMessage()));
           }
         });
     return values;
+  }
+
+  /** A key or a table's value comes again in every window. A reading's random cell never does. */
+  private Value open(String stream, SingleCell cell) throws DamagedCiphertextException {
+    if (cell.getTable().isEmpty() && !cell.getDevice().isEmpty()) {
+      return of(stream).open(cell);
+    }
+    return seen.get(
+        new Seen(stream, cell),
+        () -> of(cell.getTable().isEmpty() ? stream : cell.getTable()).open(cell));
   }
 }
