@@ -81,7 +81,7 @@ public final class TopologyCompiler {
 
   private static LogicalQuery logical(
       SecTopology.QueryNode node, Catalog catalog, RewriteLog.Notes notes) {
-    return UnusedColumns.apply(SqlFrontEnd.read(node, catalog, notes))
+    return UnusedColumns.apply(SqlFrontEnd.read(node, catalog, notes), notes)
         .withGathers(gather -> CompositeFields.apply(gather, notes))
         .withGathers(gather -> ConditionsDecidedByRanges.apply(gather, notes));
   }

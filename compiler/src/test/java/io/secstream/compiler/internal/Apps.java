@@ -101,7 +101,7 @@ final class Apps {
     return new ValueType.Numeric(scale, BigInteger.valueOf(min), BigInteger.valueOf(max));
   }
 
-  private static String notation(Column column) {
+  static String notation(Column column) {
     String contents =
         column instanceof Column.Packed packed
             ? packed.slots().stream()

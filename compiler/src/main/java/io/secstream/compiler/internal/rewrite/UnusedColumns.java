@@ -5,6 +5,7 @@ import static io.secstream.protocol.internal.expr.Expr.Literal.NULL;
 import io.secstream.compiler.internal.logical.LogicalGather;
 import io.secstream.compiler.internal.logical.LogicalQuery;
 import io.secstream.protocol.internal.expr.Expr;
+import io.secstream.protocol.internal.plan.TablePlan;
 import io.secstream.protocol.internal.query.Measure;
 import io.secstream.protocol.internal.query.Rel;
 import io.secstream.protocol.internal.query.TableJoin;
@@ -18,18 +19,23 @@ import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A column that no result depends on is NULL, so that no device need send what it is made of. */
 public final class UnusedColumns {
+  public static final String NAME = "unused-columns";
+
+  private final RewriteLog.Notes notes;
   private final List<LogicalGather> gathers;
   private final Map<String, Set<Integer>> lookedUp = new TreeMap<>();
 
-  private UnusedColumns(LogicalQuery query) {
+  private UnusedColumns(LogicalQuery query, RewriteLog.Notes notes) {
+    this.notes = notes;
     gathers = new ArrayList<>(query.gathers());
   }
 
-  public static LogicalQuery apply(LogicalQuery query) {
-    UnusedColumns rewrite = new UnusedColumns(query);
+  public static LogicalQuery apply(LogicalQuery query, RewriteLog.Notes notes) {
+    UnusedColumns rewrite = new UnusedColumns(query, notes);
     Rel root =
         query.givesEachRow()
             ? query.root()
@@ -46,6 +52,7 @@ public final class UnusedColumns {
       gathers.set(
           groups.gather(),
           gather.with(gather.filter(), keys, kept(gather.measures(), keys.size(), used)));
+      noteDropped(gather, gathers.get(groups.gather()));
       return step;
     } else if (step instanceof Rel.Filter filter) {
       return new Rel.Filter(
@@ -83,6 +90,24 @@ public final class UnusedColumns {
     Rel.Order order = (Rel.Order) step;
     Set<Integer> read = with(used, order.keys().stream().map(Rel.SortKey::value).toList());
     return new Rel.Order(pruned(order.input(), read), order.keys(), order.offset(), order.limit());
+  }
+
+  private void noteDropped(LogicalGather before, LogicalGather after) {
+    Stream<Expr> keys = before.keys().stream().filter(key -> !after.keys().contains(key));
+    Stream<Expr> measured =
+        before.measures().stream()
+            .filter(each -> !after.measures().contains(each))
+            .map(Measure::argument);
+    String fields =
+        Stream.concat(keys, measured)
+            .flatMap(formula -> formula.inputs().stream())
+            .distinct()
+            .map(place -> before.scan().text().of(Expr.input(place)))
+            .filter(name -> !name.endsWith("." + TablePlan.UNUSED_TIME))
+            .collect(Collectors.joining(", "));
+    if (!fields.isEmpty()) {
+      notes.add(NAME, "columns made of %s reach no result, and are dropped".formatted(fields));
+    }
   }
 
   private Rel.Side pruned(Rel.Side side, int offset, Set<Integer> used) {

@@ -56,12 +56,18 @@ public record FormulaText(List<String> names) {
         && call.operand(0) instanceof Expr.Call test
         && test.op() == Op.EQUALS) {
       return nested(test.operand(0)) + " <> " + nested(test.operand(1));
+    } else if (call.op() == Op.NOT
+        && call.operand(0) instanceof Expr.Call test
+        && test.op() == Op.IN) {
+      return nested(test.operand(0))
+          + " NOT IN "
+          + list(test.operands().subList(1, test.operands().size()));
     }
     String sign = SIGNS.get(call.op());
     if (sign != null) {
-      boolean logical = call.op() == Op.AND;
+      boolean logical = call.op() == Op.AND || call.op() == Op.OR;
       return call.operands().stream()
-          .map(each -> logical && !is(Op.OR, each) ? of(each) : nested(each))
+          .map(each -> logical && !is(Op.OR, each) && !is(Op.AND, each) ? of(each) : nested(each))
           .collect(joining(" " + sign + " "));
     }
     return switch (call.op()) {
