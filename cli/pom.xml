@@ -120,5 +120,10 @@
       <artifactId>commons-text</artifactId>
       <version>1.14.0</version>
     </dependency>
+    <dependency>
+      <groupId>io.secstream</groupId>
+      <artifactId>secstream-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

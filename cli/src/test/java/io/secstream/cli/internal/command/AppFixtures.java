@@ -6,7 +6,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.spi.ToolProvider;
+import java.util.stream.Stream;
 
 /** The apps in the resource folder {@code apps}, as a user would have them. */
 final class AppFixtures {
@@ -27,8 +29,13 @@ final class AppFixtures {
 
   /** Returns the folder of the classes, which is beside the source. */
   static Path compile(Path source) {
-    Path classes = source.resolveSibling("classes");
-    run("javac", "-proc:none", "-cp", System.getProperty("java.class.path"), "-d", classes, source);
+    return compile(List.of(source), source.resolveSibling("classes"));
+  }
+
+  static Path compile(List<Path> sources, Path classes) {
+    Stream<Object> options =
+        Stream.of("-proc:none", "-cp", System.getProperty("java.class.path"), "-d", classes);
+    run("javac", Stream.concat(options, sources.stream()).toArray());
     return classes;
   }
 

@@ -42,8 +42,8 @@ public final class Tuple implements SecTuple {
     int index = names.indexOf(name);
     if (index < 0) {
       throw new VertexException(
-          "the tuple has no field '%s', only %s; a reading has just the fields that @EncOperations declares"
-              .formatted(name, names));
+          "the tuple has no field '%s', only %s; a reading has just the fields that @EncOperations declares, as in @EncOperations(field = \"%s\", value = CARRY), or ADD to sum it"
+              .formatted(name, names, name));
     }
     return index;
   }
