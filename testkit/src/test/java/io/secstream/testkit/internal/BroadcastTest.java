@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.secstream.api.Context;
 import io.secstream.api.EncOperations;
 import io.secstream.api.Grouping;
+import io.secstream.api.Operation;
 import io.secstream.api.SecField;
 import io.secstream.api.SecOper;
 import io.secstream.api.SecTopology;
@@ -21,7 +22,10 @@ import io.secstream.compiler.internal.CompileOptions;
 import io.secstream.compiler.internal.diagnostic.InvalidAppException;
 import io.secstream.device.internal.Outgoing;
 import io.secstream.protocol.internal.codec.Envelopes;
+import io.secstream.protocol.internal.codec.Literals;
 import io.secstream.protocol.internal.plan.Operator;
+import io.secstream.protocol.internal.value.Value;
+import io.secstream.protocol.internal.wire.Relayed;
 import io.secstream.schema.Field;
 import io.secstream.schema.Sensitivity;
 import io.secstream.schema.StreamSchema;
@@ -33,6 +37,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -166,6 +171,62 @@ class BroadcastTest {
 
     assertThat(driver.rows("bills")).containsExactlyInAnyOrderElementsOf(expected);
     assertThat(driver.rows("hours")).containsExactly("30", "30");
+  }
+
+  /** From a meter's first reading on, emits the price at every step. */
+  @EncOperations(field = "prices.price", value = Operation.CARRY)
+  static final class Ticker extends Chains.ByMinute {
+    @Override
+    public List<String> outputFields() {
+      return List.of("price");
+    }
+
+    @Override
+    public void execute(SecTuple reading, Context context) {
+      context.setTimer(context.time().plusSeconds(60));
+    }
+
+    @Override
+    public void onTimer(Context context) {
+      context.emit(context.latest("prices.price"));
+      context.setTimer(context.time().plusSeconds(60));
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"readings,prices", "prices,readings"})
+  void periodicTimerSeesEachStepsPriceWhicheverInputEndsFirst(String first, String second) {
+    SecTopology.Builder app =
+        SecTopology.builder("test").stream(Apps.meters().build()).stream(
+                prices("prices", Sensitivity.NONE))
+            .vertex(
+                "ticks", Ticker.class, Grouping.fields(STREAM, "meter").withBroadcast("prices"));
+    PlanDriver driver = Chains.drive(app, 1);
+    driver.publish(STREAM, Apps.reading("m1", 0, 1));
+    IntStream.range(0, 9).forEach(minute -> price(driver, "prices", minute, 10 + minute));
+    mark(driver, STREAM, Envelopes.watermark(at(3).toEpochMilli()));
+    mark(driver, "prices", Envelopes.watermark(at(8).toEpochMilli()));
+
+    mark(driver, first, Envelopes.end());
+    assertThat(driver.rows("ticks")).containsExactly("10", "11", "12");
+    mark(driver, second, Envelopes.end());
+
+    assertThat(driver.rows("ticks")).containsExactly("10", "11", "12", "13");
+  }
+
+  @Test
+  void relayedRowThatFitsNoBroadcastIsKeptAside() {
+    PlanDriver driver =
+        Chains.drive(billing(Sensitivity.NONE).stream(prices("prices", Sensitivity.NONE)), 1);
+    mark(
+        driver,
+        STREAM,
+        Envelopes.relayed(
+            Relayed.newBuilder().setVertex("bills").addValues(Literals.toWire(Value.of(1)))));
+
+    assertThat(driver.setAside())
+        .hasSize(3)
+        .allMatch(kept -> kept.getDetail().equals("no vertex takes such a broadcast"));
   }
 
   @Test

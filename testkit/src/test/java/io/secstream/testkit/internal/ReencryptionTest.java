@@ -20,6 +20,7 @@ import io.secstream.compiler.internal.Compilation;
 import io.secstream.compiler.internal.CompileOptions;
 import io.secstream.compiler.internal.TopologyCompiler;
 import io.secstream.compiler.internal.diagnostic.InvalidAppException;
+import io.secstream.compiler.internal.explain.Explanation;
 import io.secstream.protocol.internal.plan.Operator;
 import io.secstream.protocol.internal.plan.Scheme;
 import io.secstream.protocol.internal.plan.Tier;
@@ -35,6 +36,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Rows that go back to the cloud under another scheme. */
 class ReencryptionTest {
+  private static final String HOURS = hourly("SUM(x) AS x", "sums", "row_time", "");
   private static final String TOTAL = hourly("SUM(x) AS x", "products", "row_time", "");
 
   /** (a + b) × c, summed by the hour by a query and by a vertex. */
@@ -93,6 +95,33 @@ class ReencryptionTest {
     assertThat(driver.plan().inputsInUse()).containsExactly(STREAM);
   }
 
+  @Test
+  void failedRowFailsItsWindowThroughTwoReencryptions() {
+    PlanDriver driver =
+        drive(sumsOfProducts().reencrypt("sums", true).reencrypt("products", true), 1);
+    publish(driver, "m1", 1, 1, 1, 1);
+    publish(driver, "m1", 2, 100, 100, 1);
+    publish(driver, "m1", 61, 2, 1, 1);
+    driver.end();
+
+    assertThat(driver.rows("products"))
+        .containsExactly("2.0", "failed: a row of 'sums' failed", "3.0");
+    assertThat(driver.rows("total")).containsExactly("failed: a row of 'products' failed", "3.0");
+  }
+
+  @Test
+  void explainDrawsTheWayThroughTheTrustedTierAndBack() {
+    Explanation explained =
+        compile(sumsOfProducts().reencrypt("sums", true), Scheme.PAILLIER).explanation();
+
+    assertThat(explained.operators())
+        .filteredOn(
+            operator -> operator.name().equals("products") && operator.tier().equals("cloud"))
+        .flatExtracting(Explanation.OperatorEntry::inputs)
+        .containsExactly(new Explanation.Input("sums", "trusted"));
+    assertThat(explained.toSvg()).contains("takes each row of products");
+  }
+
   @EncOperations(field = "a", value = Operation.ADD)
   static final class ClaimsLow extends Chains.ByMinute {
     @Override
@@ -121,6 +150,8 @@ class ReencryptionTest {
 
   @Test
   void plannerFinishesUnlessRatesShowThatReencryptingCostsLess() {
+    assertThat(reasons(compile(oneSum().rate(STREAM, 1000), Scheme.SAHE), false))
+        .contains("about 12.1 ms a second, and finishing there 11.4");
     assertThat(reasons(compile(twoSums(), Scheme.SAHE), false))
         .contains("the app declares no rate");
     assertThat(reasons(compile(twoSums().rate(STREAM, 1000), Scheme.PAILLIER), false))
@@ -166,12 +197,12 @@ class ReencryptionTest {
     assertRefused(twoSums().rate("reading", 1), "did you mean 'readings'?");
   }
 
+  private static SecTopology.Builder oneSum() {
+    return app().vertex("sums", Chains.Sum.class, Grouping.shuffle(STREAM)).query("hours", HOURS);
+  }
+
   private static SecTopology.Builder twoSums() {
-    String sql = hourly("SUM(x) AS x", "sums", "row_time", "");
-    return app()
-        .vertex("sums", Chains.Sum.class, Grouping.shuffle(STREAM))
-        .query("hours", sql)
-        .query("days", sql.replace("HOUR", "DAY"));
+    return oneSum().query("days", HOURS.replace("HOUR", "DAY"));
   }
 
   private static Compilation compile(SecTopology.Builder app, Scheme additive) {

@@ -53,7 +53,8 @@ public final class RowSheets {
   private static Field fieldOf(String name, Type type) {
     return switch (type.kind()) {
       case NUMBER, NULL -> Field.decimal(name, Math.min(MAX_SCALE, type.writtenScale()));
-      case TEXT -> Field.string(name);
+      case TEXT ->
+          type.choices().isEmpty() ? Field.string(name) : Field.enumeration(name, type.choices());
       case BOOLEAN -> Field.bool(name);
       case TIME -> Field.timestamp(name);
     };

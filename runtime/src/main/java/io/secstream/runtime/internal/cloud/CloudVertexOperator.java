@@ -80,6 +80,7 @@ final class CloudVertexOperator implements CloudOperator {
     if (broadcast == null) {
       execute(reading, adders);
     } else {
+      broadcast.noteOwnTime(reading.paneStartMillis());
       host.hold(reading.paneStartMillis(), reading.copy());
     }
     advance(watermark);
@@ -107,8 +108,11 @@ final class CloudVertexOperator implements CloudOperator {
   @Override
   public void advance(long newWatermark) {
     watermark = newWatermark;
-    host.advance(
-        broadcast == null ? watermark : Math.min(watermark, broadcast.watermark()), resume);
+    if (broadcast == null) {
+      host.advance(watermark, resume);
+    } else {
+      broadcast.advance(watermark, least -> host.advance(least, resume));
+    }
   }
 
   @Override
@@ -131,8 +135,8 @@ final class CloudVertexOperator implements CloudOperator {
   public void restore(StateEntry entry) {
     if (entry.hasDeviceKeySet()) {
       requireNonNull(deviceKeySets).restore(entry.getDeviceKeySet());
-    } else if (entry.hasSender()) {
-      requireNonNull(broadcast).restore(entry.getSender());
+    } else if (entry.hasSender() || entry.hasReachedMillis()) {
+      requireNonNull(broadcast).restore(entry);
     } else {
       host.restore(entry);
     }

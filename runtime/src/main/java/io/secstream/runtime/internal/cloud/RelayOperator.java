@@ -82,7 +82,7 @@ final class RelayOperator implements CloudOperator {
     if (completeMillis > relayedMillis) {
       relayedMillis = completeMillis;
       waiting.add(newRecord().setWatermarkMillis(relayedMillis));
-      state.put(RELAYED, StateEntry.newBuilder().setRelayedMillis(relayedMillis));
+      state.put(RELAYED, StateEntry.newBuilder().setReachedMillis(relayedMillis));
     }
   }
 
@@ -97,7 +97,7 @@ final class RelayOperator implements CloudOperator {
 
   @Override
   public void restore(StateEntry entry) {
-    relayedMillis = entry.getRelayedMillis();
+    relayedMillis = entry.getReachedMillis();
   }
 
   private Relayed.Builder newRecord() {

@@ -18,15 +18,23 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
 
 /**
  * A cloud vertex's end of a {@link RelayOperator}: checks what comes, and follows its watermark.
  */
 final class RelayedStream {
+  private static final ByteKey HORIZON = StateWriter.named("horizon");
+
   private final List<Column.Single> columns;
   private final long[] watermarks;
   private final Set<Integer> changed = new HashSet<>();
+
+  /** The latest time that the vertex's own stream has had in a mark or a reading. */
+  private long horizonMillis = Watermarks.NONE;
+
+  private long storedHorizonMillis = Watermarks.NONE;
 
   RelayedStream(VertexCode.Broadcast broadcast, DeviceContract contract) {
     columns =
@@ -64,8 +72,24 @@ final class RelayedStream {
     return fits;
   }
 
-  long watermark() {
-    return Arrays.stream(watermarks).min().orElseThrow();
+  void noteOwnTime(long timeMillis) {
+    horizonMillis = Math.max(horizonMillis, timeMillis);
+  }
+
+  /**
+   * Moves the vertex to the least of both watermarks. When its own stream ends, its time runs just
+   * to that stream's horizon, or the last calls of a periodic timer would depend on which input
+   * ended first.
+   */
+  void advance(long ownWatermark, LongConsumer vertex) {
+    long relayed = Arrays.stream(watermarks).min().orElseThrow();
+    if (ownWatermark != Watermarks.END) {
+      noteOwnTime(ownWatermark);
+    }
+    vertex.accept(Math.min(relayed, Math.min(ownWatermark, horizonMillis)));
+    if (ownWatermark == Watermarks.END && relayed == Watermarks.END) {
+      vertex.accept(Watermarks.END);
+    }
   }
 
   void drain(StateWriter state) {
@@ -79,9 +103,19 @@ final class RelayedStream {
           StateEntry.newBuilder().setSender(entry));
     }
     changed.clear();
+    if (horizonMillis != storedHorizonMillis) {
+      storedHorizonMillis = horizonMillis;
+      state.put(HORIZON, StateEntry.newBuilder().setReachedMillis(horizonMillis));
+    }
   }
 
-  void restore(SenderProgress entry) {
-    watermarks[entry.getPartition()] = entry.getProgress().getWatermarkMillis();
+  void restore(StateEntry entry) {
+    if (entry.hasSender()) {
+      watermarks[entry.getSender().getPartition()] =
+          entry.getSender().getProgress().getWatermarkMillis();
+    } else {
+      horizonMillis = entry.getReachedMillis();
+      storedHorizonMillis = horizonMillis;
+    }
   }
 }

@@ -83,7 +83,9 @@ final class Uplink {
   }
 
   void sendLoss(long timeMillis) {
-    send(0, header.toBuilder().setLostMillis(timeMillis));
+    StageRecord loss = header.toBuilder().setLostMillis(timeMillis).build();
+    add(new Address(topic, 0), loss);
+    reencrypted.values().forEach(address -> add(address, loss));
   }
 
   void sendFailure(String reason) {
