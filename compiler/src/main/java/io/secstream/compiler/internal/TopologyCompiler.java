@@ -76,7 +76,7 @@ public final class TopologyCompiler {
             .map(Sheet::schema)
             .toList());
     return new Compilation(
-        plan, Explanation.of(plan, schemas, parts.trustedReasons(), log.entries()));
+        plan, Explanation.of(topology, plan, schemas, parts.trustedReasons(), log.entries()));
   }
 
   private static LogicalQuery logical(

@@ -45,8 +45,20 @@ record CloudSteps(PlanView view) {
   List<String> of(Operator.Forward forward) {
     List<String> values = view.cellsOf(forward).stream().map(SentColumn::sql).distinct().toList();
     List<String> steps = selecting(forward);
-    steps.add("passes on each reading" + (values.isEmpty() ? "" : "'s " + Phrases.and(values)));
+    steps.add(
+        "passes on each "
+            + view.sheet(forward.stream()).unit()
+            + (values.isEmpty() ? "" : "'s " + Phrases.and(values)));
     return serving(forward, steps);
+  }
+
+  List<String> of(Operator.Relay relay) {
+    SheetView sheet = view.sheet(relay.stream());
+    List<String> values =
+        relay.columns().stream().map(place -> sheet.column(place).sql()).distinct().toList();
+    return List.of(
+        "hands each reading's %s to every partition of %s"
+            .formatted(Phrases.and(values), relay.target()));
   }
 
   /** What partial sums are kept apart by. A table's sealed value stands for its row. */

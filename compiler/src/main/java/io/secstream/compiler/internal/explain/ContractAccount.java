@@ -4,6 +4,7 @@ import io.secstream.protocol.internal.plan.DeviceContract;
 import io.secstream.protocol.internal.plan.Scheme;
 import io.secstream.schema.Field;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Stream;
 
 /** Says what a device contract derives, sends and reveals of each field. */
@@ -11,7 +12,7 @@ record ContractAccount(SheetView sheet, Leakage leakage) {
   Explanation.StreamEntry stream() {
     return new Explanation.StreamEntry(
         sheet.name(),
-        sheet.isTable(),
+        sheet.kind().name().toLowerCase(Locale.ROOT),
         sheet.contract().pane().toMillis(),
         bytesOf(sheet.columns()),
         leakage.ofSheet(sheet));

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import io.secstream.api.SecTopology;
 import io.secstream.compiler.internal.rewrite.RewriteLog;
 import io.secstream.protocol.internal.plan.KeyFamily;
 import io.secstream.protocol.internal.plan.Plan;
@@ -48,11 +49,12 @@ public record Explanation(
   /**
    * A stream or table.
    *
+   * @param kind {@code stream}, {@code table}, or {@code reencrypted} for the rows of a vertex
    * @param bytes of all its columns, without the envelope around them
    * @param leakage what a table shows apart from its fields
    */
   public record StreamEntry(
-      String name, boolean table, long paneMillis, Bytes bytes, List<String> leakage) {}
+      String name, String kind, long paneMillis, Bytes bytes, List<String> leakage) {}
 
   /**
    * A field, which is not sent if it has no schemes.
@@ -110,11 +112,12 @@ public record Explanation(
    * @param trustedReasons why a query or vertex runs wholly in the trusted tier, by its name
    */
   public static Explanation of(
+      SecTopology topology,
       Plan plan,
       List<StreamSchema> schemas,
       Map<String, String> trustedReasons,
       List<RewriteLog.Entry> rewrites) {
-    PlanView view = new PlanView(plan, schemas);
+    PlanView view = new PlanView(topology, plan, schemas);
     Leakage leakage = new Leakage(view);
     List<ContractAccount> contracts =
         view.sheets().stream().map(sheet -> new ContractAccount(sheet, leakage)).toList();

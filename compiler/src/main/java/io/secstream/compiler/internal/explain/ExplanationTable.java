@@ -44,9 +44,11 @@ final class ExplanationTable {
   private static String fields(
       Explanation.StreamEntry stream, List<Explanation.FieldEntry> fields) {
     String title =
-        (stream.table()
-                ? "Table %s: %s bytes of values per row"
-                : "Stream %s: %s bytes of values per reading")
+        (switch (stream.kind()) {
+              case "stream" -> "Stream %s: %s bytes of values per reading";
+              case "table" -> "Table %s: %s bytes of values per row";
+              default -> "Re-encrypted rows of %s: %s bytes of values per row";
+            })
             .formatted(stream.name(), stream.bytes());
     return headed(
         title,
@@ -68,7 +70,7 @@ final class ExplanationTable {
   private static String derived(
       Explanation.StreamEntry stream, List<Explanation.DerivedValue> values) {
     return section(
-        stream.table() ? "Derived from each row" : "Devices derive",
+        stream.kind().equals("stream") ? "Devices derive" : "The trusted tier derives",
         values.stream()
             .filter(value -> value.stream().equals(stream.name()))
             .map(value -> List.of(value.name(), labels(value.schemes(), ", "), value.sql())));
@@ -116,7 +118,7 @@ final class ExplanationTable {
 
   private static String trustedWork(List<Explanation.TrustedWork> work) {
     return headed(
-        "Work of the trusted tier",
+        "Work of the trusted tier, at most",
         List.of("NAME", "PER READING", "PER WINDOW"),
         work.stream().map(each -> List.of(each.name(), each.perReading(), each.perWindow())));
   }

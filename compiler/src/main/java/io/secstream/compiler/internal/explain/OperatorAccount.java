@@ -7,13 +7,13 @@ import io.secstream.protocol.internal.plan.VertexCode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
 
 /** Says what each operator of a plan does, what it reads, and why it is in the trusted tier. */
 record OperatorAccount(PlanView view, Map<String, String> trustedReasons) {
   static final String DEVICE = "device";
-  private static final String RELAY = "#broadcast";
 
   private static final String HOLDS_KEYS = "only this tier can decrypt";
 
@@ -26,19 +26,12 @@ record OperatorAccount(PlanView view, Map<String, String> trustedReasons) {
     for (Stage stage : view.plan().stages()) {
       stage.operators().forEach(operator -> entries.add(entry(operator, stage.tier())));
     }
-    return List.copyOf(entries);
+    return new Flow(entries).leadingTo(entries);
   }
 
   private static Explanation.OperatorEntry sender(SheetView sheet) {
     String kind = sheet.contract().plaintext() ? "encode" : "encrypt";
-    List<String> sent =
-        sheet.valueNames().stream()
-            .filter(
-                name -> sheet.columns().stream().anyMatch(column -> column.values().contains(name)))
-            .toList();
-    String does =
-        "checks each %s, and sends %s"
-            .formatted(sheet.unit(), sent.isEmpty() ? "none of its values" : Phrases.and(sent));
+    String does = "checks each %s, and sends %s".formatted(sheet.unit(), valuesSent(sheet));
     return sheet.isTable()
         ? new Explanation.OperatorEntry(
             sheet.name(),
@@ -52,6 +45,15 @@ record OperatorAccount(PlanView view, Map<String, String> trustedReasons) {
             sheet.name(), kind, DEVICE, sheet.name(), List.of(), List.of(does), null);
   }
 
+  private static String valuesSent(SheetView sheet) {
+    List<String> sent =
+        sheet.valueNames().stream()
+            .filter(
+                name -> sheet.columns().stream().anyMatch(column -> column.values().contains(name)))
+            .toList();
+    return sent.isEmpty() ? "none of its values" : Phrases.and(sent);
+  }
+
   private Explanation.OperatorEntry entry(Operator operator, Tier tier) {
     String kind;
     List<String> does;
@@ -63,7 +65,7 @@ record OperatorAccount(PlanView view, Map<String, String> trustedReasons) {
       does = new CloudSteps(view).of(forward);
     } else if (operator instanceof Operator.RunVertex vertex) {
       kind = "vertex";
-      does = List.of(running(vertex));
+      does = Stream.concat(Stream.of(running(vertex)), broadcastOf(vertex).stream()).toList();
     } else if (operator instanceof Operator.RunQuery run) {
       kind = trustedReasons.containsKey(run.name()) ? "aggregate" : "merge-sums";
       does = QuerySteps.of(view, run);
@@ -73,10 +75,13 @@ record OperatorAccount(PlanView view, Map<String, String> trustedReasons) {
     } else if (operator instanceof Operator.Reencrypt) {
       kind = "reencrypt";
       does =
-          List.of("opens the vertex's rows, and encrypts them anew as stream " + operator.name());
+          List.of(
+              "opens the vertex's rows",
+              "sends the cloud %s of each, encrypted anew"
+                  .formatted(valuesSent(view.sheet(operator.name()))));
     } else if (operator instanceof Operator.Relay relay) {
       kind = "relay";
-      does = List.of("hands each reading to every partition of " + relay.target());
+      does = new CloudSteps(view).of(relay);
     } else {
       boolean combines = ((Operator.OpenRows) operator).combine();
       kind = "open-rows";
@@ -84,7 +89,7 @@ record OperatorAccount(PlanView view, Map<String, String> trustedReasons) {
           List.of("opens the vertex's rows" + (combines ? " and merges them by its combiner" : ""));
     }
     return new Explanation.OperatorEntry(
-        operator.name() + (operator instanceof Operator.Relay ? RELAY : ""),
+        view.nameOf(operator),
         kind,
         tier.label(),
         operator.stream(),
@@ -98,7 +103,7 @@ record OperatorAccount(PlanView view, Map<String, String> trustedReasons) {
         tier == Tier.CLOUD
             ? operator.inputs().stream().map(source -> cloudInput(operator, source))
             : view.feedsOf(operator).stream()
-                .map(feed -> new Explanation.Input(feed.name(), Tier.CLOUD.label()));
+                .map(feed -> new Explanation.Input(view.nameOf(feed), Tier.CLOUD.label()));
     return Stream.concat(
             records,
             Stream.concat(view.nodesReadBy(operator).stream(), operator.tables().stream())
@@ -111,18 +116,25 @@ record OperatorAccount(PlanView view, Map<String, String> trustedReasons) {
     return source.equals(cloud.stream())
         ? new Explanation.Input(
             source, view.plan().isReencrypted(source) ? Tier.TRUSTED.label() : DEVICE)
-        : new Explanation.Input(cloud.name() + RELAY, Tier.CLOUD.label());
+        : new Explanation.Input(cloud.name() + PlanView.BROADCAST, Tier.CLOUD.label());
   }
 
   private String reasonFor(Operator operator) {
     String planned = trustedReasons.get(operator.name());
-    if (planned != null) {
+    if (operator instanceof Operator.Reencrypt) {
+      return HOLDS_KEYS + ", and its readers stay in the cloud because " + planned;
+    } else if (planned != null) {
       return TrustedReason.of(planned).cause();
     }
     return PlanView.gathersOf(operator).stream().allMatch(gather -> gather.joins().isEmpty())
         ? HOLDS_KEYS
         : HOLDS_KEYS
             + ", and the cloud makes only inner joins that equate two low or two public fields";
+  }
+
+  private static Optional<String> broadcastOf(Operator.RunVertex vertex) {
+    return Optional.ofNullable(vertex.code().broadcast())
+        .map(broadcast -> "looks up the latest rows of " + broadcast.source());
   }
 
   /** Names each constant and the schemes under which the cloud gets it, but never its value. */
@@ -140,6 +152,9 @@ record OperatorAccount(PlanView view, Map<String, String> trustedReasons) {
     }
     String state =
         code.keyFields().isEmpty() ? "" : ", with state for each " + Phrases.and(code.keyFields());
-    return "runs " + code.className().replaceFirst(".*[.$]", "") + state + constants;
+    boolean readsNode =
+        !view.plan().hasSource(vertex.stream()) || view.plan().isReencrypted(vertex.stream());
+    String input = readsNode ? " on the rows of " + vertex.stream() : "";
+    return "runs " + code.className().replaceFirst(".*[.$]", "") + input + state + constants;
   }
 }

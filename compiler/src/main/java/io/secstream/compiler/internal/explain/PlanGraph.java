@@ -1,7 +1,6 @@
 package io.secstream.compiler.internal.explain;
 
 import io.secstream.compiler.internal.text.TerminalText;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
@@ -36,11 +35,8 @@ record PlanGraph(String title, List<Node> nodes) {
   record Node(Lane lane, List<String> name, List<String> text, List<Integer> inputs) {}
 
   static PlanGraph of(Explanation explanation) {
-    List<Explanation.OperatorEntry> all = explanation.operators();
-    List<Explanation.OperatorEntry> ordered = new ArrayList<>();
-    all.stream()
-        .filter(result -> all.stream().noneMatch(other -> inputsOf(other, all).contains(result)))
-        .forEach(result -> addAfterInputs(result, all, ordered));
+    Flow flow = new Flow(explanation.operators());
+    List<Explanation.OperatorEntry> ordered = flow.leadingTo(flow.ends());
     return new PlanGraph(
         TerminalText.printable(explanation.app())
             + (explanation.plaintext() ? " (encryption is OFF)" : ""),
@@ -51,26 +47,8 @@ record PlanGraph(String title, List<Node> nodes) {
                         Lane.valueOf(operator.tier().toUpperCase(Locale.ROOT)),
                         wrapped(operator.name(), TEXT_WIDTH),
                         operator.does().stream().flatMap(step -> bullet(step).stream()).toList(),
-                        inputsOf(operator, all).stream().map(ordered::indexOf).toList()))
+                        flow.inputsOf(operator).stream().map(ordered::indexOf).toList()))
             .toList());
-  }
-
-  private static void addAfterInputs(
-      Explanation.OperatorEntry operator,
-      List<Explanation.OperatorEntry> all,
-      List<Explanation.OperatorEntry> ordered) {
-    if (!ordered.contains(operator)) {
-      inputsOf(operator, all).forEach(input -> addAfterInputs(input, all, ordered));
-      ordered.add(operator);
-    }
-  }
-
-  private static List<Explanation.OperatorEntry> inputsOf(
-      Explanation.OperatorEntry operator, List<Explanation.OperatorEntry> all) {
-    return all.stream()
-        .filter(
-            other -> operator.inputs().contains(new Explanation.Input(other.name(), other.tier())))
-        .toList();
   }
 
   private static List<String> bullet(String step) {

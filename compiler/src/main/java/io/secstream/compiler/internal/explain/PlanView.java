@@ -2,6 +2,9 @@ package io.secstream.compiler.internal.explain;
 
 import static java.util.Objects.requireNonNull;
 
+import io.secstream.api.Context;
+import io.secstream.api.SecTopology;
+import io.secstream.api.SecVertex;
 import io.secstream.protocol.internal.plan.Operator;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.plan.Tier;
@@ -15,23 +18,26 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A plan, with its places and names resolved. */
 final class PlanView {
+  static final String BROADCAST = "#broadcast";
+  private final SecTopology topology;
   private final Plan plan;
   private final Map<String, SheetView> sheets = new LinkedHashMap<>();
 
   private final Map<String, StreamSchema> rowsInClear = new HashMap<>();
 
-  PlanView(Plan plan, List<StreamSchema> schemas) {
+  PlanView(SecTopology topology, Plan plan, List<StreamSchema> schemas) {
+    this.topology = topology;
     this.plan = plan;
     for (StreamSchema schema : schemas) {
       String name = schema.name();
       boolean isTable = plan.tables().stream().anyMatch(table -> table.name().equals(name));
       if (isTable || plan.hasSource(name)) {
-        sheets.put(
-            name, new SheetView(plan.contract(name), schema, isTable ? plan.table(name) : null));
+        sheets.put(name, new SheetView(plan, schema));
       } else {
         rowsInClear.put(name, schema);
       }
@@ -53,6 +59,41 @@ final class PlanView {
   /** The queries and vertices whose rows a trusted operator takes in the clear. */
   List<String> nodesReadBy(Operator trusted) {
     return trusted.inputs().stream().filter(rowsInClear::containsKey).toList();
+  }
+
+  /** Whether this is a vertex that can emit from a timer, and so need not emit for each reading. */
+  boolean hasTimers(String node) {
+    return topology.vertices().stream()
+        .anyMatch(vertex -> vertex.name().equals(node) && handlesTimers(vertex.type()));
+  }
+
+  private static boolean handlesTimers(Class<? extends SecVertex> type) {
+    try {
+      return type.getMethod("onTimer", Context.class).getDeclaringClass() != SecVertex.class;
+    } catch (NoSuchMethodException | LinkageError e) {
+      // Some method names a class that the jar lacks. That need not stop the app.
+      return true;
+    }
+  }
+
+  /** A vertex's second cloud operator, which brings it its broadcast, needs a name of its own. */
+  String nameOf(Operator cloud) {
+    boolean broadcasts =
+        cloud instanceof Operator.Relay
+            || (cloud instanceof Operator.Forward
+                && trustedOperator(cloud.name())
+                    .filter(
+                        trusted ->
+                            trusted instanceof Operator.RunVertex
+                                && !trusted.stream().equals(cloud.stream()))
+                    .isPresent());
+    return cloud.name() + (broadcasts ? BROADCAST : "");
+  }
+
+  Optional<Operator> trustedOperator(String name) {
+    return operators(Tier.TRUSTED).stream()
+        .filter(operator -> operator.name().equals(name))
+        .findFirst();
   }
 
   List<String> fieldsOfNode(String node) {

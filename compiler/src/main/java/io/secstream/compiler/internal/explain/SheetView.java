@@ -3,6 +3,7 @@ package io.secstream.compiler.internal.explain;
 import io.secstream.compiler.internal.typing.FormulaText;
 import io.secstream.protocol.internal.expr.Expr;
 import io.secstream.protocol.internal.plan.DeviceContract;
+import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.plan.TablePlan;
 import io.secstream.schema.Field;
 import io.secstream.schema.StreamSchema;
@@ -14,14 +15,29 @@ import org.jspecify.annotations.Nullable;
 
 /** A stream or table: what its author declared, beside the contract that came of it. */
 final class SheetView {
+  /** What its records are. */
+  enum Kind {
+    STREAM,
+    TABLE,
+    REENCRYPTED
+  }
+
+  private final Kind kind;
   private final DeviceContract contract;
   private final StreamSchema schema;
   private final @Nullable TablePlan table;
 
-  SheetView(DeviceContract contract, StreamSchema schema, @Nullable TablePlan table) {
-    this.contract = contract;
+  SheetView(Plan plan, StreamSchema schema) {
+    String name = schema.name();
+    this.contract = plan.contract(name);
     this.schema = schema;
-    this.table = table;
+    this.table = plan.hasSource(name) ? null : plan.table(name);
+    this.kind =
+        table != null ? Kind.TABLE : plan.isReencrypted(name) ? Kind.REENCRYPTED : Kind.STREAM;
+  }
+
+  Kind kind() {
+    return kind;
   }
 
   String name() {
@@ -38,7 +54,7 @@ final class SheetView {
 
   /** What one record is called. */
   String unit() {
-    return isTable() ? "row" : "reading";
+    return kind == Kind.STREAM ? "reading" : "row";
   }
 
   /** The field of which the cloud sees the pane, if there is one. */

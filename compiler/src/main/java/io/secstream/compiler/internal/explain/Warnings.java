@@ -1,5 +1,7 @@
 package io.secstream.compiler.internal.explain;
 
+import static java.util.Objects.requireNonNull;
+
 import io.secstream.protocol.internal.plan.Operator;
 import io.secstream.protocol.internal.plan.Source;
 import io.secstream.protocol.internal.plan.Tier;
@@ -12,7 +14,6 @@ import java.util.Optional;
 
 /** Finds what a plan's author may not have meant: leaks, costly queries and lost readings. */
 record Warnings(PlanView view, Leakage leakage, Map<String, String> trustedReasons) {
-  private static final String PER_READING = "trusted-work-per-reading";
 
   List<Explanation.Warning> all() {
     List<Explanation.Warning> warnings = new ArrayList<>();
@@ -27,27 +28,38 @@ record Warnings(PlanView view, Leakage leakage, Map<String, String> trustedReaso
   }
 
   private Optional<Explanation.Warning> perReading(Operator trusted) {
-    String planned = trustedReasons.get(trusted.name());
-    if (planned != null
-        && view.feedsOf(trusted).stream().anyMatch(Operator.Forward.class::isInstance)) {
-      TrustedReason reason = TrustedReason.of(planned);
-      return Optional.of(
-          new Explanation.Warning(
-              PER_READING,
-              trusted.name(),
-              "the trusted tier works for every reading, since " + reason.cause(),
-              reason.mend()));
+    String name = trusted.name();
+    for (Operator feed : view.feedsOf(trusted)) {
+      if (feed instanceof Operator.Forward) {
+        TrustedReason reason = TrustedReason.of(requireNonNull(trustedReasons.get(name), name));
+        // Re-encrypted fields are always high, so the planner's mends do not apply to them.
+        return perReading(
+            name,
+            "works for every reading, since " + reason.cause(),
+            view.plan().isReencrypted(feed.stream())
+                ? "aggregate only sums and counts, or turn off the re-encryption of "
+                    + feed.stream()
+                : reason.mend());
+      } else if (feed instanceof Operator.RunVertex && !view.hasTimers(name)) {
+        return perReading(
+            name,
+            "may %s a row for every reading, since the vertex emits only from execute"
+                .formatted(trusted instanceof Operator.Reencrypt ? "re-encrypt" : "decrypt"),
+            "unless it emits rarely, keep a total in state and emit that from onTimer");
+      } else if (WorkAccount.isPerReading(feed)) {
+        return perReading(
+            name,
+            "may work for every reading, since the query emits on each change",
+            "set 'emit' to a period, such as every 1m");
+      }
     }
-    return view.feedsOf(trusted).stream()
-        .filter(WorkAccount::isPerReading)
-        .findFirst()
-        .map(
-            feed ->
-                new Explanation.Warning(
-                    PER_READING,
-                    trusted.name(),
-                    "the trusted tier may work for every reading, since it emits on each change",
-                    "set 'emit' to a period, such as every 1m"));
+    return Optional.empty();
+  }
+
+  private static Optional<Explanation.Warning> perReading(String name, String work, String mend) {
+    return Optional.of(
+        new Explanation.Warning(
+            "trusted-work-per-reading", name, "the trusted tier " + work, mend));
   }
 
   /** Corrections revise only the windows of queries, and an endless one never closes. */

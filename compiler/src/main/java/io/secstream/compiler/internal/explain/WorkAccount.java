@@ -29,7 +29,7 @@ record WorkAccount(PlanView view) {
     List<Operator> feeds = view.feedsOf(trusted);
     for (Operator feed : feeds) {
       String first = view.servedBy(feed).get(0);
-      String from = feeds.size() == 1 ? "" : "from " + feed.name() + ", ";
+      String from = feeds.size() == 1 ? "" : "from " + view.nameOf(feed) + ", ";
       if (!first.equals(trusted.name())) {
         (isPerReading(feed) ? perReading : perWindow)
             .add(from + "uses what it has opened for " + first);
@@ -37,31 +37,56 @@ record WorkAccount(PlanView view) {
         (isPerReading(feed) ? perReading : perWindow).add(from + opening(sums));
         perWindow.addAll(schemeCosts(sumsOf(sums)));
       } else if (feed instanceof Operator.RunVertex vertex) {
-        perReading.add("opens any row that execute emits");
-        perWindow.add("opens any row that a timer emits");
+        String opens =
+            trusted instanceof Operator.Reencrypt
+                ? "opens it and " + counting("encrypts", view.sheet(vertex.name()).columns())
+                : "opens it";
+        boolean hasTimers = view.hasTimers(vertex.name());
+        perReading.add("if execute emits a row, " + opens);
+        if (hasTimers) {
+          perWindow.add("if a timer emits a row, " + opens);
+        }
         SheetView sheet = view.sheet(vertex.stream());
-        perWindow.addAll(
-            schemeCosts(
-                vertex.code().inputs().stream()
-                    .flatMap(input -> input.columns().stream())
-                    .map(sheet::column)
-                    .toList()));
+        (hasTimers ? perWindow : perReading)
+            .addAll(
+                schemeCosts(
+                    vertex.code().inputs().stream()
+                        .flatMap(input -> input.columns().stream())
+                        .map(sheet::column)
+                        .toList()));
       } else {
         perReading.add(from + opening(view.cellsOf(feed)) + whichReadings(feed));
       }
     }
-    view.nodesReadBy(trusted)
-        .forEach(node -> perReading.add("takes any row that " + node + " gives"));
-    if (trusted instanceof Operator.Reencrypt) {
-      perReading.add("encrypts each row anew");
-    } else if (trusted instanceof Operator.RunVertex) {
-      perReading.add("runs the vertex");
-      perWindow.add("fires its timers");
+    for (String node : view.nodesReadBy(trusted)) {
+      String takes = "takes any row that " + node + " gives";
+      boolean followsReadings = followsReadings(node);
+      if (followsReadings) {
+        perReading.add(takes);
+      }
+      if (!followsReadings || view.hasTimers(node)) {
+        perWindow.add(takes);
+      }
+    }
+    if (trusted instanceof Operator.RunVertex) {
+      (perReading.isEmpty() ? perWindow : perReading).add("runs the vertex");
+      if (view.hasTimers(trusted.name())) {
+        perWindow.add("fires its timers");
+      }
     } else if (trusted instanceof Operator.RunQuery && perWindow.isEmpty()) {
       perWindow.add("finishes each group");
     }
     trusted.tables().forEach(table -> perWindow.add(loading(view.sheet(table))));
     return new Explanation.TrustedWork(trusted.name(), joined(perReading), joined(perWindow));
+  }
+
+  /** Whether a node can give a row for each reading, and not only for each window. */
+  private boolean followsReadings(String node) {
+    Operator operator = view.trustedOperator(node).orElseThrow();
+    return operator instanceof Operator.RunQuery run
+        ? run.query().cadence().followsEachChange()
+        : !view.feedsOf(operator).isEmpty()
+            || view.nodesReadBy(operator).stream().anyMatch(this::followsReadings);
   }
 
   /** Whether the cloud may send a record for every reading. */
@@ -110,15 +135,20 @@ record WorkAccount(PlanView view) {
   }
 
   private static String opening(List<SentColumn> columns) {
+    return counting("decrypts", columns);
+  }
+
+  private static String counting(String verb, List<SentColumn> columns) {
     Map<Scheme, Integer> counts = new EnumMap<>(Scheme.class);
     columns.stream()
         .map(SentColumn::scheme)
         .filter(Scheme::hasKey)
         .forEach(scheme -> counts.merge(scheme, 1, Integer::sum));
     if (counts.isEmpty()) {
-      return "reads 1 record";
+      return "handles 1 record";
     }
-    return "decrypts "
+    return verb
+        + " "
         + Phrases.and(
             counts.entrySet().stream()
                 .map(count -> Phrases.count(count.getValue(), count.getKey().label() + " value"))
