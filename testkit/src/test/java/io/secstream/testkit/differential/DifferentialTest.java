@@ -7,6 +7,8 @@ import io.secstream.compiler.internal.TopologyCompiler;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.testkit.internal.PlanDriver;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -18,6 +20,7 @@ import org.junit.jupiter.api.Test;
 class DifferentialTest {
   private static final int CASES = 200;
   private static final int MORE_CASES = 5000;
+  private static final int MAX_FAILURES = 5;
 
   @Test
   void generatedAppsGiveTheOraclesRowsAndLeakNothing() {
@@ -39,8 +42,19 @@ class DifferentialTest {
 
   private static Coverage run(long firstSeed, int count) {
     Coverage coverage = new Coverage();
-    for (long seed = firstSeed; seed < firstSeed + count; seed++) {
-      check(seed, coverage);
+    List<AssertionError> failures = new ArrayList<>();
+    for (long seed = firstSeed;
+        seed < firstSeed + count && failures.size() < MAX_FAILURES;
+        seed++) {
+      try {
+        check(seed, coverage);
+      } catch (AssertionError failure) {
+        failures.add(failure);
+      }
+    }
+    if (!failures.isEmpty()) {
+      failures.stream().skip(1).forEach(failures.get(0)::addSuppressed);
+      throw failures.get(0);
     }
     System.out.println(count + " cases, " + coverage);
     return coverage;

@@ -41,7 +41,7 @@ final class Domains {
   }
 
   Domain any(String name) {
-    return switch (dice.between(0, 8)) {
+    return switch (dice.between(0, 10)) {
       case 0, 1 -> number(name);
       case 2 -> rated(Field.bool(name), List.of(true, false));
       case 3 -> time(name);
@@ -49,7 +49,7 @@ final class Domains {
         List<String> choices = dice.shuffled(List.of("oak", "elm", "ash", "Ash", "a%b"));
         yield rated(Field.enumeration(name, choices), choices);
       }
-      case 5 -> composite(name);
+      case 5, 9, 10 -> composite(name);
       case 6 -> sentence(name);
       default ->
           rated(

@@ -1,6 +1,7 @@
 package io.secstream.testkit.differential;
 
 import io.secstream.protocol.internal.value.Value;
+import io.secstream.schema.Sensitivity;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;
@@ -32,7 +33,28 @@ record Formulas(Dice dice, Timeline timeline, Oracle oracle, String table, List<
   /** An expression of any kind that reads a column. */
   Term any(int depth) {
     Term column = dice.pick(columns);
+    if (depth > 0 && dice.percent(15)) {
+      return dice.any(columns, Predicates::isSplit).map(this::splitPart).orElse(column);
+    }
     return depth == 0 ? column : of(column.kind(), depth);
+  }
+
+  /** The same, over the fields whose values the cloud may compare, if there are any. */
+  Formulas withoutHighFields() {
+    List<Term> fields =
+        columns.stream()
+            .filter(
+                each -> each.origin() != null && each.origin().sensitivity() != Sensitivity.HIGH)
+            .toList();
+    return fields.isEmpty() ? this : new Formulas(dice, timeline, oracle, table, fields);
+  }
+
+  /** Often of two tests, which may be of a reading and of a table. */
+  Term branchCondition() {
+    return dice.percent(50)
+        ? condition(dice.between(0, 1))
+        : Term.of(
+            Kind.BOOLEAN, dice.oneOf("($1 OR $2)", "($1 AND $2)"), condition(0), condition(0));
   }
 
   Term condition(int depth) {
@@ -66,7 +88,7 @@ record Formulas(Dice dice, Timeline timeline, Oracle oracle, String table, List<
   /** Sums, products and choices of numbers: what can come apart into factors and summands. */
   Term polynomial(int depth) {
     if (depth == 0) {
-      return operand(Kind.NUMBER, 0);
+      return dice.percent(50) ? of(Kind.NUMBER, 0) : operand(Kind.NUMBER, 0);
     }
     Term left = polynomial(depth - 1);
     Term right = polynomial(dice.between(0, depth - 1));
@@ -75,11 +97,7 @@ record Formulas(Dice dice, Timeline timeline, Oracle oracle, String table, List<
       case 1, 2 ->
           typed(
               Term.of(
-                  Kind.NUMBER,
-                  "CASE WHEN $1 THEN $2 ELSE $3 END",
-                  condition(dice.between(0, 1)),
-                  left,
-                  right));
+                  Kind.NUMBER, "CASE WHEN $1 THEN $2 ELSE $3 END", branchCondition(), left, right));
       default -> arithmetic(left, right);
     };
   }
@@ -114,7 +132,7 @@ record Formulas(Dice dice, Timeline timeline, Oracle oracle, String table, List<
         text.origin() != null && !text.origin().field().delimiter().isEmpty() && dice.percent(85)
             ? text.origin().field().delimiter()
             : dice.oneOf(" ", "a", "-");
-    String arguments = "($1, '%s', %s)".formatted(delimiter, dice.between(1, 4));
+    String arguments = "($1, '%s', %s)".formatted(delimiter, dice.oneOf(1, 1, 2, 2, 3, 4));
     return Term.of(
         Kind.TEXT, "SPLIT_PART" + arguments, "java_splitPart" + arguments, List.of(text));
   }

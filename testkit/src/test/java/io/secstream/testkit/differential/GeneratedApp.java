@@ -27,7 +27,8 @@ record GeneratedApp(
   static GeneratedApp of(Dice dice, Timeline timeline, Oracle oracle) {
     Sheets sheets = new Sheets(dice, timeline, oracle);
     List<Sheets.Readings> streams = dice.several(1, 2, () -> sheets.stream(oracle.fresh("s")));
-    List<Sheets.Table> tables = dice.several(0, 2, () -> sheets.table(oracle.fresh("t")));
+    List<Sheets.Table> tables =
+        dice.several(dice.oneOf(0, 1), 2, () -> sheets.table(oracle.fresh("t")));
     SecTopology.Builder app = SecTopology.builder("generated").timezone(timeline.zone());
     streams.forEach(stream -> app.stream(stream.schema()));
     tables.forEach(table -> app.table(table.schema()));
@@ -39,7 +40,7 @@ record GeneratedApp(
             streams.stream().map(Sheets.Readings::relation).toList(),
             tables.stream().map(Sheets.Table::relation).toList());
     Map<String, Select> queries = new LinkedHashMap<>();
-    for (int left = dice.between(1, 6); left > 0; left--) {
+    for (int left = dice.between(1, 8); left > 0; left--) {
       String name = oracle.fresh("q");
       Select query = generator.next(name);
       Emit early =

@@ -2,22 +2,27 @@ package io.secstream.testkit.differential;
 
 import java.util.List;
 
-/** Makes aggregates over the rows that some formulas read. */
-record Measures(Formulas rows) {
+/**
+ * Makes aggregates.
+ *
+ * @param rows for what is counted or added
+ * @param compared for extremes and distinct values
+ */
+record Measures(Formulas rows, Formulas compared) {
   private static final String FINE_ARGUMENT = "CAST($1 AS " + Term.FINE + ")";
 
   Term any() {
     Dice dice = rows.dice();
     int depth = dice.oneOf(0, 0, 0, 1, 1, 2);
     Term number =
-        dice.percent(25) ? rows.polynomial(dice.between(1, 3)) : rows.of(Kind.NUMBER, depth);
-    String distinct = dice.percent(12) ? "DISTINCT " : "";
-    Term summand = distinct.isEmpty() ? number : number.asSettled();
+        dice.percent(50) ? rows.polynomial(dice.oneOf(1, 1, 2, 3)) : rows.of(Kind.NUMBER, depth);
+    String distinct = dice.percent(10) ? "DISTINCT " : "";
+    Term summand = distinct.isEmpty() ? number : compared.of(Kind.NUMBER, depth).asSettled();
     int choice = dice.between(0, 2 * number.degree() > Formulas.MAX_DEGREE ? 11 : 13);
     return switch (choice) {
       case 0 -> count("COUNT(*)", number);
       case 1 -> count("COUNT($1)", rows.any(depth));
-      case 2 -> count("COUNT(DISTINCT $1)", rows.any(depth).asSettled());
+      case 2 -> count("COUNT(DISTINCT $1)", compared.any(depth).asSettled());
       case 3, 4, 5, 6, 7 -> {
         String call = "SUM(" + distinct + "$1)";
         yield filtered(Kind.NUMBER, call, call.replace("$1", FINE_ARGUMENT), summand);
@@ -28,9 +33,9 @@ record Measures(Formulas rows) {
                   "AVG(" + distinct + "$1)",
                   "AVG(" + distinct + FINE_ARGUMENT + ")",
                   summand)
-              .with(Term.Precision.QUOTIENT, number.degree());
+              .with(Term.Precision.QUOTIENT, summand.degree());
       case 9, 10, 11 -> {
-        Term value = rows.any(depth);
+        Term value = dice.percent(40) ? compared.of(Kind.NUMBER, 0) : compared.any(depth);
         String call = dice.oneOf("MIN($1)", "MAX($1)");
         yield filtered(value.kind(), call, call, value);
       }
@@ -64,10 +69,6 @@ record Measures(Formulas rows) {
       return Term.of(kind, sql, h2, List.of(argument));
     }
     String filter = " FILTER (WHERE $2)";
-    return Term.of(
-        kind,
-        sql + filter,
-        h2 + filter,
-        List.of(argument, rows.condition(rows.dice().between(0, 1))));
+    return Term.of(kind, sql + filter, h2 + filter, List.of(argument, rows.branchCondition()));
   }
 }

@@ -133,7 +133,7 @@ final class Predicates {
     if (isSplit(subject) && dice.percent(70)) {
       String delimiter = delimiterOf(subject);
       cut = dice.oneOf(sample.indexOf(delimiter), sample.lastIndexOf(delimiter));
-      cut = cut < 0 ? 0 : cut + delimiter.length();
+      cut = Math.min(sample.length(), cut + delimiter.length() + dice.oneOf(0, 0, 1, 4));
     }
     boolean escapes = dice.percent(25);
     UnaryOperator<String> quoted = text -> escapes ? text.replaceAll("[%_]", "!$0") : text;
@@ -164,7 +164,7 @@ final class Predicates {
     return values.isEmpty() ? "elm" : ((Value.Text) dice.pick(values)).value();
   }
 
-  private static boolean isSplit(Term text) {
+  static boolean isSplit(Term text) {
     return text.origin() != null && !text.origin().field().delimiter().isEmpty();
   }
 

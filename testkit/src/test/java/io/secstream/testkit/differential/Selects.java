@@ -81,8 +81,10 @@ record Selects(Dice dice, Timeline timeline, Oracle oracle) {
       keys.addAll(input.times());
     }
     Formulas formulas = over(rows);
+    // One high key or extreme sends every reading to the trusted tier, past most rewrites.
+    Formulas compared = dice.percent(65) ? formulas.withoutHighFields() : formulas;
     boolean hasBounds = grouping == Grouping.WINDOW && !keys.isEmpty();
-    for (Term key : dice.several(0, 2, () -> key(formulas))) {
+    for (Term key : dice.several(0, 2, () -> key(compared))) {
       // A number would be a position, and a computed time could ask for other windows.
       boolean usable =
           key.h2().matches(".*\\bc[0-9]+\\b.*")
@@ -92,7 +94,8 @@ record Selects(Dice dice, Timeline timeline, Oracle oracle) {
       }
     }
     boolean distinct = !keys.isEmpty() && dice.percent(8);
-    List<Term> measures = distinct ? List.of() : dice.several(1, 3, new Measures(formulas)::any);
+    List<Term> measures =
+        distinct ? List.of() : dice.several(1, 4, new Measures(formulas, compared)::any);
     Relation groups = groups(rows, keys, measures);
     if (distinct) {
       return Body.listing("SELECT DISTINCT", groups, groups.columns(), prefix, clauses);
@@ -197,8 +200,9 @@ record Selects(Dice dice, Timeline timeline, Oracle oracle) {
               + order.stream().map(Term::sql).collect(joining(", "))
               + (limit == Integer.MAX_VALUE ? "" : " LIMIT " + limit)
               + (offset == 0 ? "" : " OFFSET " + offset);
-      h2.add("ROW_NUMBER() OVER (PARTITION BY ws ORDER BY " + Relation.listed(order) + ") place");
-      kept = " QUALIFY place - " + offset + " BETWEEN 1 AND " + limit;
+      String place = "ROW_NUMBER() OVER (PARTITION BY ws ORDER BY " + Relation.listed(order) + ")";
+      h2.add(place + " place");
+      kept = " QUALIFY " + place + " - " + offset + " BETWEEN 1 AND " + limit;
     }
     String table = oracle.table("SELECT " + String.join(", ", h2) + " FROM " + rows.table() + kept);
     return new Select(
