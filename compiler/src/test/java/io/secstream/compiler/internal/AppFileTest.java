@@ -142,6 +142,7 @@ class AppFileTest {
           {type: int, column: [a, 2]}    | 31 | 'column' mixes names and numbers
           {type: int, as: metre + 1}     | 27 | field 'kw': there is no field 'metre' here; did you mean 'meter'?
           {type: int, as: meter}         | 27 | field 'kw': the field needs a number, but gets text
+          {type: enum, values: [a], as: "'b'"} | 42 | field 'kw': 'b' is no value of this enum
           {type: int, as: kw + 1}        | 27 | field 'kw': 'kw' is derived only later
           {type: int, as: 1, column: 2}  | 38 | a field with 'as' is not read from a file
           {type: int, unique: ture}      | 31 | unknown value 'ture'; did you mean 'true'?

@@ -30,6 +30,7 @@ import io.secstream.protocol.internal.query.Selection;
 import io.secstream.protocol.internal.value.ValueType;
 import io.secstream.protocol.internal.window.Windows;
 import io.secstream.schema.Field;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -131,6 +132,29 @@ class QueryPlanningTest {
 
     assertThat(query(plan, "q").gathers().get(0).layout().totals()).hasSize(1);
     assertThat(columns(plan)).containsExactly("paillier[readings.kw] kw?");
+  }
+
+  @Test
+  void anOrderedFieldShowsItsOwnNulls() {
+    String sql = "SELECT MIN(kw) FROM readings WHERE kw <= 5 AND kw <> 2 GROUP BY FLOOR(ts TO DAY)";
+
+    assertThat(columns(plan(app(METER, low(KW)).query("q", sql))))
+        .containsExactly("ore[readings.kw] kw");
+  }
+
+  @Test
+  void aRangeTooWideToOrderIsMasked() {
+    BigDecimal most = new BigDecimal("9".repeat(38));
+    Field wide = low(Field.integer("n").withMin(most.negate()).withMax(most));
+
+    assertThat(
+            columns(
+                plan(
+                    app(METER, wide)
+                        .query(
+                            "q",
+                            "SELECT COUNT(*) FROM readings WHERE n > 5 GROUP BY FLOOR(ts TO DAY)"))))
+        .containsExactly("paillier[readings.$1] $1");
   }
 
   @Test

@@ -60,6 +60,19 @@ class TableTest {
     assertThat(driver.rows("q")).containsExactly("101.00");
   }
 
+  @ParameterizedTest
+  @EnumSource(Sensitivity.class)
+  void aReadingTakenBeforeAnEditionKeepsItsRowsWhicheverTierJoins(Sensitivity key) {
+    PlanDriver driver = drive(key, prices(key), "DAY");
+    driver.publishTable("prices", List.of(price("a", 1)), null);
+    driver.publish(STREAM, reading("a", 70, 1));
+    driver.publishTable("prices", List.of(price("a", 100)), null);
+    driver.publish(STREAM, reading("a", 71, 1));
+    driver.end();
+
+    assertThat(driver.rows("q")).containsExactly("101.00");
+  }
+
   @Test
   void aReadingThatComesBeforeItsTableIsKeptOnTheSideTopic() {
     PlanDriver driver = drive(Sensitivity.LOW, prices(Sensitivity.LOW), "HOUR");

@@ -55,7 +55,7 @@ public record RunInputs(List<Input> streams, List<TableFile> tables) {
                 plan.timezone(),
                 scratch,
                 check,
-                rejections));
+                table.timeField() == null ? rejections : RunInputs::refuse));
       }
       try {
         if (!own.isEmpty()) {
@@ -67,5 +67,11 @@ public record RunInputs(List<Input> streams, List<TableFile> tables) {
       }
     }
     return read;
+  }
+
+  private static void refuse(Rejection row) {
+    throw new UsageException(
+        "%s:%d: %s; mend the row, since its earlier version would otherwise stay in force"
+            .formatted(row.file(), row.line(), row.reason()));
   }
 }

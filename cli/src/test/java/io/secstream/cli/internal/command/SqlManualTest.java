@@ -95,6 +95,26 @@ class SqlManualTest {
         .contains("the Redis of --redis cannot be used");
   }
 
+  @Test
+  void aBadVersionRefusesItsTable() throws IOException {
+    String rows = Files.readString(ROOT.resolve("examples/tariffs.csv")).replace("0.20", "20");
+    Path bad = Files.writeString(directory.resolve("bad.csv"), rows);
+
+    assertThat(
+            Call.of(
+                    "run",
+                    directory.resolve("app.yaml"),
+                    "--input",
+                    input("readings"),
+                    "--input",
+                    "tariffs=" + bad,
+                    "--out",
+                    directory.resolve("none"))
+                .expect(2)
+                .err())
+        .contains("bad.csv:3: price: 20 is outside the range", "earlier version");
+  }
+
   private static String input(String name) {
     return name + "=" + ROOT.resolve("examples/" + name + ".csv");
   }

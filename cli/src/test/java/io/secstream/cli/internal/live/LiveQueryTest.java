@@ -128,6 +128,9 @@ class LiveQueryTest {
       app.send("school", "10:59", 1);
       Thread.sleep(1500);
       redis.start();
+      redis.limitMemory(1);
+      Thread.sleep(1500);
+      redis.limitMemory(0);
 
       assertThat(app.end().getLate()).isZero();
       assertThat(app.revisions("bill"))

@@ -47,6 +47,13 @@ public final class RedisServer implements AutoCloseable {
     }
   }
 
+  /** With one byte, Redis refuses every write. Zero lifts the limit. */
+  public void limitMemory(int bytes) {
+    try (Jedis redis = new Jedis(address())) {
+      redis.configSet("maxmemory", "" + bytes);
+    }
+  }
+
   /** Every key's name, field and value, a byte to a character. */
   public List<String> contents() {
     List<String> all = new ArrayList<>();

@@ -33,6 +33,7 @@ final class Leakage {
     facts.add("each device's pseudonym, which links its readings even when keys change");
     facts.add("when each reading arrives, its size, and its time rounded down");
     facts.add("how many readings each device sends, and how many fall in each window and group");
+    facts.add("the padded size of the sealed results, and so roughly how many rows there are");
     facts.add("the schema with its ranges, and its own part of the plan, without secret literals");
     if (view.operators(Tier.CLOUD).stream().anyMatch(Operator.RunVertex.class::isInstance)) {
       facts.add("each vertex's code, the branches that it takes, and when it emits a row");

@@ -13,6 +13,7 @@ import io.secstream.protocol.internal.query.ColumnRef;
 import io.secstream.protocol.internal.value.Numbers;
 import io.secstream.protocol.internal.value.Ranks;
 import io.secstream.protocol.internal.value.Value;
+import io.secstream.protocol.internal.value.ValueType;
 import io.secstream.schema.Sensitivity;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -31,6 +32,7 @@ record CloudChecks(Scan scan, int cloudSides) {
     Check bind(GatherBinder binder);
   }
 
+  private static final int MAX_ORDERED_BITS = 126;
   private static final Check NEVER = new Check.Any(List.of());
 
   /** The condition must be {@linkplain Conditions#simplified simplified}. */
@@ -79,14 +81,22 @@ record CloudChecks(Scan scan, int cloudSides) {
   }
 
   static boolean hasRanks(Type type) {
-    return type.kind() == Type.Kind.NUMBER || type.kind() == Type.Kind.TIME;
+    return type.kind() == Type.Kind.TIME
+        || (type.sendable().orElse(null) instanceof ValueType.Numeric range
+            && range.maxUnscaled().bitLength() <= MAX_ORDERED_BITS);
   }
 
-  /**
-   * That a low value is NULL, or is not. It is asked of a flag of its own: under ore, a ciphertext
-   * known to be the least would show every other's magnitude.
-   */
-  Check nullity(Expr value, boolean isNull, GatherBinder binder) {
+  /** That an ordered value is not NULL, which its own column shows. */
+  Check hasRank(Expr value, GatherBinder binder) {
+    if (!scan.types().of(value).nullable() || scan.sensitivityOf(value) == Sensitivity.NONE) {
+      return nullity(value, false, binder);
+    }
+    ColumnRef column = binder.ordered(value);
+    return new Check.Among(column, List.of(binder.constant(column, Value.ofNull())), true);
+  }
+
+  /** That a value is NULL, or is not. A low one gets a flag of its own, which reveals only that. */
+  private Check nullity(Expr value, boolean isNull, GatherBinder binder) {
     if (!scan.types().of(value).nullable()) {
       return isNull ? NEVER : Check.always();
     } else if (scan.sensitivityOf(value) == Sensitivity.NONE) {
@@ -142,10 +152,7 @@ record CloudChecks(Scan scan, int cloudSides) {
         constants.add(binder.constant(column, value));
       }
     }
-    if (negated && binder.comparesInOrder(field)) {
-      return new Check.All(
-          List.of(new Check.Among(column, constants, true), nullity(field, false, binder)));
-    } else if (negated && scan.types().of(field).nullable()) {
+    if (negated && scan.types().of(field).nullable()) {
       constants.add(binder.constant(column, Value.ofNull()));
     }
     return new Check.Among(column, constants, negated);
@@ -165,7 +172,7 @@ record CloudChecks(Scan scan, int cloudSides) {
                 scan.types().of(field).scale(),
                 upper == strict ? RoundingMode.CEILING : RoundingMode.FLOOR);
     BigInteger last = ranks.rankOf(onGrid).add(BigInteger.valueOf(strict ? (upper ? -1 : 1) : 0));
-    BigInteger least = ranks.range().min().add(BigInteger.ONE);
+    BigInteger least = ranks.least();
     BigInteger greatest = ranks.range().max();
     if (upper ? last.compareTo(least) < 0 : last.compareTo(greatest) > 0) {
       return NEVER;
@@ -174,6 +181,6 @@ record CloudChecks(Scan scan, int cloudSides) {
     }
     ColumnRef column = binder.ordered(field);
     Check bound = new Check.Bound(column, binder.constant(column, ranks.valueAt(last)), upper);
-    return upper ? new Check.All(List.of(bound, nullity(field, false, binder))) : bound;
+    return upper ? new Check.All(List.of(bound, hasRank(field, binder))) : bound;
   }
 }

@@ -131,11 +131,6 @@ final class ColumnChoice implements QueryColumns {
     return new SlotPlace(placeOf(column), column.slots().indexOf(slot));
   }
 
-  @Override
-  public boolean comparesInOrder(String field) {
-    return columns.get(compared(field)).key().scheme() == Scheme.ORE;
-  }
-
   /** For a value that a vertex passes on: under the random scheme, unless it is public. */
   int sealed(String field) {
     if (isPublic(field)) {

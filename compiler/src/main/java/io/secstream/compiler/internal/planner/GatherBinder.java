@@ -62,9 +62,7 @@ final class GatherBinder {
         case LEAST ->
             extremes.add(
                 new Extreme(
-                    ordered(cell.value()).column(),
-                    false,
-                    checks.nullity(cell.value(), false, this)));
+                    ordered(cell.value()).column(), false, checks.hasRank(cell.value(), this)));
         case GREATEST ->
             extremes.add(new Extreme(ordered(cell.value()).column(), true, Check.always()));
       }
@@ -126,10 +124,6 @@ final class GatherBinder {
     String parting = ((Value.Text) delimiter.evaluate(List.of())).value();
     ColumnRef column = column(field, (own, name) -> own.searched(name, parting));
     return new Check.Search(column, constant(column, token.evaluate(List.of())));
-  }
-
-  boolean comparesInOrder(Expr value) {
-    return columns.apply(sheetOf(value)).comparesInOrder(fieldOf(value));
   }
 
   ValueType typeOf(Expr value) {

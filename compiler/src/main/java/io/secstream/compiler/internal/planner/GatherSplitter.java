@@ -37,8 +37,6 @@ final class GatherSplitter {
   /** A summand must leave a ciphertext room for 2³² of its kind, under the shortest key. */
   private static final int MAX_SUMMAND_BITS = 512;
 
-  private static final int MAX_ORDERED_BITS = 126;
-
   private final LogicalGather gather;
   private final Scan scan;
   private final Typing types;
@@ -246,8 +244,7 @@ final class GatherSplitter {
 
   private boolean canOrder(Expr formula) {
     return scan.sensitivityOf(formula) == Sensitivity.NONE
-        || (CloudChecks.hasRanks(types.of(formula))
-            && (formula instanceof Expr.Input || fits(formula, MAX_ORDERED_BITS)));
+        || CloudChecks.hasRanks(types.of(formula));
   }
 
   private boolean isSummand(Expr formula) {

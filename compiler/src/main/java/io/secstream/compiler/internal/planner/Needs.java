@@ -38,9 +38,4 @@ final class Needs implements QueryColumns {
     slots.add(slot);
     return new SlotPlace(0, 0);
   }
-
-  @Override
-  public boolean comparesInOrder(String field) {
-    return false;
-  }
 }

@@ -18,7 +18,4 @@ interface QueryColumns {
   int searched(String field, String delimiter);
 
   SlotPlace totalled(Slot slot);
-
-  /** Whether {@link #compared} reveals order too. */
-  boolean comparesInOrder(String field);
 }

@@ -216,7 +216,7 @@ record Functions(QueryText text, ZoneId zone, boolean onDevice) {
     throw text.unsupported(
         target,
         "CAST to this type",
-        "only numbers can be cast, to INTEGER, DOUBLE or DECIMAL(p, s)");
+        "cast numbers to INTEGER, DOUBLE or DECIMAL(p, s), and for a date write FLOOR(time TO DAY)");
   }
 
   private static boolean isOneOf(String name, Enum<?>[] choices) {

@@ -155,8 +155,11 @@ record Relation(Body body, @Nullable Windowing windows, Typing types, List<Named
       throw unknownOwner(name, text);
     }
     List<String> known = candidates.stream().map(Named::name).distinct().toList();
+    String ofText = text.sql().contains('"' + written + '"') ? " (text goes in single quotes)" : "";
     throw text.problem(
-        name, "there is no field '%s' here; %s".formatted(written, Mends.choose(written, known)));
+        name,
+        "there is no field '%s' here%s; %s"
+            .formatted(written, ofText, Mends.choose(written, known)));
   }
 
   InvalidAppException unknownOwner(SqlIdentifier name, QueryText text) {

@@ -1,11 +1,14 @@
 package io.secstream.compiler.internal.sql;
 
 import io.secstream.compiler.internal.diagnostic.InvalidAppException;
+import io.secstream.compiler.internal.diagnostic.Mends;
 import io.secstream.compiler.internal.logical.Sheet;
 import io.secstream.protocol.internal.expr.Expr;
+import io.secstream.protocol.internal.expr.Op;
 import io.secstream.protocol.internal.plan.TablePlan;
 import io.secstream.protocol.internal.query.Rel;
 import io.secstream.protocol.internal.value.Tokens;
+import io.secstream.protocol.internal.value.Value;
 import io.secstream.protocol.internal.value.ValueType;
 import io.secstream.schema.Field;
 import io.secstream.schema.StreamSchema;
@@ -118,6 +121,16 @@ record SheetReader(ZoneId zone, SqlPlaces places) {
     Expr formula =
         expressions.require(
             sheet.types().get(place).kind(), expressions.read(node), node, "the field");
+    List<String> choices = sheet.fields().get(place).values();
+    outcomesOf(formula)
+        .filter(word -> !choices.isEmpty() && !choices.contains(word))
+        .findFirst()
+        .ifPresent(
+            word -> {
+              throw text.problem(
+                  node,
+                  "'%s' is no value of this enum; %s".formatted(word, Mends.choose(word, choices)));
+            });
     for (int input : formula.inputs()) {
       if (input - Rel.BOUNDS >= place) {
         throw text.problem(
@@ -127,6 +140,16 @@ record SheetReader(ZoneId zone, SqlPlaces places) {
       }
     }
     return formula.substitute(input -> Expr.input(input - Rel.BOUNDS));
+  }
+
+  /** The constant texts that a formula can give. */
+  private static Stream<String> outcomesOf(Expr formula) {
+    if (formula instanceof Expr.Call call && (call.op() == Op.IF || call.op() == Op.COALESCE)) {
+      return call.operands().stream().flatMap(SheetReader::outcomesOf);
+    }
+    return formula instanceof Expr.Literal literal && literal.value() instanceof Value.Text word
+        ? Stream.of(word.value())
+        : Stream.empty();
   }
 
   /** Equal wholes have equal parts, so the whole may reveal no more than any part. */

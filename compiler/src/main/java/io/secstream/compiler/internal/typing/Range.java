@@ -7,6 +7,9 @@ import java.util.stream.Stream;
 
 /** The numbers from one to another, both included. Arithmetic on ranges never gives too few. */
 public record Range(BigDecimal min, BigDecimal max) {
+  /** Bounds are rounded outward to this, or their digits would multiply with every step. */
+  private static final int DIGITS = 80;
+
   static Range of(long min, long max) {
     return new Range(BigDecimal.valueOf(min), BigDecimal.valueOf(max));
   }
@@ -41,12 +44,12 @@ public record Range(BigDecimal min, BigDecimal max) {
   }
 
   Range times(Range other) {
-    return ofCorners(other, (a, b, rounding) -> a.multiply(b));
+    return ofCorners(other, (a, b, rounding) -> a.multiply(b, new MathContext(DIGITS, rounding)));
   }
 
   /** The divisor must not hold zero. */
   Range over(Range divisor) {
-    return ofCorners(divisor, (a, b, rounding) -> a.divide(b, new MathContext(40, rounding)));
+    return ofCorners(divisor, (a, b, rounding) -> a.divide(b, new MathContext(DIGITS, rounding)));
   }
 
   Range rounded(int decimals) {

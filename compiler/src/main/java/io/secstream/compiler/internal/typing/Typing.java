@@ -169,10 +169,16 @@ public record Typing(List<Type> row) {
             true,
             left.range() == null ? null : left.range().rounded(decimals));
       }
-      default ->
-          power(
-              left,
-              whole(call.operand(1), left.range() == null ? 2 : MAX_EXPONENT, "its exponent"));
+      default -> {
+        if (call.operand(0)
+            .parts()
+            .anyMatch(part -> part instanceof Expr.Call inner && inner.op() == Op.POWER)) {
+          throw new IllegalArgumentException(
+              "could overflow, since it is of another POWER; multiply the exponents");
+        }
+        yield power(
+            left, whole(call.operand(1), left.range() == null ? 2 : MAX_EXPONENT, "its exponent"));
+      }
     };
   }
 

@@ -16,6 +16,7 @@ import java.util.regex.Pattern;
 
 /** What each {@link Op} computes. The compiler has checked the operands' types. */
 final class Evaluation {
+  private static final int MAX_DECIMALS = 1000;
   private static final Value NULL = Value.ofNull();
 
   /** No exponent, which could make a short text a vast number. */
@@ -85,7 +86,7 @@ final class Evaluation {
     return switch (op) {
       case ADD -> Numbers.add(first, values[1]);
       case SUBTRACT -> Numbers.subtract(first, values[1]);
-      case MULTIPLY -> Numbers.multiply(first, values[1]);
+      case MULTIPLY -> trimmed(Numbers.multiply(first, values[1]));
       case DIVIDE -> Numbers.divide(first, values[1]);
       case MOD -> Numbers.remainder(first, values[1]);
       case NEGATE -> Numbers.negate(first);
@@ -93,7 +94,7 @@ final class Evaluation {
       case FLOOR -> Numbers.round(first, 0, RoundingMode.FLOOR);
       case CEIL -> Numbers.round(first, 0, RoundingMode.CEILING);
       case ROUND -> Numbers.round(first, (int) whole(values[1]), RoundingMode.HALF_UP);
-      case POWER -> Numbers.power(first, (int) whole(values[1]));
+      case POWER -> trimmed(Numbers.power(first, (int) whole(values[1])));
       case SQRT -> Numbers.squareRoot(first);
       case EQUALS -> equal(first, values[1]);
       case LESS -> new Value.Bool(Value.ORDER.compare(first, values[1]) < 0);
@@ -134,7 +135,9 @@ final class Evaluation {
         yield new Value.Text(parts.get((int) whole(values[2]) - 1));
       }
       case TO_NUMBER -> {
-        if (!NUMBER.matcher(text).matches()) {
+        if (text.isEmpty()) {
+          yield NULL;
+        } else if (!NUMBER.matcher(text).matches()) {
           throw new InvalidReadingException("'" + text + "' is not a number");
         }
         yield new Value.Decimal(new BigDecimal(text));
@@ -149,6 +152,13 @@ final class Evaluation {
       }
       default -> throw new IllegalArgumentException(op + " takes no text");
     };
+  }
+
+  /** Only products of roots get here: the compiler refuses exact numbers with a fifth as many. */
+  private static Value trimmed(Value product) {
+    return product instanceof Value.Decimal number && number.value().scale() > MAX_DECIMALS
+        ? Numbers.round(product, MAX_DECIMALS, RoundingMode.HALF_EVEN)
+        : product;
   }
 
   private static String text(Value value) {

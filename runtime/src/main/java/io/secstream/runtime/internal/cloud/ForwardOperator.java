@@ -53,6 +53,7 @@ final class ForwardOperator implements CloudOperator {
     JoinedRow joined = selector.row();
     Row.Builder row =
         Row.newBuilder().setOperator(name()).setTimeMillis(joined.reading().paneStartMillis());
+    selector.editionsBelow().ifPresent(row::setEditionsBelow);
     operator.columns().forEach(column -> row.addCellsBuilder().setSingle(joined.cell(column)));
     uplink.send(row.build());
   }

@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -42,20 +43,18 @@ import org.jspecify.annotations.Nullable;
  */
 final class PartialSumsOperator implements CloudOperator {
   private static final class Group extends Changes.Item {
-    final long startMillis;
+    /** What stays the same: the time, the key set, the keys and the editions. */
+    final Partial head;
+
     final long endMillis;
-    final long keySet;
-    final List<SingleCell> keys;
     final Adder.Total[] totals;
     final SingleCell[] extremes;
     long readings;
 
     Group(ByteKey key, Partial head, long endMillis, Adder.Total[] totals) {
       super(key);
-      this.startMillis = head.getWindowStartMillis();
+      this.head = head.toBuilder().clearSums().clearExtremes().build();
       this.endMillis = endMillis;
-      this.keySet = head.getKeySet();
-      this.keys = head.getKeysList();
       this.totals = totals;
       this.extremes = head.getExtremesList().toArray(SingleCell[]::new);
       this.readings = head.getReadings();
@@ -173,6 +172,9 @@ final class PartialSumsOperator implements CloudOperator {
   public void restore(StateEntry entry) {
     Partial partial = entry.getPartial();
     keys.clear().add(partial.getWindowStartMillis()).add(partial.getKeySet());
+    if (partial.hasEditionsBelow()) {
+      keys.add(partial.getEditionsBelow());
+    }
     for (int i = 0; i < keyColumns.length; i++) {
       SingleCell cell = partial.getKeys(i);
       keys.add(byPseudonym[i] ? cell.getDevice() : cell.getData());
@@ -206,6 +208,10 @@ final class PartialSumsOperator implements CloudOperator {
     long pane = reading.paneStartMillis();
     long start = operator.byPane() ? pane : slices.containing(pane).startMillis();
     keys.clear().add(start).add(reading.keySet());
+    OptionalLong editions = operator.byPane() ? selector.editionsBelow() : OptionalLong.empty();
+    if (editions.isPresent()) {
+      keys.add(editions.getAsLong());
+    }
     for (int i = 0; i < keyColumns.length; i++) {
       if (byPseudonym[i]) {
         reading.addDevice(keys);
@@ -219,6 +225,7 @@ final class PartialSumsOperator implements CloudOperator {
     }
     Partial.Builder head =
         Partial.newBuilder().setWindowStartMillis(start).setKeySet(reading.keySet());
+    editions.ifPresent(head::setEditionsBelow);
     Arrays.stream(keyColumns).forEach(column -> head.addKeys(row.cell(column)));
     head.addAllExtremes(Collections.nCopies(extremes.length, ExtremeFinder.NONE));
     Adder.Total[] totals = new Adder.Total[sumColumns.length];
@@ -265,18 +272,15 @@ final class PartialSumsOperator implements CloudOperator {
 
   private Partial toWire(Group group, Function<Adder.Total, ByteString> wire) {
     Partial.Builder partial =
-        Partial.newBuilder()
+        group.head.toBuilder()
             .setOperator(name())
-            .setWindowStartMillis(group.startMillis)
-            .setKeySet(group.keySet)
             .setReadings(group.readings)
-            .addAllKeys(group.keys)
             .addAllExtremes(Arrays.asList(group.extremes));
     for (int i = 0; i < sumColumns.length; i++) {
       partial.addSums(
           SumCell.newBuilder()
               .setColumn(sumColumns[i])
-              .setKeySet(group.keySet)
+              .setKeySet(group.head.getKeySet())
               .setData(wire.apply(group.totals[i]))
               .setAdded(group.readings));
     }

@@ -6,12 +6,14 @@ import io.secstream.runtime.internal.state.ByteKey;
 import io.secstream.runtime.internal.sums.KeySetAdders;
 import io.secstream.runtime.internal.table.Editions;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.stream.Stream;
 
 /** Joins a reading with tables and checks the joined rows, one after the other. */
 final class Selector {
   private final List<Selection.Lookup> lookups;
   private final CloudTables tables;
+  private final boolean isToldOfTables;
   private final JoinedRow row;
   private final Checks.Compiled check;
   private final ByteKey.Builder keys = new ByteKey.Builder();
@@ -19,6 +21,8 @@ final class Selector {
   Selector(Plan plan, String stream, Selection selection, CloudTables tables) {
     this.lookups = selection.lookups();
     this.tables = tables;
+    this.isToldOfTables =
+        !plan.tables().isEmpty() && plan.deviceSources().contains(plan.source(stream));
     this.row =
         new JoinedRow(
             Stream.concat(Stream.of(stream), lookups.stream().map(Selection.Lookup::table))
@@ -30,6 +34,11 @@ final class Selector {
   /** The row that {@link #select} fills. */
   JoinedRow row() {
     return row;
+  }
+
+  /** What the trusted tier needs to join a reading that is taken now with the editions of now. */
+  OptionalLong editionsBelow() {
+    return isToldOfTables ? OptionalLong.of(tables.editions().next()) : OptionalLong.empty();
   }
 
   /** Whether every table has an edition for the pane. */

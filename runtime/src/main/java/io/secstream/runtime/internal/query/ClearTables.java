@@ -4,7 +4,7 @@ import io.secstream.protocol.internal.query.TableJoin;
 import io.secstream.protocol.internal.value.Value;
 import io.secstream.protocol.internal.wire.TableRow;
 import io.secstream.runtime.internal.table.Editions;
-import io.secstream.runtime.internal.table.Recent;
+import io.secstream.runtime.internal.table.LoadedEditions;
 import io.secstream.runtime.internal.table.TableSource;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -13,7 +13,6 @@ import java.util.OptionalLong;
 
 /** The tables that the trusted tier joins itself, decrypted when first needed. */
 public final class ClearTables {
-  private static final int EDITIONS_KEPT = 32;
 
   /** Decrypts a table's row into its fields' values. Those that are not sent are NULL. */
   public interface RowOpener {
@@ -27,12 +26,10 @@ public final class ClearTables {
     }
   }
 
-  private record Wanted(TableJoin join, long edition) {}
-
   private record Loaded(List<TableRow> rows, JoinIndex index) {}
 
   private final Editions editions = new Editions();
-  private final Recent<Wanted, Loaded> loaded = new Recent<>(EDITIONS_KEPT);
+  private final LoadedEditions<TableJoin, Loaded> loaded = new LoadedEditions<>();
   private final TableSource source;
   private final RowOpener opener;
 
@@ -48,13 +45,14 @@ public final class ClearTables {
   /**
    * The joined rows, by the number of the table's row; -1 for an outer join's row without a match.
    */
-  Map<Integer, List<Value>> join(TableJoin join, long timeMillis, List<Value> row)
+  Map<Integer, List<Value>> join(
+      TableJoin join, long timeMillis, long editionsBelow, List<Value> row)
       throws NoEditionException {
     long edition =
         editions
-            .at(join.table(), timeMillis)
+            .at(join.table(), timeMillis, editionsBelow)
             .orElseThrow(() -> new NoEditionException(join.table()));
-    Loaded table = loaded.get(new Wanted(join, edition), () -> load(join, edition));
+    Loaded table = loaded.get(join.table(), edition, join, () -> load(join, edition));
     Map<Integer, List<Value>> joined = new LinkedHashMap<>();
     table
         .index()

@@ -48,7 +48,8 @@ final class Gatherer {
       for (TableJoin join : gather.joins()) {
         List<List<Value>> joined = new ArrayList<>();
         for (List<Value> each : rows) {
-          joined.addAll(tables.join(join, record.timeMillis(), each).values());
+          joined.addAll(
+              tables.join(join, record.timeMillis(), record.editionsBelow(), each).values());
         }
         rows = joined;
       }

@@ -1,6 +1,7 @@
 package io.secstream.runtime.internal.query;
 
 import io.secstream.protocol.internal.value.Value;
+import io.secstream.runtime.internal.table.Editions;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -8,10 +9,22 @@ import org.jspecify.annotations.Nullable;
  * A record from the cloud, decrypted. What could not be is null, and {@code failure} says why.
  *
  * @param sums the total of each slot of each sum
+ * @param editionsBelow limits the editions of tables that it may be joined with
  */
 public record Opened(
     long timeMillis,
     long readings,
     List<@Nullable Value> cells,
     List<@Nullable List<Value>> sums,
-    @Nullable String failure) {}
+    @Nullable String failure,
+    long editionsBelow) {
+  /** One that is joined with whatever editions there are. */
+  public Opened(
+      long timeMillis,
+      long readings,
+      List<@Nullable Value> cells,
+      List<@Nullable List<Value>> sums,
+      @Nullable String failure) {
+    this(timeMillis, readings, cells, sums, failure, Editions.ALL);
+  }
+}

@@ -7,6 +7,7 @@ import io.secstream.protocol.internal.query.TableJoin;
 import io.secstream.protocol.internal.value.Value;
 import io.secstream.protocol.internal.window.Window;
 import io.secstream.runtime.internal.state.ByteKey;
+import io.secstream.runtime.internal.table.Editions;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -157,7 +158,11 @@ final class WindowRows {
   private Stream<Line> lookUp(TableJoin join, Window window, Line line) {
     try {
       return tables
-          .join(join, window.startMillis(), Line.concat(line.values(), Line.nulls(join.width())))
+          .join(
+              join,
+              window.startMillis(),
+              Editions.ALL,
+              Line.concat(line.values(), Line.nulls(join.width())))
           .entrySet()
           .stream()
           .map(

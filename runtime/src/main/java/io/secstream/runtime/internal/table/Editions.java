@@ -16,10 +16,15 @@ import java.util.TreeMap;
 
 /** The editions of tables that one partition has been told of. */
 public final class Editions {
+  /** A limit that every edition is below. */
+  public static final long ALL = Long.MAX_VALUE;
+
   private final Map<String, NavigableMap<Long, TableEdition>> byTable = new HashMap<>();
+  private long next;
   private final List<TableEdition> unstored = new ArrayList<>();
 
   public void add(TableEdition edition) {
+    next = Math.max(next, edition.getEdition() + 1);
     if (of(edition.getTable()).putIfAbsent(edition.getEdition(), edition) == null) {
       unstored.add(edition);
     }
@@ -32,8 +37,18 @@ public final class Editions {
 
   /** The latest edition that holds at this time. */
   public OptionalLong at(String table, long timeMillis) {
+    return at(table, timeMillis, ALL);
+  }
+
+  /** The number after that of the latest edition of any table. */
+  public long next() {
+    return next;
+  }
+
+  /** The latest edition that holds at this time, among those with numbers below a limit. */
+  public OptionalLong at(String table, long timeMillis, long below) {
     for (TableEdition edition : of(table).values()) {
-      if (edition.getFromMillis() <= timeMillis) {
+      if (edition.getEdition() < below && edition.getFromMillis() <= timeMillis) {
         return OptionalLong.of(edition.getEdition());
       }
     }
@@ -58,6 +73,7 @@ public final class Editions {
   }
 
   public void restore(TableEdition edition) {
+    next = Math.max(next, edition.getEdition() + 1);
     of(edition.getTable()).put(edition.getEdition(), edition);
   }
 

@@ -17,11 +17,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.exceptions.InvalidURIException;
 import redis.clients.jedis.exceptions.JedisConnectionException;
+import redis.clients.jedis.exceptions.JedisDataException;
 import redis.clients.jedis.exceptions.JedisException;
 
 /**
@@ -33,6 +35,11 @@ public final class RedisTableStore implements TableStore {
   private static final byte[] WHOLE = {};
 
   private static final Duration LIFETIME = Duration.ofDays(1);
+
+  /** Refusals that end by themselves, or once an operator has made room. */
+  private static final Pattern PASSING =
+      Pattern.compile("LOADING|BUSY|READONLY|MASTERDOWN|OOM|MISCONF|ERR no such key");
+
   private static final int TIMEOUT_MILLIS = 10_000;
   private static final int FIELDS_PER_COMMAND = 1000;
 
@@ -84,6 +91,13 @@ public final class RedisTableStore implements TableStore {
     } catch (JedisConnectionException e) {
       close();
       throw new OutageException("Redis cannot be reached: " + e.getMessage(), e);
+    } catch (JedisDataException e) {
+      close();
+      if (PASSING.matcher(String.valueOf(e.getMessage())).lookingAt()) {
+        throw new OutageException("Redis cannot serve now: " + e.getMessage(), e);
+      }
+      throw new StageException(
+          "Redis refuses the table '" + index.table() + "': " + e.getMessage(), e);
     }
   }
 

@@ -17,7 +17,8 @@ public interface TableStore {
   default void close() {}
 
   static TableStore inMemory() {
-    Recent<Index, Map<ByteKey, List<TableRow>>> indexes = new Recent<>(256);
-    return (index, key, whole) -> indexes.get(index, whole::get).getOrDefault(key, List.of());
+    LoadedEditions<Index, Map<ByteKey, List<TableRow>>> indexes = new LoadedEditions<>();
+    return (index, key, whole) ->
+        indexes.get(index.table(), index.edition(), index, whole).getOrDefault(key, List.of());
   }
 }

@@ -30,6 +30,7 @@ final class FinishTask implements StageTask {
   private final Senders senders;
   private final ResultOutput output;
   private long earlierDecryptions;
+  private boolean tookRecords;
 
   FinishTask(TrustedStage stage, int partition) {
     TrustedKeys keys = new TrustedKeys(stage.keys());
@@ -65,6 +66,7 @@ final class FinishTask implements StageTask {
       StageRecord record =
           Format.STAGE_RECORD.parse(cursor.copy(), StageRecord.parser(), StageRecord::getVersion);
       requireOurs(record);
+      tookRecords = true;
       if (record.hasPacket()) {
         packets.add(record);
         records.addAll(record.getPacket().getRecordsList());
@@ -90,13 +92,16 @@ final class FinishTask implements StageTask {
 
   @Override
   public boolean hasOutput() {
-    return !output.isEmpty()
+    // Were it only for results, the time of a commit would show which reading passed a condition.
+    return tookRecords
+        || !output.isEmpty()
         || reencryptors.stream().anyMatch(Reencryptor::hasOutput)
         || senders.overall(0).getWatermarkMillis() == Watermarks.END;
   }
 
   @Override
   public void drain(Outbox outbox, StateWriter state) {
+    tookRecords = false;
     nodes.drain(state);
     reencryptors.forEach(reencryptor -> reencryptor.drain(outbox));
     senders.drain(state);

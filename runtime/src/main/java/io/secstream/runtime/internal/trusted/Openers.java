@@ -17,6 +17,7 @@ import io.secstream.protocol.internal.wire.SumCell;
 import io.secstream.protocol.internal.wire.TableRow;
 import io.secstream.runtime.internal.query.Opened;
 import io.secstream.runtime.internal.stage.StageException;
+import io.secstream.runtime.internal.table.Editions;
 import io.secstream.runtime.internal.table.Recent;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -83,7 +84,8 @@ final class Openers {
         partial.getReadings(),
         cells,
         sums,
-        failures.isEmpty() ? null : failures.get(0));
+        failures.isEmpty() ? null : failures.get(0),
+        partial.hasEditionsBelow() ? partial.getEditionsBelow() : Editions.ALL);
   }
 
   Opened open(String stream, Row row) {
@@ -91,7 +93,12 @@ final class Openers {
     List<@Nullable Value> cells =
         open(stream, row.getCellsList().stream().map(Cell::getSingle), failures);
     return new Opened(
-        row.getTimeMillis(), 1, cells, List.of(), failures.isEmpty() ? null : failures.get(0));
+        row.getTimeMillis(),
+        1,
+        cells,
+        List.of(),
+        failures.isEmpty() ? null : failures.get(0),
+        row.hasEditionsBelow() ? row.getEditionsBelow() : Editions.ALL);
   }
 
   /** The values of a table's row, in its contract's order. Those that are not sent are NULL. */
