@@ -92,6 +92,18 @@ class FoundFaultsTest {
     assertThat(driver.rows("q")).containsExactly("1.414213562,42.000000000");
   }
 
+  @Test
+  void anAliasKeepsTheDelimiterOfItsField() {
+    String sql =
+        "SELECT tags AS t FROM " + HOURS + " GROUP BY window_start, t HAVING HAS_TOKEN(t, 'b')";
+    SecTopology app = app(List.of(Field.string("tags").withDelimiter(";"))).query("q", sql).build();
+    PlanDriver driver = new PlanDriver(app, OPTIONS, 1, 1);
+    driver.publish("s", Map.of("ts", TEN, "tags", "a;b"));
+    driver.publish("s", Map.of("ts", TEN, "tags", "a b"));
+    driver.end();
+    assertThat(driver.rows("q")).containsExactly("a;b");
+  }
+
   private static SecTopology.Builder app(List<Field> fields) {
     StreamSchema.Builder stream =
         StreamSchema.builder("s").time(Field.timestamp("ts")).lateness(Duration.ZERO);

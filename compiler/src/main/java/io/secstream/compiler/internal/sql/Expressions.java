@@ -44,7 +44,7 @@ final class Expressions {
 
     Expr aggregate(SqlCall call);
 
-    default Optional<Expr> alias(SqlIdentifier name) {
+    default Optional<Relation.Named> alias(SqlIdentifier name) {
       return Optional.empty();
     }
   }
@@ -135,7 +135,7 @@ final class Expressions {
     if (node instanceof SqlLiteral literal) {
       return SqlLiterals.read(literal, zone, text);
     } else if (node instanceof SqlIdentifier name && !name.isStar()) {
-      return clause.alias(name).orElseGet(() -> input.resolve(name, text).value());
+      return columnOf(name).value();
     } else if (node instanceof SqlCase choice) {
       Expr formula = choice.getElseOperand() == null ? NULL : read(choice.getElseOperand());
       for (int i = choice.getWhenOperands().size() - 1; i >= 0; i--) {
@@ -305,9 +305,11 @@ final class Expressions {
   }
 
   private String delimiterOf(SqlNode node) {
-    return node instanceof SqlIdentifier name && clause.alias(name).isEmpty()
-        ? input.resolve(name, text).delimiter()
-        : "";
+    return node instanceof SqlIdentifier name ? columnOf(name).delimiter() : "";
+  }
+
+  private Relation.Named columnOf(SqlIdentifier name) {
+    return clause.alias(name).orElseGet(() -> input.resolve(name, text));
   }
 
   private InvalidAppException unsupported(SqlNode node) {

@@ -104,7 +104,7 @@ final class SelectReader {
                 selected
                     .named(name)
                     .filter(item -> !input.has(item.name()))
-                    .map(item -> item.read(input, items)));
+                    .map(item -> column(item, item.read(input, items), input)));
 
     List<Relation.Named> columns =
         selected.items().stream()
@@ -127,7 +127,9 @@ final class SelectReader {
   }
 
   private Expressions overGroups(
-      Relation input, Aggregates aggregates, Function<SqlIdentifier, Optional<Expr>> aliases) {
+      Relation input,
+      Aggregates aggregates,
+      Function<SqlIdentifier, Optional<Relation.Named>> aliases) {
     Expressions.Clause clause =
         new Expressions.Clause() {
           @Override
@@ -141,7 +143,7 @@ final class SelectReader {
           }
 
           @Override
-          public Optional<Expr> alias(SqlIdentifier name) {
+          public Optional<Relation.Named> alias(SqlIdentifier name) {
             return aliases.apply(name);
           }
         };
