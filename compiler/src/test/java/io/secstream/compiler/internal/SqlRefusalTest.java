@@ -109,7 +109,7 @@ class SqlRefusalTest {
           SELECT SUM(kw) $REST ORDER BY 2         | a position must be from 1 to 1
           SELECT SUM(kw) $REST HAVING kw > 1      | 'kw' is not being grouped
           SELECT POWER(kw, kw) FROM readings      | a constant whole number from -64 to 64
-          SELECT POWER(POWER(kw / 3000, 64), 64) FROM readings | it is of another POWER
+          SELECT POWER(POWER(kw / 3000, 64), 64) FROM readings | exponents multiply to more than 64
           SELECT 1 FROM readings WHERE meter = "a" | text goes in single quotes
           SELECT POWER(kw * kw, 64) FROM readings | POWER could overflow
           -- nothing                              | the SQL is empty

@@ -18,6 +18,7 @@ class SpellingTest {
           """
           SELECT SUM(kw) FROM readings GROUP BY DATE_TRUNC('hour', ts)                  | 4.00;-4.00
           SELECT SUM(IFNULL(kw, 10)) FROM readings GROUP BY date_trunc('DAY', ts)       | 10.00
+          SELECT MAX(POWER(POWER(kw, 2), 2)) $DAILY                                     | 256.00000000
           SELECT MAX(LENGTH(meter)) FROM readings GROUP BY FLOOR(ts TO WEEK)            | 2
           SELECT SUM(CASE meter WHEN 'a' THEN 1 WHEN 'bb' THEN 5 END) $DAILY            | 12
           SELECT SUM(CAST(kw AS INT)), AVG(CAST(kw AS DOUBLE)) $DAILY                   | 1,0.000000000

@@ -170,16 +170,28 @@ public record Typing(List<Type> row) {
             left.range() == null ? null : left.range().rounded(decimals));
       }
       default -> {
-        if (call.operand(0)
-            .parts()
-            .anyMatch(part -> part instanceof Expr.Call inner && inner.op() == Op.POWER)) {
+        int exponent =
+            whole(call.operand(1), left.range() == null ? 2 : MAX_EXPONENT, "its exponent");
+        if (nestedExponents(call) > MAX_EXPONENT) {
           throw new IllegalArgumentException(
-              "could overflow, since it is of another POWER; multiply the exponents");
+              "could overflow, since its exponents multiply to more than "
+                  + MAX_EXPONENT
+                  + "; ROUND an inner POWER");
         }
-        yield power(
-            left, whole(call.operand(1), left.range() == null ? 2 : MAX_EXPONENT, "its exponent"));
+        yield power(left, exponent);
       }
     };
+  }
+
+  /** The greatest product of exponents on a path into the formula, whose own are checked. */
+  private static long nestedExponents(Expr formula) {
+    if (!(formula instanceof Expr.Call call) || call.op() == Op.ROUND) {
+      return 1;
+    }
+    long inner = call.operands().stream().mapToLong(Typing::nestedExponents).max().orElse(1);
+    return call.op() == Op.POWER
+        ? inner * Math.max(1, Math.abs(whole(call.operand(1), MAX_EXPONENT, "its exponent")))
+        : inner;
   }
 
   private static Type quotient(Type dividend, Type divisor) {
