@@ -6,8 +6,11 @@ import io.secstream.protocol.internal.plan.Column;
 import io.secstream.protocol.internal.wire.EncryptedReading;
 import io.secstream.protocol.internal.wire.Envelope;
 import io.secstream.protocol.internal.wire.Mark;
+import io.secstream.protocol.internal.wire.Readmission;
 import io.secstream.protocol.internal.wire.Relayed;
+import io.secstream.protocol.internal.wire.Succession;
 import io.secstream.protocol.internal.wire.TableEdition;
+import java.util.Collection;
 
 /** The records of a stream's topic. */
 public final class Envelopes {
@@ -48,6 +51,33 @@ public final class Envelopes {
 
   public static byte[] relayed(Relayed.Builder relayed) {
     return mark(Mark.newBuilder().setRelayed(relayed));
+  }
+
+  /** Revokes a device: its records after this one do not count. */
+  public static byte[] cut(ByteString pseudonym) {
+    return mark(Mark.newBuilder().setCut(pseudonym));
+  }
+
+  /** Lets a revoked device's records count again, except those under the barred key sets. */
+  public static byte[] readmit(ByteString pseudonym, Collection<Long> barredKeySets) {
+    return mark(
+        Mark.newBuilder()
+            .setReadmit(
+                Readmission.newBuilder().setDevice(pseudonym).addAllBarredKeySets(barredKeySets)));
+  }
+
+  /** Moves what stages hold under a key set away from it. Readings under it still count. */
+  public static byte[] retire(long keySet, long successor) {
+    return mark(
+        Mark.newBuilder()
+            .setRetire(Succession.newBuilder().setKeySet(keySet).setSuccessor(successor)));
+  }
+
+  /** Retires a key set, and sets later readings under it aside. */
+  public static byte[] close(long keySet, long successor) {
+    return mark(
+        Mark.newBuilder()
+            .setClose(Succession.newBuilder().setKeySet(keySet).setSuccessor(successor)));
   }
 
   /** The one partition that a device writes to. */

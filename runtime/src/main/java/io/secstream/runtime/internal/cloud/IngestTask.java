@@ -253,6 +253,8 @@ final class IngestTask implements StageTask {
           setAside(record, SetAside.Reason.UNDECODABLE, "no vertex takes such a broadcast");
         }
       }
+      case CUT, READMIT, RETIRE, CLOSE ->
+          setAside(record, SetAside.Reason.UNDECODABLE, "this stage does not follow key marks");
       case KIND_NOT_SET -> setAside(record, SetAside.Reason.UNDECODABLE, "the mark is empty");
     }
   }

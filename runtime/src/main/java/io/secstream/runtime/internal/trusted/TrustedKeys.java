@@ -28,7 +28,6 @@ import io.secstream.runtime.internal.stage.StageException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Supplier;
 
 /**
  * The trusted tier's ciphers, set up when first needed. A key set that is new is looked for afresh.
@@ -45,7 +44,7 @@ final class TrustedKeys {
   /** A decryptor, and the key with which its ciphertexts are read. */
   record ElGamal(ElGamalPublicKey publicKey, ElGamalDecryptor decryptor) {}
 
-  private final Supplier<TrustedBundle> source;
+  private final TrustedKeySource source;
   private final Map<KeyId, ElGamal> elGamal = new HashMap<>();
   private final Map<KeyId, SmheDecryptor> smhe = new HashMap<>();
   private final Map<ColumnId, SaheDecryptor> sahe = new HashMap<>();
@@ -56,9 +55,9 @@ final class TrustedKeys {
   private final Map<BootId, BootCipher> boots = new HashMap<>();
   private TrustedBundle bundle;
 
-  TrustedKeys(Supplier<TrustedBundle> source) {
+  TrustedKeys(TrustedKeySource source) {
     this.source = source;
-    this.bundle = source.get();
+    this.bundle = source.current();
   }
 
   Sealer sealer() {
@@ -159,7 +158,7 @@ final class TrustedKeys {
 
   private SecretBytes material(KeyId id) {
     if (bundle.keySet(id.keySet()).isEmpty()) {
-      bundle = source.get();
+      bundle = source.refresh();
     }
     return bundle
         .keySet(id.keySet())

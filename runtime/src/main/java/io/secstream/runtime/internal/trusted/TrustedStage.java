@@ -1,6 +1,5 @@
 package io.secstream.runtime.internal.trusted;
 
-import io.secstream.protocol.internal.keys.secret.TrustedBundle;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.plan.Stage;
 import io.secstream.protocol.internal.plan.Tier;
@@ -9,13 +8,12 @@ import io.secstream.runtime.internal.stage.StageDefinition;
 import io.secstream.runtime.internal.stage.StageTask;
 import io.secstream.runtime.internal.stage.StateLog;
 import io.secstream.runtime.internal.table.TableSource;
-import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A stage that holds keys. {@code keys} is asked again when a new key set turns up. */
+/** A stage that holds keys. {@code keys} is refreshed when a new key set turns up. */
 public record TrustedStage(
-    Plan plan, Stage stage, Supplier<TrustedBundle> keys, TableSource tables, ClassLoader classes)
+    Plan plan, Stage stage, TrustedKeySource keys, TableSource tables, ClassLoader classes)
     implements StageDefinition {
   private static final Logger LOG = LoggerFactory.getLogger(TrustedStage.class);
 
@@ -53,6 +51,6 @@ public record TrustedStage(
   }
 
   private Sealer sealer() {
-    return new Sealer(keys.get().sealingKey());
+    return new Sealer(keys.current().sealingKey());
   }
 }

@@ -17,11 +17,22 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 
-/** What the trusted tier holds: every key set of an app, and the key that seals its own data. */
-public record TrustedBundle(SecretBytes sealingKey, List<HeldKeys> keySets) {
+/**
+ * What the trusted tier holds: every key set of an app, and the key that seals its own data.
+ *
+ * @param gone the ids of the key sets that were destroyed or lost
+ */
+public record TrustedBundle(SecretBytes sealingKey, List<HeldKeys> keySets, Set<Long> gone) {
   public TrustedBundle {
     keySets = List.copyOf(keySets);
+    gone = Set.copyOf(gone);
+  }
+
+  public TrustedBundle(SecretBytes sealingKey, List<HeldKeys> keySets) {
+    this(sealingKey, keySets, Set.of());
   }
 
   public Optional<HeldKeys> keySet(long id) {
@@ -33,7 +44,8 @@ public record TrustedBundle(SecretBytes sealingKey, List<HeldKeys> keySets) {
         KeyBundle.newBuilder()
             .setTrusted(
                 TrustedSecrets.newBuilder()
-                    .setSealingKey(ByteString.copyFrom(sealingKey.reveal())));
+                    .setSealingKey(ByteString.copyFrom(sealingKey.reveal()))
+                    .addAllGoneKeySets(new TreeSet<>(gone)));
     keySets.forEach(keys -> bundle.addKeySets(keys.toWire()));
     return SecretBytes.copyOf(KeyBundles.write(bundle));
   }
@@ -52,7 +64,8 @@ public record TrustedBundle(SecretBytes sealingKey, List<HeldKeys> keySets) {
     }
     return new TrustedBundle(
         SecretBytes.copyOf(bundle.getTrusted().getSealingKey().toByteArray()),
-        bundle.getKeySetsList().stream().map(HeldKeys::fromWire).toList());
+        bundle.getKeySetsList().stream().map(HeldKeys::fromWire).toList(),
+        Set.copyOf(bundle.getTrusted().getGoneKeySetsList()));
   }
 
   /** Replaces the file at once, with one that only its owner can read. */
