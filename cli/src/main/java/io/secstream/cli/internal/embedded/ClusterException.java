@@ -1,12 +1,12 @@
 package io.secstream.cli.internal.embedded;
 
-/** The embedded cluster failed. The message is one line that is fit to show to a user. */
+/** A cluster failed. The message is one line that is fit to show to a user. */
 public final class ClusterException extends RuntimeException {
-  ClusterException(String message) {
+  public ClusterException(String message) {
     super(message);
   }
 
-  ClusterException(String action, Exception cause) {
+  public ClusterException(String action, Exception cause) {
     super(action + ": " + rootOf(cause), cause);
     if (cause instanceof InterruptedException) {
       Thread.currentThread().interrupt();

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -29,7 +30,7 @@ import org.apache.storm.utils.Utils;
  * <p>Its files are in the subdirectories {@code zookeeper}, {@code nimbus}, {@code cloud} and
  * {@code trusted}, which a start empties. Its only socket is ZooKeeper's, on loopback.
  */
-public final class EmbeddedStorm implements AutoCloseable {
+public final class EmbeddedStorm implements StormEngine, AutoCloseable {
   private static final List<String> TIERS = List.of("cloud", "trusted");
   private static final int PORTS_PER_TIER = 1000;
   private static final Duration PATIENCE = Duration.ofMinutes(1);
@@ -71,17 +72,12 @@ public final class EmbeddedStorm implements AutoCloseable {
         "start Storm in " + directory, () -> new EmbeddedStorm(directory.toAbsolutePath()));
   }
 
-  /** Hands a topology to Nimbus, and returns without waiting for its workers. */
+  @Override
   public void submit(String name, Config config, StormTopology topology) {
     attempt("submit topology " + name, () -> cluster.submitTopology(name, config, topology));
   }
 
-  /**
-   * Waits until Nimbus has assigned the whole topology, and returns for each component, Storm's own
-   * included, the tier of the supervisor that it was given to.
-   *
-   * @throws ClusterException with the scheduler's reason, if it refuses or finds no slot
-   */
+  @Override
   public Map<String, String> placement(String topologyName) {
     return attempt(
         "place topology " + topologyName,
@@ -104,6 +100,7 @@ public final class EmbeddedStorm implements AutoCloseable {
   }
 
   /** Removes a topology, and returns when its name is free and its workers have stopped. */
+  @Override
   public void kill(String name) {
     attempt(
         "kill topology " + name,
@@ -115,6 +112,11 @@ public final class EmbeddedStorm implements AutoCloseable {
           }
           return name;
         });
+  }
+
+  @Override
+  public Optional<TopologyState> state(String name) {
+    return attempt("ask for topology " + name, () -> TopologyState.ask(cluster.getNimbus(), name));
   }
 
   /** Stops the workers, which close their spouts and bolts, and then the daemons. */

@@ -1,0 +1,162 @@
+package io.secstream.cli.internal.config;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.secstream.cli.internal.console.UsageException;
+import io.secstream.cli.internal.folder.Folders;
+import io.secstream.runtime.internal.kafka.KafkaAccess;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.apache.storm.Config;
+import org.jspecify.annotations.Nullable;
+
+/** The configuration file: how to reach Kafka, Storm, Redis and the key manager. */
+public final class ClusterConfig {
+  private static final String BOOTSTRAP_SERVERS = "bootstrap.servers";
+  private static final int MAX_BYTES = 1 << 20;
+
+  private final Path file;
+  private final Map<String, String> kafka = new LinkedHashMap<>();
+  private final Map<String, Object> storm = new LinkedHashMap<>();
+  private final @Nullable URI cloudRedis;
+  private final @Nullable URI trustedRedis;
+  private final KeySettings keys;
+
+  private ClusterConfig(Path file, Map<String, Setting> sections) {
+    this.file = file;
+    section(sections, "kafka", List.of())
+        .forEach(
+            (key, value) ->
+                kafka.put(
+                    key,
+                    value.items().stream().map(Setting::text).collect(Collectors.joining(","))));
+    section(sections, "storm", List.of())
+        .forEach((key, value) -> storm.put(key, stormValue(key, value)));
+    Map<String, Setting> redis = section(sections, "redis", List.of("cloud", "trusted"));
+    cloudRedis = redisUrl(redis.get("cloud"));
+    trustedRedis = redisUrl(redis.get("trusted"));
+    keys = KeySettings.of(file, section(sections, "keys", KeySettings.KEYS));
+  }
+
+  /** What an empty file in this place would say. */
+  public static ClusterConfig defaults(Path file) {
+    return new ClusterConfig(file, Map.of());
+  }
+
+  /**
+   * Reads the file, with {@code ${env:NAME}} taken from this process's environment.
+   *
+   * @throws UsageException if it is missing, unreadable or wrong
+   */
+  public static ClusterConfig read(Path file) {
+    return read(file, System::getenv);
+  }
+
+  static ClusterConfig read(Path file, Function<String, @Nullable String> environment) {
+    return new ClusterConfig(
+        file,
+        Setting.parse(file, textOf(file), environment)
+            .map(root -> root.entries(List.of("kafka", "storm", "redis", "keys")))
+            .orElse(Map.of()));
+  }
+
+  public Path file() {
+    return file;
+  }
+
+  /**
+   * Returns the settings of every Kafka client.
+   *
+   * @throws UsageException if the file names no broker
+   */
+  public KafkaAccess kafka() {
+    if (!kafka.containsKey(BOOTSTRAP_SERVERS)) {
+      throw absent("Kafka", "kafka: {bootstrap.servers: 'HOST:9092'}");
+    }
+    return new KafkaAccess(kafka);
+  }
+
+  /**
+   * Returns the settings of Storm's client.
+   *
+   * @throws UsageException if the file names no Nimbus
+   */
+  public Map<String, Object> storm() {
+    if (!storm.containsKey(Config.NIMBUS_SEEDS)) {
+      throw absent("Storm", "storm: {nimbus.seeds: [HOST]}");
+    }
+    return Collections.unmodifiableMap(storm);
+  }
+
+  public @Nullable URI cloudRedis() {
+    return cloudRedis;
+  }
+
+  public @Nullable URI trustedRedis() {
+    return trustedRedis;
+  }
+
+  public KeySettings keys() {
+    return keys;
+  }
+
+  @Override
+  public String toString() {
+    return "the configuration in " + file;
+  }
+
+  private UsageException absent(String service, String example) {
+    return new UsageException(
+        "%s names no %s; add \"%s\" to it, or start a local cluster with 'secstream cluster up'"
+            .formatted(file, service, example));
+  }
+
+  private static Map<String, Setting> section(
+      Map<String, Setting> sections, String name, List<String> known) {
+    Setting section = sections.get(name);
+    return section == null ? Map.of() : section.entries(known);
+  }
+
+  private static Object stormValue(String key, Setting value) {
+    return switch (key) {
+      case Config.NIMBUS_SEEDS -> value.items().stream().map(Setting::text).toList();
+      case Config.NIMBUS_THRIFT_PORT -> value.port();
+      default -> value.typed();
+    };
+  }
+
+  private static @Nullable URI redisUrl(@Nullable Setting url) {
+    return url == null
+        ? null
+        : url.url(
+            List.of("redis", "rediss"),
+            "redis://[:PASSWORD@]HOST:PORT, with the password's punctuation percent-encoded");
+  }
+
+  private static String textOf(Path file) {
+    try (InputStream input = Files.newInputStream(file)) {
+      byte[] bytes = input.readNBytes(MAX_BYTES + 1);
+      if (bytes.length > MAX_BYTES) {
+        throw new UsageException(file + " has over 1 MiB; give --config a configuration file");
+      }
+      return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+    } catch (CharacterCodingException e) {
+      throw new UsageException(file + " is not UTF-8 text; save it as UTF-8");
+    } catch (IOException e) {
+      throw new UsageException(
+          "cannot read the configuration %s: %s; check --config and %s"
+              .formatted(file, Folders.reason(e), ConfigOption.VARIABLE));
+    }
+  }
+}
