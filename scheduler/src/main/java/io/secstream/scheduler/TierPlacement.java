@@ -20,11 +20,14 @@ import org.apache.storm.scheduler.WorkerSlot;
 /** Places one tier of one topology, disturbing as few running workers as an even spread allows. */
 final class TierPlacement {
   private final Cluster cluster;
+  private final SupervisorTiers tiers;
   private final TopologyDetails topology;
   private final TierDemand demand;
   private final Set<ExecutorDetails> executors;
 
-  TierPlacement(Cluster cluster, TopologyDetails topology, TierDemand demand) {
+  TierPlacement(
+      Cluster cluster, SupervisorTiers tiers, TopologyDetails topology, TierDemand demand) {
+    this.tiers = tiers;
     this.cluster = cluster;
     this.topology = topology;
     this.demand = demand;
@@ -41,7 +44,7 @@ final class TierPlacement {
             (slot, running) -> {
               SupervisorDetails supervisor = cluster.getSupervisorById(slot.getNodeId());
               if (supervisor == null
-                  || !demand.tier().includes(supervisor)
+                  || !tiers.isIn(demand.tier(), supervisor)
                   || !executors.containsAll(running)) {
                 cluster.freeSlot(slot);
               }
@@ -88,18 +91,17 @@ final class TierPlacement {
   private String whyNoSlot() {
     String reason =
         supervisors().isEmpty()
-            ? "no supervisor has %s: %s in supervisor.scheduler.meta"
-                .formatted(TierScheduler.TIER_KEY, demand.tier())
+            ? tiers.whyNoneIn(demand.tier())
             : "no %s supervisor has a free slot".formatted(demand.tier());
     List<String> refused =
         cluster.getSupervisors().values().stream()
-            .filter(supervisor -> Tier.of(supervisor).isEmpty())
-            .map(SupervisorDetails::getHost)
+            .filter(supervisor -> tiers.of(supervisor).isEmpty())
+            .map(SupervisorTiers::hostOf)
             .sorted()
             .toList();
     return refused.isEmpty()
         ? reason
-        : reason + " (unused for an unknown tier name: " + String.join(", ", refused) + ")";
+        : reason + " (unused for " + tiers.whyUnused() + ": " + String.join(", ", refused) + ")";
   }
 
   /** Frees the workers that do not fit an even spread over so many, and counts the others. */
@@ -150,7 +152,9 @@ final class TierPlacement {
   }
 
   private List<SupervisorDetails> supervisors() {
-    return cluster.getSupervisors().values().stream().filter(demand.tier()::includes).toList();
+    return cluster.getSupervisors().values().stream()
+        .filter(supervisor -> tiers.isIn(demand.tier(), supervisor))
+        .toList();
   }
 
   private List<WorkerSlot> freeSlots() {

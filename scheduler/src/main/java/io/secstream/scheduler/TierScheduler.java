@@ -4,9 +4,11 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.apache.storm.metric.StormMetricsRegistry;
 import org.apache.storm.scheduler.Cluster;
 import org.apache.storm.scheduler.DefaultScheduler;
@@ -30,8 +32,9 @@ import org.apache.storm.scheduler.WorkerSlot;
  *
  * <p>A component's tier is {@value #TIER_KEY} in its own configuration, or else in its topology's,
  * or else cloud. A supervisor that names no tier is a cloud one, and one that names an unknown tier
- * is given no work. A component with no slot in its tier waits, and the topology's scheduler status
- * says why.
+ * is given no work. Nimbus may list a tier's hosts in {@code secstream.trusted.hosts} and {@code
+ * secstream.cloud.hosts}; no other host is then in that tier. A component with no slot in its tier
+ * waits, and the topology's scheduler status says why.
  *
  * <p>The tiers share {@code topology.workers} in proportion to their executors. They never share a
  * worker, so a topology with both gets at least two.
@@ -44,12 +47,27 @@ public final class TierScheduler implements IScheduler {
   public static final String TIER_KEY = "secstream.tier";
 
   private static final String SCHEDULED = "Fully scheduled";
+  private static final Pattern WORKER = Pattern.compile("(\\S+:\\d+) \\((cloud|trusted)\\)");
+
+  private SupervisorTiers supervisors = new SupervisorTiers(Map.of());
 
   /** Nimbus calls this by reflection. */
   public TierScheduler() {}
 
+  /**
+   * Reads from a topology's scheduler status the tier of each worker, by {@code host:port}. Nimbus
+   * tells its clients nothing else of a supervisor's tier.
+   */
+  public static Map<String, String> workerTiers(String status) {
+    Map<String, String> tiers = new HashMap<>();
+    WORKER.matcher(status).results().forEach(worker -> tiers.put(worker.group(1), worker.group(2)));
+    return tiers;
+  }
+
   @Override
-  public void prepare(Map<String, Object> conf, StormMetricsRegistry metricsRegistry) {}
+  public void prepare(Map<String, Object> conf, StormMetricsRegistry metricsRegistry) {
+    supervisors = new SupervisorTiers(conf);
+  }
 
   @Override
   public Map<String, Map<String, Double>> config() {
@@ -68,7 +86,9 @@ public final class TierScheduler implements IScheduler {
         } else {
           tiered.put(
               topology,
-              demands.stream().map(each -> new TierPlacement(cluster, topology, each)).toList());
+              demands.stream()
+                  .map(each -> new TierPlacement(cluster, supervisors, topology, each))
+                  .toList());
         }
       } catch (TierDemand.UnknownTierException e) {
         cluster.freeSlots(slotsOf(topology, cluster));
@@ -85,7 +105,8 @@ public final class TierScheduler implements IScheduler {
           tiers.forEach(TierPlacement::assignExecutors);
           String shortfalls =
               tiers.stream().flatMap(tier -> tier.shortfall().stream()).collect(joining(". "));
-          report(cluster, topology, shortfalls.isEmpty() ? SCHEDULED : shortfalls);
+          String status = shortfalls.isEmpty() ? SCHEDULED : shortfalls;
+          report(cluster, topology, status + describeWorkers(topology, cluster));
         });
     scheduleForeign(foreign, cluster);
   }
@@ -98,16 +119,28 @@ public final class TierScheduler implements IScheduler {
         .toList();
   }
 
-  private static void freeSlotsOutsideCloud(TopologyDetails topology, Cluster cluster) {
+  private String describeWorkers(TopologyDetails topology, Cluster cluster) {
+    List<String> workers = new ArrayList<>();
     for (WorkerSlot slot : slotsOf(topology, cluster)) {
       SupervisorDetails supervisor = cluster.getSupervisorById(slot.getNodeId());
-      if (supervisor != null && !Tier.CLOUD.includes(supervisor)) {
+      String address = SupervisorTiers.hostOf(supervisor) + ":" + slot.getPort();
+      supervisors.of(supervisor).ifPresent(tier -> workers.add(address + " (" + tier + ")"));
+    }
+    return workers.isEmpty()
+        ? ""
+        : workers.stream().sorted().collect(joining(", ", "; workers: ", ""));
+  }
+
+  private void freeSlotsOutsideCloud(TopologyDetails topology, Cluster cluster) {
+    for (WorkerSlot slot : slotsOf(topology, cluster)) {
+      SupervisorDetails supervisor = cluster.getSupervisorById(slot.getNodeId());
+      if (supervisor != null && !supervisors.isIn(Tier.CLOUD, supervisor)) {
         cluster.freeSlot(slot);
       }
     }
   }
 
-  private static void scheduleForeign(List<TopologyDetails> foreign, Cluster cluster) {
+  private void scheduleForeign(List<TopologyDetails> foreign, Cluster cluster) {
     if (foreign.stream().anyMatch(cluster::needsScheduling)) {
       // Blacklisting would not do: it goes by host, and a host may run a supervisor of each tier.
       Cluster cloud =
@@ -119,7 +152,7 @@ public final class TierScheduler implements IScheduler {
 
             @Override
             public List<WorkerSlot> getAvailableSlots(SupervisorDetails supervisor) {
-              return Tier.CLOUD.includes(supervisor)
+              return supervisors.isIn(Tier.CLOUD, supervisor)
                   ? super.getAvailableSlots(supervisor)
                   : List.of();
             }

@@ -31,6 +31,7 @@ final class Rounds {
 
   private static final Map<String, Object> DEFAULTS = Utils.readDefaultConfig();
 
+  private final TierScheduler scheduler = new TierScheduler();
   private final Map<String, SupervisorDetails> supervisors = new HashMap<>();
   private final Map<String, TopologyDetails> topologies = new HashMap<>();
   private Map<String, SchedulerAssignment> assignments = Map.of();
@@ -41,6 +42,15 @@ final class Rounds {
     List<Integer> ports = IntStream.rangeClosed(1, slots).boxed().toList();
     Map<String, String> meta = tier == null ? null : Map.of(TIER_KEY, tier);
     supervisors.put(id, new SupervisorDetails(id, "localhost", meta, ports));
+  }
+
+  void supervisorOn(String host, String tier) {
+    Map<String, String> meta = tier == null ? null : Map.of(TIER_KEY, tier);
+    supervisors.put(host, new SupervisorDetails(host, host, meta, List.of(1)));
+  }
+
+  void configure(Map<String, Object> nimbusConf) {
+    scheduler.prepare(nimbusConf, new StormMetricsRegistry());
   }
 
   void lose(String supervisorId) {
@@ -77,13 +87,18 @@ final class Rounds {
         new Cluster(
             new Nimbus.StandaloneINimbus(), metrics, supervisors, assignments, all, DEFAULTS);
     cluster.setStatusMap(statuses);
-    new TierScheduler().schedule(all, cluster);
+    scheduler.schedule(all, cluster);
     assignments = cluster.getAssignments();
     statuses = cluster.getStatusMap();
   }
 
+  /** Without the list of workers at its end. */
   String status(String topologyId) {
-    return statuses.get(topologyId);
+    return statuses.get(topologyId).replaceFirst("; workers: .*", "");
+  }
+
+  Map<String, String> workerTiers(String topologyId) {
+    return TierScheduler.workerTiers(statuses.get(topologyId));
   }
 
   Map<ExecutorDetails, WorkerSlot> slots(String topologyId) {

@@ -1,6 +1,7 @@
 package io.secstream.scheduler;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.secstream.scheduler.Rounds.Component;
 import java.util.Arrays;
@@ -230,5 +231,42 @@ class TierSchedulerTest {
       churn.schedule();
       assertThat(churn.slots("app")).isEqualTo(settled);
     }
+  }
+
+  @Test
+  void hostListsGiveTiersToSupervisorsThatNameNone() {
+    rounds.configure(
+        Map.of(
+            "secstream.trusted.hosts",
+            List.of("Vault"),
+            "secstream.cloud.hosts",
+            List.of("rented")));
+    List.of("a-stranger", "rented", "vault").forEach(host -> rounds.supervisorOn(host, null));
+    rounds.topology("app", null, 3, SUM, DECRYPT);
+    rounds.schedule();
+
+    assertThat(rounds.supervisorsOf("app", "decrypt")).containsExactly("vault");
+    assertThat(rounds.workerTiers("app"))
+        .isEqualTo(Map.of("rented:1", "cloud", "vault:1", "trusted"));
+  }
+
+  @Test
+  void aSupervisorsOwnWordDoesNotCountAgainstAList() {
+    rounds.configure(Map.of("secstream.trusted.hosts", List.of("vault")));
+    rounds.supervisorOn("pretender", "trusted");
+    rounds.supervisorOn("vault", "cloud");
+    rounds.topology("app", "trusted", 1, DECRYPT);
+    rounds.schedule();
+
+    assertThat(rounds.workers("app")).isEmpty();
+    assertThat(rounds.status("app"))
+        .contains("secstream.trusted.hosts", "do not confirm: pretender, vault");
+  }
+
+  @Test
+  void aHostOnBothListsIsRefused() {
+    Map<String, Object> conf =
+        Map.of("secstream.trusted.hosts", List.of("a"), "secstream.cloud.hosts", List.of("a"));
+    assertThatThrownBy(() -> rounds.configure(conf)).hasMessageContaining("a is in both");
   }
 }
