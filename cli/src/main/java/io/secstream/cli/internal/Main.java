@@ -3,6 +3,7 @@ package io.secstream.cli.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.secstream.cli.internal.command.BenchCommand;
+import io.secstream.cli.internal.command.ClusterCommand;
 import io.secstream.cli.internal.command.DemoCommand;
 import io.secstream.cli.internal.command.ExplainCommand;
 import io.secstream.cli.internal.command.RunCommand;
@@ -52,6 +53,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       DemoCommand.class,
       RunCommand.class,
       ExplainCommand.class,
+      ClusterCommand.class,
       BenchCommand.class,
       CommandLine.HelpCommand.class
     })

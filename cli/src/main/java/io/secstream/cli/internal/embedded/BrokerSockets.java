@@ -11,10 +11,14 @@ import org.apache.kafka.server.ServerSocketFactory;
  * to bind would race with other runs, and a controller that loses that race halts the JVM.
  */
 final class BrokerSockets implements ServerSocketFactory, AutoCloseable {
-  private final ServerSocketChannel broker = bind();
-  private final ServerSocketChannel controller = bind();
+  private final ServerSocketChannel broker;
+  private final ServerSocketChannel controller;
 
-  BrokerSockets() throws IOException {}
+  /** The system chooses a port that is given as 0. */
+  BrokerSockets(int brokerPort, int controllerPort) throws IOException {
+    broker = bind(brokerPort);
+    controller = bind(controllerPort);
+  }
 
   InetSocketAddress broker() {
     return (InetSocketAddress) broker.socket().getLocalSocketAddress();
@@ -38,9 +42,9 @@ final class BrokerSockets implements ServerSocketFactory, AutoCloseable {
     }
   }
 
-  private static ServerSocketChannel bind() throws IOException {
+  private static ServerSocketChannel bind(int port) throws IOException {
     ServerSocketChannel channel = ServerSocketChannel.open();
     channel.configureBlocking(false);
-    return channel.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+    return channel.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
   }
 }

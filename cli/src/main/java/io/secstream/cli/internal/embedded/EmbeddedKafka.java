@@ -79,6 +79,11 @@ public final class EmbeddedKafka implements AutoCloseable {
    * @throws ClusterException if the broker cannot start
    */
   public static EmbeddedKafka start(Path directory) {
+    return start(directory, 0, 0);
+  }
+
+  /** As {@link #start(Path)}, on these ports. */
+  public static EmbeddedKafka start(Path directory, int brokerPort, int controllerPort) {
     Path logs = directory.toAbsolutePath();
     if (logs.toString().contains(",")) {
       throw new ClusterException(
@@ -86,7 +91,7 @@ public final class EmbeddedKafka implements AutoCloseable {
     }
     try {
       format(logs);
-      var sockets = new BrokerSockets();
+      var sockets = new BrokerSockets(brokerPort, controllerPort);
       try {
         return new EmbeddedKafka(logs, sockets).launch();
       } catch (Exception e) {

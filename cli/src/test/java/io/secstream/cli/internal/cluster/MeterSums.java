@@ -1,0 +1,137 @@
+package io.secstream.cli.internal.cluster;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.secstream.api.SecTopology;
+import io.secstream.cli.internal.app.LoadedApp;
+import io.secstream.cli.internal.config.ClusterConfig;
+import io.secstream.compiler.internal.CompileOptions;
+import io.secstream.device.internal.Draft;
+import io.secstream.device.internal.Fleet;
+import io.secstream.device.internal.KafkaTransport;
+import io.secstream.device.internal.Outgoing;
+import io.secstream.keymanager.internal.KeyManager;
+import io.secstream.keymanager.internal.KeySet;
+import io.secstream.protocol.internal.codec.Envelopes;
+import io.secstream.protocol.internal.plan.DeviceContract;
+import io.secstream.protocol.internal.plan.Plan;
+import io.secstream.protocol.internal.plan.Topic;
+import io.secstream.protocol.internal.result.Result;
+import io.secstream.runtime.internal.kafka.AppTopics;
+import io.secstream.runtime.internal.kafka.KafkaAccess;
+import io.secstream.runtime.internal.kafka.TopicReader;
+import io.secstream.runtime.internal.storm.TierTopology;
+import io.secstream.runtime.internal.storm.cloud.CloudTopology;
+import io.secstream.runtime.internal.storm.trusted.TrustedTopology;
+import io.secstream.runtime.internal.trusted.ResultFeed;
+import io.secstream.runtime.internal.trusted.TrustedFiles;
+import io.secstream.schema.Field;
+import io.secstream.schema.Sensitivity;
+import io.secstream.schema.StreamSchema;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+
+/** Sums of seeded readings for each meter and hour, with the right answers kept beside them. */
+final class MeterSums implements AutoCloseable {
+  private final Random random = new Random(1);
+  private final List<String> expected = new ArrayList<>();
+  private final List<String> results = new ArrayList<>();
+  private final List<TierTopology> topologies;
+  private final DeviceContract contract;
+  private final Fleet fleet;
+  private final KafkaTransport transport;
+  private final TopicReader reader;
+  private final ResultFeed feed;
+  private int hour;
+
+  MeterSums(ClusterConfig config, Path trustedFolder) {
+    StreamSchema readings =
+        StreamSchema.builder("readings")
+            .device(Field.string("meter").withSensitivity(Sensitivity.LOW))
+            .time(Field.timestamp("ts"))
+            .field(Field.decimal("watts", 0).withRange(-5000, 5000))
+            .lateness(Duration.ZERO)
+            .build();
+    String hourly =
+        """
+        SELECT meter, SUM(watts) AS total
+        FROM TABLE(TUMBLE(TABLE readings, DESCRIPTOR(ts), INTERVAL '1' HOUR))
+        GROUP BY window_start, window_end, meter
+        """;
+    SecTopology topology =
+        SecTopology.builder("sums").stream(readings).query("hourly", hourly).build();
+    Plan plan = LoadedApp.of(topology, CompileOptions.defaults()).plan();
+    KafkaAccess kafka = config.kafka();
+    var keys = new KeyManager(plan);
+    KeySet keySet = keys.newEpoch("default");
+    var files = new TrustedFiles(trustedFolder);
+    files.write(plan, keys.forTrustedTier());
+    var topics = new AppTopics(kafka, plan);
+    topics.create();
+    topics.publish(keys.forCloud(keySet));
+    topologies =
+        List.of(
+            CloudTopology.of(plan, kafka, config.cloudRedis(), null),
+            TrustedTopology.of(plan, files, kafka, null));
+    contract = plan.source("readings").contract();
+    fleet = new Fleet((device, stream) -> keys.forDevice(device, List.of(stream), keySet));
+    transport = new KafkaTransport(kafka.settings());
+    reader = new TopicReader(kafka, Topic.results(plan.app()), 0);
+    feed = new ResultFeed(plan, files.readKeys());
+  }
+
+  List<TierTopology> topologies() {
+    return topologies;
+  }
+
+  /** Sends the next hour, and requires every sum so far to have come right and just once. */
+  void playAndCheckAnHour() throws IOException {
+    Instant start = Instant.EPOCH.plus(Duration.ofHours(hour++));
+    List<Draft> drafts = new ArrayList<>();
+    for (String meter : List.of("planted-bakery", "planted-mill")) {
+      int total = 0;
+      for (int minute = 0; minute < 20; minute++) {
+        int watts = random.nextInt(-5000, 5001);
+        total += watts;
+        Map<String, Object> reading =
+            Map.of("meter", meter, "ts", start.plusSeconds(60L * minute), "watts", watts);
+        drafts.add(fleet.draft(contract, contract.inFieldOrder(reading)));
+      }
+      expected.add(start.toEpochMilli() + " " + meter + " " + total);
+    }
+    Draft.encrypt(drafts).forEach(transport::send);
+    long end = start.plus(Duration.ofHours(1)).toEpochMilli();
+    Outgoing.everyPartition(contract.topic(), Envelopes.watermark(end)).forEach(transport::send);
+    transport.flush();
+
+    long deadline = System.nanoTime() + Duration.ofSeconds(150).toNanos();
+    while (results.size() < expected.size() && System.nanoTime() - deadline < 0) {
+      reader.poll(
+          Duration.ofMillis(100), (key, value) -> feed.accept(requireNonNull(value), this::take));
+    }
+    assertThat(results).containsExactlyInAnyOrderElementsOf(expected);
+  }
+
+  @Override
+  public void close() {
+    transport.close();
+    reader.close();
+  }
+
+  private void take(Result result) {
+    results.add(
+        result.windowStartMillis()
+            + result.values().stream()
+                .map(value -> " " + value.toText(ZoneOffset.UTC))
+                .collect(joining()));
+  }
+}
