@@ -3,12 +3,12 @@ package io.secstream.scheduler;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.storm.container.DefaultResourceIsolationManager;
 import org.apache.storm.daemon.supervisor.AdvancedFSOps;
 import org.apache.storm.daemon.supervisor.ExitCodeCallback;
@@ -93,9 +93,7 @@ public final class TrustedHostGuard extends DefaultResourceIsolationManager {
       var signers = new Signers(Path.of(file));
       String root = ConfigUtils.supervisorStormDistRoot(conf, topologyId);
       Path jar = Path.of(ConfigUtils.supervisorStormJarPath(root));
-      requirePlainFile(jar);
-      requirePlainFile(Path.of(ConfigUtils.supervisorStormCodePath(root)));
-      requirePlainFile(Path.of(ConfigUtils.supervisorStormConfPath(root)));
+      requireNoLinks(Path.of(root));
       StormTopology topology =
           ConfigUtils.readSupervisorTopology(conf, topologyId, AdvancedFSOps.make(conf));
       // The command was built from the first; the worker will read the second.
@@ -139,10 +137,13 @@ public final class TrustedHostGuard extends DefaultResourceIsolationManager {
     }
   }
 
-  /** A link to a blob could be refreshed after the check. */
-  private static void requirePlainFile(Path file) throws RefusedException {
-    if (!Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)) {
-      throw new RefusedException(file + " is missing, or is a link");
+  /** A link leads to a blob, which nobody has signed, and which Nimbus can change at any time. */
+  private static void requireNoLinks(Path root) throws RefusedException, IOException {
+    try (Stream<Path> files = Files.walk(root)) {
+      Optional<Path> link = files.filter(Files::isSymbolicLink).findFirst();
+      if (link.isPresent()) {
+        throw new RefusedException(link.get() + " is a link; blobs cannot be signed");
+      }
     }
   }
 }

@@ -125,6 +125,12 @@ class TrustedHostGuardTest {
   }
 
   @Test
+  void aLinkToABlobIsRefused() throws IOException {
+    Files.createSymbolicLink(files.resolve("resources"), directory);
+    assertThat(objection().orElseThrow()).contains("resources is a link");
+  }
+
+  @Test
   void aSignedSettingCannotBeDropped() throws IOException {
     shipped.remove(Config.TOPOLOGY_WORKER_CHILDOPTS);
     assertThat(objection().orElseThrow()).contains(Config.TOPOLOGY_WORKER_CHILDOPTS);

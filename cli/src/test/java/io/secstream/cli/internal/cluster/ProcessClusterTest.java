@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.secstream.cli.internal.console.UsageException;
 import io.secstream.cli.internal.embedded.TopologyState;
+import io.secstream.runtime.internal.storm.TierTopology;
 import io.secstream.runtime.internal.table.RedisTableStore;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,6 +17,7 @@ import java.security.GeneralSecurityException;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
 import java.security.Signature;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -92,6 +94,8 @@ class ProcessClusterTest {
 
       storm.kill("sums-cloud");
       assertThat(storm.state("sums-cloud")).isEmpty();
+
+      requireTheGuardToRefuseUnsigned(app.topologies().get(1));
     }
     // Its worker lives on, for 'down' to find.
     cluster.kill("trusted-supervisor");
@@ -101,7 +105,7 @@ class ProcessClusterTest {
 
   @Test
   @Tag("long")
-  void anAppGoesOnAfterKilledProcessesAndAfterDown() throws Exception {
+  void anAppGoesOnAfterKillsAFreezeALostHostAndDown() throws Exception {
     cluster.up(warnings::add);
     try (var app = new MeterSums(cluster.config(), layout.trusted().resolve("app"));
         var storm = new RemoteStorm(cluster.config()).withSigner(newOwner())) {
@@ -115,6 +119,19 @@ class ProcessClusterTest {
         cluster.restart(daemon);
         app.playAndCheckAnHour();
       }
+      String frozen = cluster.workerPids("cloud").get(0).toString();
+      assertThat(new ProcessBuilder("kill", "-STOP", frozen).start().waitFor()).isZero();
+      app.playAndCheckAnHour();
+
+      for (ProcessCluster.DaemonState host : cluster.status()) {
+        if (host.tier().equals("cloud") && !host.workers().isEmpty()) {
+          cluster.kill(host.name());
+          host.workers()
+              .forEach(pid -> ProcessHandle.of(pid).ifPresent(ProcessHandle::destroyForcibly));
+        }
+      }
+      app.playAndCheckAnHour();
+
       String config = Files.readString(layout.config());
       downLeavesNoProcess();
       cluster.up(warnings::add);
@@ -165,6 +182,19 @@ class ProcessClusterTest {
     } finally {
       other.destroy();
     }
+  }
+
+  private void requireTheGuardToRefuseUnsigned(TierTopology trusted) throws Exception {
+    try (var storm = new RemoteStorm(cluster.config())) {
+      storm.submit("unsigned", trusted.config(), trusted.topology());
+    }
+    Path log = layout.logsOf(Daemon.TRUSTED_SUPERVISOR).resolve("supervisor.log");
+    long deadline = System.nanoTime() + Duration.ofMinutes(1).toNanos();
+    while (!Files.readString(log).contains("Refused to start")
+        && System.nanoTime() - deadline < 0) {
+      Thread.sleep(100);
+    }
+    assertThat(log).content().containsPattern("Refused to start a worker of unsigned.*not signed");
   }
 
   private static void submit(MeterSums app, RemoteStorm storm) {
