@@ -61,7 +61,10 @@ class EmbeddedClusterTest {
           .isInstanceOf(ClusterException.class)
           .hasMessageContaining("'trustd'; use cloud or trusted");
 
+      assertThat(storm.state("sum").orElseThrow().scheduling()).startsWith("Refused");
+
       storm.kill("sum");
+      assertThat(storm.state("sum")).isEmpty();
       storm.submit("sum", inTier("fog"), relay(nowhere, nowhere));
       assertThatThrownBy(() -> storm.placement("sum")).hasMessageContaining("'fog'");
     }
