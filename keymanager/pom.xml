@@ -9,12 +9,24 @@
   </parent>
 
   <artifactId>secstream-keymanager</artifactId>
-  <description>Key sets, and the keys and bundles derived from them.</description>
+  <description>The key store, rotation, enrolment and their server.</description>
 
   <dependencies>
     <dependency>
       <groupId>io.secstream</groupId>
       <artifactId>secstream-protocol</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcpkix-jdk18on</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.jetty</groupId>
+      <artifactId>jetty-server</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.xerial</groupId>
+      <artifactId>sqlite-jdbc</artifactId>
     </dependency>
   </dependencies>
 </project>

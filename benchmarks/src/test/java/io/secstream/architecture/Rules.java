@@ -21,6 +21,7 @@ final class Rules {
           "io.secstream.crypto.key",
           "io.secstream.crypto.internal.key",
           "io.secstream.protocol.internal.keys.secret",
+          "io.secstream.protocol.internal.keys.client",
           "io.secstream.keymanager",
           "io.secstream.device",
           "io.secstream.runtime.internal.trusted");

@@ -6,8 +6,15 @@ import io.secstream.cli.internal.command.BenchCommand;
 import io.secstream.cli.internal.command.ClusterCommand;
 import io.secstream.cli.internal.command.DemoCommand;
 import io.secstream.cli.internal.command.ExplainCommand;
+import io.secstream.cli.internal.command.PublishCommand;
+import io.secstream.cli.internal.command.ResultsCommand;
 import io.secstream.cli.internal.command.RunCommand;
+import io.secstream.cli.internal.command.StatusCommand;
+import io.secstream.cli.internal.command.StopCommand;
+import io.secstream.cli.internal.command.SubmitCommand;
+import io.secstream.cli.internal.command.TypedDuration;
 import io.secstream.cli.internal.command.TypedPath;
+import io.secstream.cli.internal.command.keys.KeysCommand;
 import io.secstream.cli.internal.console.ExitStatus;
 import io.secstream.cli.internal.console.ProcessEnd;
 import io.secstream.cli.internal.console.RunFailedException;
@@ -18,14 +25,18 @@ import io.secstream.compiler.internal.diagnostic.InvalidAppException;
 import io.secstream.compiler.internal.diagnostic.Mends;
 import io.secstream.compiler.internal.text.TerminalText;
 import io.secstream.crypto.BackendUnavailableException;
+import io.secstream.keymanager.internal.store.KeyStoreException;
+import io.secstream.protocol.internal.keys.client.KeyServiceException;
 import io.secstream.runtime.internal.stage.StageException;
 import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Objects;
 import java.util.Set;
+import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -53,6 +64,12 @@ import picocli.CommandLine.UnmatchedArgumentException;
       DemoCommand.class,
       RunCommand.class,
       ExplainCommand.class,
+      SubmitCommand.class,
+      PublishCommand.class,
+      ResultsCommand.class,
+      StatusCommand.class,
+      StopCommand.class,
+      KeysCommand.class,
       ClusterCommand.class,
       BenchCommand.class,
       CommandLine.HelpCommand.class
@@ -75,6 +92,8 @@ public final class Main {
             .setErr(err)
             .setExpandAtFiles(false)
             .registerConverter(Path.class, TypedPath::parse)
+            .registerConverter(Duration.class, TypedDuration::parse)
+            .setCaseInsensitiveEnumValuesAllowed(true)
             .setUsageHelpWidth(100)
             .setParameterExceptionHandler((problem, all) -> refuseCall(problem, err))
             .setExecutionExceptionHandler((problem, command, parsed) -> report(problem, err));
@@ -119,7 +138,9 @@ public final class Main {
         || problem instanceof InvalidAppException
         || problem instanceof UnreadableInputException
         || problem instanceof InvalidPathException
-        || problem instanceof BackendUnavailableException) {
+        || problem instanceof BackendUnavailableException
+        || problem instanceof KeyStoreException
+        || (problem instanceof KeyServiceException refusal && refusal.isWrongCall())) {
       printError(problem.getMessage(), err);
       return ExitStatus.REFUSED;
     }
@@ -128,6 +149,8 @@ public final class Main {
         problem instanceof RunFailedException
             || problem instanceof StageException
             || problem instanceof ClusterException
+            || problem instanceof KeyServiceException
+            || problem instanceof KafkaException
             || problem instanceof UncheckedIOException;
     printError(explained ? problem.getMessage() : "unexpected failure: " + problem, err);
     return ExitStatus.FAILED;

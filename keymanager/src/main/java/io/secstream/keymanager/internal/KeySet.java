@@ -40,6 +40,7 @@ public final class KeySet {
   private final PaillierKeys paillierFromSeed;
   private final Map<KeyFamily, PaillierPrivateKey> paillierKeys = new ConcurrentHashMap<>();
   private final Map<KeyFamily, ElGamalPrivateKey> elGamalKeys = new ConcurrentHashMap<>();
+  private final Map<KeyFamily, EcElGamalPrivateKey> curveKeys = new ConcurrentHashMap<>();
 
   /** Makes the key of one of the Paillier schemes. */
   interface PaillierKeys {
@@ -133,7 +134,8 @@ public final class KeySet {
   }
 
   private EcElGamalPrivateKey ecElGamal(KeyFamily family) {
-    return EcElGamalPrivateKey.derive(derive(family, SEED_BYTES));
+    return curveKeys.computeIfAbsent(
+        family, absent -> EcElGamalPrivateKey.derive(derive(family, SEED_BYTES)));
   }
 
   private SecretBytes derive(KeyFamily family, int sizeBytes) {

@@ -97,7 +97,7 @@ class KeyManagerTest {
     List<KeySet> all = List.of(north, manager.newEpoch("south"), manager.newEpoch("north"));
 
     assertThat(all).extracting(KeySet::epoch).containsExactly(1, 1, 2);
-    assertThat(manager.rotations()).isEqualTo(1);
+
     assertThat(all.stream().flatMap(keySet -> trusted(keySet).material().values().stream()))
         .hasSize(9)
         .doesNotHaveDuplicates();

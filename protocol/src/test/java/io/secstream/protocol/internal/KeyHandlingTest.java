@@ -6,11 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.protobuf.ByteString;
 import io.secstream.crypto.InvalidCiphertextException;
 import io.secstream.crypto.key.SecretBytes;
+import io.secstream.protocol.internal.keys.client.PrivateFiles;
 import io.secstream.protocol.internal.keys.secret.BootCipher;
 import io.secstream.protocol.internal.keys.secret.DeviceBundle;
 import io.secstream.protocol.internal.keys.secret.TrustedBundle;
 import io.secstream.protocol.internal.plan.KeyFamily;
 import io.secstream.protocol.internal.plan.Scheme;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -28,9 +30,9 @@ class KeyHandlingTest {
   void keyFileReplacesTheOldOneAndOnlyItsOwnerCanReadIt() throws Exception {
     Path file = Files.writeString(directory.resolve("keys"), "older");
 
-    trusted.writeTo(file);
+    PrivateFiles.write(file, device.toBytes().reveal());
 
-    assertThat(TrustedBundle.readFrom(file)).isEqualTo(trusted);
+    assertThat(file).hasBinaryContent(device.toBytes().reveal());
     assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
         .isEqualTo("rw-------");
     assertThat(directory.toFile().list()).containsExactly("keys");
@@ -40,16 +42,9 @@ class KeyHandlingTest {
   void failedWriteLeavesNoCopyOfTheKeys() throws Exception {
     Path taken = Files.createDirectory(directory.resolve("keys"));
 
-    assertThatThrownBy(() -> trusted.writeTo(taken)).hasMessageContaining("cannot write");
+    assertThatThrownBy(() -> PrivateFiles.write(taken, device.toBytes().reveal()))
+        .isInstanceOf(IOException.class);
     assertThat(directory.toFile().list()).containsExactly("keys");
-  }
-
-  @Test
-  void damagedKeyFileIsNamed() throws Exception {
-    Path file = Files.writeString(directory.resolve("keys"), "older");
-
-    assertThatThrownBy(() -> TrustedBundle.readFrom(file))
-        .hasMessageStartingWith(file + ": not a valid key bundle");
   }
 
   @Test

@@ -1,6 +1,7 @@
 package io.secstream.benchmarks.internal.pipeline;
 
 import com.google.protobuf.ByteString;
+import io.secstream.cli.internal.run.Site;
 import io.secstream.api.SecTopology;
 import io.secstream.cli.internal.app.LoadedApp;
 import io.secstream.cli.internal.console.RunFailedException;
@@ -33,6 +34,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 
 /** The query as a SecStream app, deployed just as {@code secstream run} deploys one. */
 final class SecStreamPipeline implements Pipeline {
+  private final Site site;
   private final Deployment deployment;
   private final DeviceContract contract;
   private final ResultReader results;
@@ -48,7 +50,8 @@ final class SecStreamPipeline implements Pipeline {
   SecStreamPipeline(
       String name, SumQuery query, MeterLoad load, CompileOptions options, Arena arena) {
     LoadedApp app = LoadedApp.of(topology(name, query), options);
-    deployment = new Deployment(app, arena.cluster(), arena.trustedDirectory(name));
+    site = Site.embedded(arena.cluster(), arena.trustedDirectory(name), null);
+    deployment = Deployment.forFiles(app, site);
     contract = app.plan().source("readings").contract();
     fleet = new Fleet(deployment::enrol);
     pool = options.additive() == Scheme.SAHE ? List.of() : encryptEveryLevel(load);
@@ -87,6 +90,7 @@ final class SecStreamPipeline implements Pipeline {
   public void close() {
     results.close();
     deployment.stop();
+    site.close();
   }
 
   private static SecTopology topology(String name, SumQuery query) {

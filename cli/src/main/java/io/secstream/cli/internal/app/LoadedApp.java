@@ -32,7 +32,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param jar where its vertices are, if not on the class path
  */
-public record LoadedApp(SecTopology topology, Compilation compilation, @Nullable URL jar) {
+public record LoadedApp(
+    SecTopology topology, CompileOptions options, Compilation compilation, @Nullable URL jar) {
   private static final Pattern JAR_AND_CLASS =
       Pattern.compile("(.+\\.jar)(?::(.*))?", Pattern.CASE_INSENSITIVE);
 
@@ -50,7 +51,7 @@ public record LoadedApp(SecTopology topology, Compilation compilation, @Nullable
     Path path = Path.of(app);
     if (Files.exists(path) && !Files.isDirectory(path)) {
       AppFile file = AppFile.load(path);
-      return new LoadedApp(file.topology(), TopologyCompiler.compile(file, options), null);
+      return new LoadedApp(file.topology(), options, TopologyCompiler.compile(file, options), null);
     }
     List<SecTopology> references =
         ServiceLoader.load(SecApp.class).stream().map(found -> found.get().topology()).toList();
@@ -67,7 +68,11 @@ public record LoadedApp(SecTopology topology, Compilation compilation, @Nullable
 
   /** An app whose classes are on the class path. */
   public static LoadedApp of(SecTopology topology, CompileOptions options) {
-    return new LoadedApp(topology, TopologyCompiler.compile(topology, options), null);
+    return new LoadedApp(topology, options, TopologyCompiler.compile(topology, options), null);
+  }
+
+  public LoadedApp compiledWith(CompileOptions other) {
+    return new LoadedApp(topology, other, TopologyCompiler.compile(topology, other), jar);
   }
 
   public Plan plan() {
@@ -101,7 +106,7 @@ public record LoadedApp(SecTopology topology, Compilation compilation, @Nullable
       throw new UsageException(className + " cannot give its topology: " + cause);
     }
     try {
-      return new LoadedApp(topology, TopologyCompiler.compile(topology, options), url);
+      return new LoadedApp(topology, options, TopologyCompiler.compile(topology, options), url);
     } catch (NoClassDefFoundError e) {
       throw lacking(jar, e);
     }

@@ -24,8 +24,6 @@ import picocli.CommandLine.Spec;
     name = "cluster",
     description = "Runs a local cluster of separate processes, for trying and testing.")
 public final class ClusterCommand {
-  private static final boolean KEY_MANAGER = false;
-  private static final boolean GUARD = false;
 
   private static final String ROW = "%-19s %-8s %-6s %-8s %s";
 
@@ -76,7 +74,11 @@ public final class ClusterCommand {
     Path root = rootOf(config);
     return new ProcessCluster(
         new ClusterLayout(
-            root.resolve("cloud"), root.resolve("trusted"), config.file(), KEY_MANAGER, GUARD));
+            root.resolve("cloud"),
+            root.resolve("trusted"),
+            config.file(),
+            /* keyManager= */ true,
+            /* guard= */ true));
   }
 
   private static Path rootOf(ConfigOption config) {

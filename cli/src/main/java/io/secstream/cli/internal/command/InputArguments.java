@@ -10,14 +10,20 @@ import io.secstream.protocol.internal.plan.Plan;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
-/** Reads {@code --input NAME=FILE}, and requires a file for all that the app reads. */
+/** Reads {@code --input NAME=FILE}. */
 final class InputArguments {
   private record Named(String sheet, String typed, Path file) {}
 
   private InputArguments() {}
 
-  static RunInputs read(List<String> arguments, LoadedApp app) {
+  /** Requires a file for all that the app reads. */
+  static RunInputs readAll(List<String> arguments, LoadedApp app) {
+    return read(arguments, app, app.plan().inputsInUse());
+  }
+
+  static RunInputs read(List<String> arguments, LoadedApp app, Set<String> required) {
     List<Named> files = new ArrayList<>();
     for (String argument : arguments) {
       Named file = parse(argument, app.plan());
@@ -30,7 +36,7 @@ final class InputArguments {
       }
       files.add(file);
     }
-    for (String sheet : app.plan().inputsInUse()) {
+    for (String sheet : required) {
       if (files.stream().noneMatch(file -> file.sheet().equals(sheet))) {
         throw new UsageException(
             label(sheet, app.plan()) + " has no file; add --input " + sheet + "=FILE");

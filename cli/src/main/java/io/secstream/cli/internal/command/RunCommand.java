@@ -5,12 +5,14 @@ import io.secstream.cli.internal.console.ProgressLine;
 import io.secstream.cli.internal.console.UsageException;
 import io.secstream.cli.internal.run.FileRun;
 import io.secstream.cli.internal.run.Outcome;
+import io.secstream.cli.internal.run.Rotation;
 import io.secstream.cli.internal.run.RunInputs;
 import io.secstream.runtime.internal.table.RedisTableStore;
 import java.io.PrintWriter;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -26,6 +28,7 @@ import picocli.CommandLine.Spec;
     footer = "%nExample: secstream run billing.yaml --input readings=march.csv.gz --out march")
 public final class RunCommand implements Callable<Integer> {
   private static final int ROWS_SHOWN = 10;
+  private static final int MOST_GROUPS = 1000;
 
   @Spec private CommandSpec command;
   @Mixin private AppArguments arguments;
@@ -57,12 +60,40 @@ public final class RunCommand implements Callable<Integer> {
           "Keeps the cloud's encrypted tables in this Redis, as in redis://localhost:6379.")
   private @Nullable URI redis;
 
+  @Option(
+      names = "--groups",
+      paramLabel = "N",
+      description = "Spreads the devices over N groups, each with its own keys.")
+  private int groups = 1;
+
+  @Option(
+      names = "--rotate-every",
+      paramLabel = "N",
+      description = "Rotates the next group's keys after every N readings.")
+  private @Nullable Long rotateEvery;
+
+  @Option(
+      names = "--cluster",
+      description =
+          "Runs separate processes, as 'cluster up' does, in place of the embedded engine.")
+  private boolean cluster;
+
   @Override
   public Integer call() {
+    if (groups < 1 || groups > MOST_GROUPS) {
+      throw new UsageException("--groups takes a number from 1 to " + MOST_GROUPS);
+    }
+    if (rotateEvery != null && rotateEvery < 1) {
+      throw new UsageException("--rotate-every takes a number of readings, at least 1");
+    }
+    if (cluster && redis != null) {
+      throw new UsageException("--cluster starts its own Redis; leave --redis out");
+    }
+    Rotation rotation = new Rotation(groups, Objects.requireNonNullElse(rotateEvery, 0L));
     LoadedApp app = arguments.load();
     Path directory = out == null ? Path.of(app.plan().app() + "-out") : out;
     PrintWriter err = command.commandLine().getErr();
-    RunInputs files = InputArguments.read(inputs, app);
+    RunInputs files = InputArguments.readAll(inputs, app);
     if (redis != null) {
       RedisTableStore.problemWith(redis)
           .ifPresent(
@@ -72,7 +103,9 @@ public final class RunCommand implements Callable<Integer> {
     }
     Outcome outcome;
     try (ProgressLine progress = new ProgressLine(err)) {
-      outcome = new FileRun(app, files, directory, keep, redis).execute(progress, deployment -> {});
+      outcome =
+          new FileRun(app, files, directory, keep, redis, rotation, cluster)
+              .execute(progress, deployment -> {});
     }
     outcome.printResults(command.commandLine().getOut(), ROWS_SHOWN);
     outcome.printAccount(err, app.plan().timezone());

@@ -4,11 +4,11 @@ import io.secstream.cli.internal.console.RunFailedException;
 import java.io.PrintWriter;
 
 /** For commands whose only result is what they print. */
-final class StandardOutput {
+public final class StandardOutput {
   private StandardOutput() {}
 
   /** A writer keeps its failures to itself, so a full disk would pass for success. */
-  static void deliver(String result, PrintWriter out) {
+  public static void deliver(String result, PrintWriter out) {
     out.println(result.stripTrailing());
     if (out.checkError()) {
       throw new RunFailedException("cannot write to standard output; check where it leads");

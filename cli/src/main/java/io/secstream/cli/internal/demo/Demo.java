@@ -7,6 +7,7 @@ import io.secstream.cli.internal.intake.Input;
 import io.secstream.cli.internal.output.Written;
 import io.secstream.cli.internal.run.FileRun;
 import io.secstream.cli.internal.run.Outcome;
+import io.secstream.cli.internal.run.Rotation;
 import io.secstream.cli.internal.run.RunInputs;
 import io.secstream.compiler.internal.CompileOptions;
 import io.secstream.compiler.internal.text.TextTable;
@@ -46,7 +47,14 @@ public final class Demo {
     Outcome outcome;
     try (ProgressLine progress = new ProgressLine(err)) {
       outcome =
-          new FileRun(app, new RunInputs(List.of(input), List.of()), directory, null, null)
+          new FileRun(
+                  app,
+                  new RunInputs(List.of(input), List.of()),
+                  directory,
+                  null,
+                  null,
+                  Rotation.NONE,
+                  /* separateProcesses= */ false)
               .execute(
                   progress,
                   deployment ->

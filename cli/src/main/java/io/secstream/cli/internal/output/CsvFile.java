@@ -23,7 +23,7 @@ import java.util.UUID;
 import java.util.regex.Pattern;
 
 /** A CSV file that takes its name only when it is whole. Closing it sooner discards it. */
-final class CsvFile implements AutoCloseable {
+public final class CsvFile implements AutoCloseable {
   /** Spreadsheets skip leading blanks, and some take the full-width signs too. */
   private static final Pattern FORMULA = Pattern.compile("[\\t\\r\\n]|[\\s\\p{Z}]*+[-=+@－＝＋＠]");
 
@@ -51,7 +51,7 @@ final class CsvFile implements AutoCloseable {
   }
 
   /** The text, marked so that a spreadsheet will not run it as a formula. */
-  static String inert(String text) {
+  public static String inert(String text) {
     return FORMULA.matcher(text).lookingAt() ? "'" + text : text;
   }
 

@@ -2,76 +2,112 @@ package io.secstream.cli.internal.run;
 
 import io.secstream.cli.internal.app.LoadedApp;
 import io.secstream.cli.internal.console.RunFailedException;
-import io.secstream.cli.internal.embedded.EmbeddedCluster;
-import io.secstream.device.internal.TableEncryptor;
-import io.secstream.keymanager.internal.KeyManager;
-import io.secstream.keymanager.internal.KeySet;
+import io.secstream.cli.internal.console.UsageException;
+import io.secstream.crypto.key.SecretBytes;
+import io.secstream.protocol.internal.codec.Literals;
+import io.secstream.protocol.internal.keys.client.KeyServiceException;
+import io.secstream.protocol.internal.keys.client.Route;
 import io.secstream.protocol.internal.keys.secret.DeviceBundle;
 import io.secstream.protocol.internal.plan.Plan;
-import io.secstream.runtime.internal.kafka.AppTopics;
+import io.secstream.protocol.internal.plan.PlanJson;
+import io.secstream.protocol.internal.plan.Tier;
+import io.secstream.protocol.internal.value.Value;
+import io.secstream.protocol.internal.wire.AppClock;
+import io.secstream.protocol.internal.wire.AppDefinition;
+import io.secstream.protocol.internal.wire.AppReply;
+import io.secstream.protocol.internal.wire.AppRequest;
+import io.secstream.protocol.internal.wire.Enrollee;
+import io.secstream.protocol.internal.wire.PlayRequest;
+import io.secstream.protocol.internal.wire.Report;
+import io.secstream.protocol.internal.wire.RotateRequest;
+import io.secstream.protocol.internal.wire.TableRequest;
 import io.secstream.runtime.internal.kafka.KafkaAccess;
-import io.secstream.runtime.internal.kafka.TableTopic;
 import io.secstream.runtime.internal.storm.TierTopology;
-import io.secstream.runtime.internal.storm.cloud.CloudTopology;
-import io.secstream.runtime.internal.storm.trusted.TrustedTopology;
-import io.secstream.runtime.internal.trusted.TrustedFiles;
 import io.secstream.scheduler.TierScheduler;
-import java.net.URI;
-import java.nio.file.Path;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.stream.Stream;
 
-/** One app on an embedded cluster: its keys, its topics and its two topologies. */
+/** One app at a site: its keys, its topics and its two topologies. */
 public final class Deployment {
-  private static final String GROUP = "default";
-
   private final LoadedApp app;
-  private final EmbeddedCluster cluster;
-  private final KafkaAccess kafka;
-  private final KeyManager keyManager;
-  private final KeySet keySet;
-  private final TrustedFiles trustedFiles;
-  private final @Nullable URI redis;
-  private long lastEdition;
+  private final Site site;
+  private final AppClock clock;
+
+  private Deployment(LoadedApp app, Site site, AppClock clock) {
+    this.app = app;
+    this.site = site;
+    this.clock = clock;
+  }
+
+  /** As {@link #register}, for an app that takes only files and has one group. */
+  public static Deployment forFiles(LoadedApp app, Site site) {
+    return register(app, site, AppClock.FILES, List.of());
+  }
 
   /**
    * Makes the keys and the topics, so that devices can publish. Nothing runs until {@link #start}.
    */
-  public Deployment(LoadedApp app, EmbeddedCluster cluster, Path trustedDirectory) {
-    this(app, cluster, trustedDirectory, null);
+  public static Deployment register(LoadedApp app, Site site, AppClock clock, List<String> groups) {
+    site.keys()
+        .call(
+            Route.REGISTER,
+            AppDefinition.newBuilder()
+                .setPlan(PlanJson.write(app.plan()))
+                .setOptions(StoredOptions.write(app.options()))
+                .setClock(clock)
+                .addAllGroups(groups)
+                .build());
+    return new Deployment(app, site, clock);
   }
 
-  /** The cloud keeps tables in {@code redis}, if it is given. */
-  public Deployment(
-      LoadedApp app, EmbeddedCluster cluster, Path trustedDirectory, @Nullable URI redis) {
-    this.redis = redis;
-    this.app = app;
-    this.cluster = cluster;
-    this.kafka = KafkaAccess.at(cluster.kafka().bootstrapServers());
-    this.keyManager = new KeyManager(app.plan());
-    this.keySet = keyManager.newEpoch(GROUP);
-    this.trustedFiles = new TrustedFiles(trustedDirectory);
-    trustedFiles.write(app.plan(), keyManager.forTrustedTier());
-    AppTopics topics = new AppTopics(kafka, app.plan());
-    topics.create();
-    topics.publish(keyManager.forCloud(keySet));
-  }
-
-  /** Submits both topologies, without waiting for their workers. */
-  public void start() {
-    for (TierTopology tier : topologies()) {
-      cluster.storm().submit(tier.name(), tier.config(), tier.topology());
+  /**
+   * The app as it was submitted, if one of its name was.
+   *
+   * @throws UsageException if it has been changed since
+   */
+  public static Optional<Deployment> find(LoadedApp app, Site site) {
+    AppDefinition stored;
+    try {
+      stored = describe(site, app.plan().app()).getDefinition();
+    } catch (KeyServiceException e) {
+      if (e.reason() == KeyServiceException.Reason.NOT_FOUND) {
+        return Optional.empty();
+      }
+      throw e;
     }
+    LoadedApp asSubmitted = app.compiledWith(StoredOptions.read(stored.getOptions()));
+    if (!PlanJson.write(asSubmitted.plan())
+        .equals(PlanJson.write(PlanJson.read(stored.getPlan())))) {
+      throw new UsageException(
+          "app "
+              + app.plan().app()
+              + " has been changed since it was submitted; use it as it was, or submit it under another name");
+    }
+    return Optional.of(new Deployment(asSubmitted, site, stored.getClock()));
+  }
+
+  public static AppReply describe(Site site, String app) {
+    return site.keys().call(Route.APP, AppRequest.newBuilder().setApp(app).build());
+  }
+
+  /**
+   * Submits each topology that does not run, without waiting for workers, and says if there was
+   * one.
+   */
+  public boolean start() {
+    List<TierTopology> missing =
+        topologies().stream().filter(tier -> site.storm().state(tier.name()).isEmpty()).toList();
+    missing.forEach(tier -> site.storm().submit(tier.name(), tier.config(), tier.topology()));
+    return !missing.isEmpty();
   }
 
   /** Waits until both topologies are assigned, and throws unless each is wholly on its own tier. */
-  void requirePlaced() {
+  public void requirePlaced() {
     for (TierTopology tier : topologies()) {
       Object wanted = tier.config().get(TierScheduler.TIER_KEY);
-      Map<String, String> placement = cluster.storm().placement(tier.name());
+      Map<String, String> placement = site.storm().placement(tier.name());
       if (!placement.values().stream().allMatch(placed -> placed.equals(wanted))) {
         throw new RunFailedException(
             "topology %s belongs on %s supervisors, but was placed as %s"
@@ -81,37 +117,83 @@ public final class Deployment {
   }
 
   public void stop() {
-    topologies().forEach(tier -> cluster.storm().kill(tier.name()));
+    stop(site, plan().app());
+  }
+
+  /** Ends the app's topologies, and says if any ran. Its keys, topics and state stay. */
+  public static boolean stop(Site site, String app) {
+    List<String> running =
+        Stream.of(Tier.CLOUD, Tier.TRUSTED)
+            .map(tier -> TierTopology.nameOf(app, tier))
+            .filter(name -> site.storm().state(name).isPresent())
+            .toList();
+    running.forEach(site.storm()::kill);
+    return !running.isEmpty();
   }
 
   /** The cloud's topology, then the trusted one. */
   public List<TierTopology> topologies() {
-    return List.of(
-        CloudTopology.of(app.plan(), kafka, redis, app.jar()),
-        TrustedTopology.of(app.plan(), trustedFiles, kafka, app.jar()));
+    return site.topologies(app, clock != AppClock.FILES);
   }
 
   /**
    * Replaces a table for the panes that start at or after a time. Readings that the cloud has
    * already taken keep the rows that they were joined with.
    */
-  public synchronized void publish(TableEncryptor rows, long fromMillis) {
-    // By the clock, so that an edition of an earlier run, still in Redis, is never taken for this
-    // one.
-    lastEdition =
-        Math.max(lastEdition + 1, ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now()));
-    new TableTopic(kafka, app.plan())
-        .publish(
-            rows.encrypt(lastEdition, enrol("", rows.table())), rows.mark(lastEdition, fromMillis));
+  public void publish(String table, List<List<Value>> rows, long fromMillis) {
+    TableRequest.Builder request =
+        TableRequest.newBuilder().setApp(plan().app()).setTable(table).setFromMillis(fromMillis);
+    rows.forEach(row -> request.addRowsBuilder().addAllValues(Literals.toWire(row)));
+    site.keys().call(Route.TABLE, request.build());
+  }
+
+  /** Returns once the group's next epoch is active. */
+  public void rotate(String group) {
+    Report report =
+        site.keys()
+            .call(
+                Route.ROTATE,
+                RotateRequest.newBuilder().setApp(plan().app()).addGroups(group).build());
+    if (report.getFailuresCount() > 0) {
+      throw new RunFailedException(report.getFailures(0));
+    }
+  }
+
+  /** The bundles with which to send in these devices' names. A revoked device has none. */
+  public List<Optional<DeviceBundle>> bundlesOf(List<Enrollee> devices) {
+    return site
+        .keys()
+        .call(
+            Route.PLAY,
+            PlayRequest.newBuilder().setApp(plan().app()).addAllDevices(devices).build())
+        .getBundlesList()
+        .stream()
+        .map(
+            bytes ->
+                Optional.of(bytes)
+                    .filter(given -> !given.isEmpty())
+                    .map(given -> DeviceBundle.parse(SecretBytes.copyOf(given.toByteArray()))))
+        .toList();
   }
 
   public DeviceBundle enrol(String device, String stream) {
-    return keyManager.forDevice(device, List.of(stream), keySet);
+    return bundlesOf(List.of(Enrollee.newBuilder().setName(device).addStreams(stream).build()))
+        .get(0)
+        .orElseThrow();
+  }
+
+  /** What the key manager says of the app now. */
+  public AppReply describe() {
+    return describe(site, plan().app());
   }
 
   /** Reads the results from their beginning. */
   public ResultReader results() {
-    return new ResultReader(kafka, app.plan(), trustedFiles.readKeys());
+    return new ResultReader(site.kafka(), describe());
+  }
+
+  public LoadedApp app() {
+    return app;
   }
 
   public Plan plan() {
@@ -119,10 +201,6 @@ public final class Deployment {
   }
 
   public KafkaAccess kafka() {
-    return kafka;
-  }
-
-  public long rotations() {
-    return keyManager.rotations();
+    return site.kafka();
   }
 }

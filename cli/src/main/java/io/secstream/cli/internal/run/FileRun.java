@@ -12,7 +12,8 @@ import io.secstream.cli.internal.output.RejectedRows;
 import io.secstream.cli.internal.output.ResultFiles;
 import io.secstream.cli.internal.output.Written;
 import io.secstream.crypto.Backend;
-import io.secstream.device.internal.TableEncryptor;
+import io.secstream.protocol.internal.keys.client.KeyServiceException;
+import io.secstream.protocol.internal.wire.AppClock;
 import io.secstream.protocol.internal.wire.Tally;
 import io.secstream.runtime.internal.stage.StageException;
 import java.io.IOException;
@@ -35,10 +36,17 @@ import org.slf4j.LoggerFactory;
  * Plays files through simulated devices, Kafka, Storm and the trusted tier, and writes the results.
  *
  * @param keep where the tiers' files and logs stay; if null, the logs go under {@code out}
- * @param redis where the cloud keeps tables; if null, in memory
+ * @param redis where an embedded cloud keeps tables; if null, in memory
+ * @param separateProcesses whether to start a local cluster in place of the embedded engine
  */
 public record FileRun(
-    LoadedApp app, RunInputs inputs, Path out, @Nullable Path keep, @Nullable URI redis) {
+    LoadedApp app,
+    RunInputs inputs,
+    Path out,
+    @Nullable Path keep,
+    @Nullable URI redis,
+    Rotation rotation,
+    boolean separateProcesses) {
   static final String REJECTED = "rejected.csv";
   private static final String SUMMARY = "summary.json";
   private static final String LOGS = "logs";
@@ -58,8 +66,8 @@ public record FileRun(
         ResultFiles results =
             new ResultFiles(app.plan().resultColumns(), zone, workspace.scratch())) {
       progress.step("Reading the input");
-      List<TableEncryptor> tables = inputs.readTables(app.plan(), workspace.scratch(), rejected);
-      tables.forEach(table -> warnOfDelays(table, progress));
+      List<RunInputs.TableContent> tables =
+          inputs.readTables(app.plan(), workspace.scratch(), rejected, progress::warn);
       try (SortedReadings readings =
               SortedReadings.load(
                   inputs.streams(), zone, workspace.scratch(), rejected, progress::count);
@@ -68,14 +76,6 @@ public record FileRun(
         progress.step("Writing the results");
         return write(counts, results, rejected, workspace.scratch().resolve(REJECTED));
       }
-    }
-  }
-
-  private static void warnOfDelays(TableEncryptor table, ProgressLine progress) {
-    if (table.delayedRows() > 0) {
-      progress.warn(
-          "%d of the rows of table '%s' start within a pane, so they hold only from the next; give the table a finer 'step', such as 1m"
-              .formatted(table.delayedRows(), table.table()));
     }
   }
 
@@ -101,7 +101,7 @@ public record FileRun(
   private record Counts(Tally tally, long rotations) {}
 
   private Counts stream(
-      List<TableEncryptor> tables,
+      List<RunInputs.TableContent> tables,
       SortedReadings readings,
       Workspace workspace,
       ResultFiles results,
@@ -112,34 +112,47 @@ public record FileRun(
         (keep == null ? out.resolve(LOGS) : workspace.trusted()).resolve("trusted.log");
     progress.step("Starting Kafka and Storm");
     try {
-      Deployment deployment =
-          new Deployment(
-              app, workspace.startCluster(cloudLog, trustedLog), workspace.trusted(), redis);
+      Site site =
+          separateProcesses
+              ? workspace.startProcesses(trustedLog, progress::warn)
+              : workspace.startEmbedded(cloudLog, trustedLog, redis);
+      Deployment deployment = Deployment.register(app, site, AppClock.FILES, rotation.groups());
       deployment.start();
-      tables.forEach(table -> deployment.publish(table, Long.MIN_VALUE));
-      Tally tally = play(deployment, readings, results, progress);
+      tables.forEach(table -> deployment.publish(table.name(), table.rows(), Long.MIN_VALUE));
+      Counts counts =
+          new Counts(
+              play(deployment, readings, results, progress), deployment.describe().getRotations());
       inspector.accept(deployment);
       progress.step("Stopping Kafka and Storm");
       workspace.stopCluster();
-      return new Counts(tally, deployment.rotations());
-    } catch (StageException | ClusterException | KafkaException | RunFailedException e) {
+      return counts;
+    } catch (StageException
+        | ClusterException
+        | KafkaException
+        | KeyServiceException
+        | RunFailedException e) {
       LOG.error("The run failed", e);
       throw new RunFailedException(
-          e.getMessage() + "\nThe logs are " + cloudLog + " and " + trustedLog, e);
+          e.getMessage()
+              + (separateProcesses
+                  ? "\nWith --keep DIR, each process's logs stay in DIR"
+                  : "\nThe logs are " + cloudLog + " and " + trustedLog),
+          e);
     }
   }
 
-  private static Tally play(
+  private Tally play(
       Deployment deployment, SortedReadings readings, ResultFiles results, ProgressLine progress) {
     try (ResultReader reader = deployment.results()) {
       progress.step("Sending");
-      new Player(deployment)
-          .play(
-              readings.iterator(),
-              sent -> {
-                progress.advance(sent, readings.size());
-                reader.poll(Duration.ZERO, results::accept);
-              });
+      Player player = new Player(deployment, rotation, Player.streamsOf(app.plan()));
+      player.play(
+          readings.iterator(),
+          sent -> {
+            progress.advance(sent, readings.size());
+            reader.poll(Duration.ZERO, results::accept);
+          });
+      player.end();
       progress.step("Waiting for the last results");
       deployment.requirePlaced();
       reader.readUntil(reader::hasEnded, results::accept);

@@ -3,13 +3,13 @@ package io.secstream.cli.internal.run;
 import io.secstream.cli.internal.console.RunFailedException;
 import io.secstream.cli.internal.intake.Reading;
 import io.secstream.device.internal.Draft;
-import io.secstream.device.internal.Fleet;
 import io.secstream.device.internal.KafkaTransport;
 import io.secstream.device.internal.Outgoing;
 import io.secstream.protocol.internal.codec.Envelopes;
 import io.secstream.protocol.internal.plan.DeviceContract;
+import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.plan.Source;
-import io.secstream.runtime.internal.kafka.KafkaAccess;
+import io.secstream.runtime.internal.kafka.AppWriter;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -17,8 +17,11 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.LongConsumer;
@@ -29,6 +32,7 @@ import java.util.function.LongConsumer;
  */
 public final class Player {
   private static final int CHUNK_READINGS = 256;
+  private static final int THREADS = Runtime.getRuntime().availableProcessors();
 
   /** Readings that are encrypted together, and the marks that go before some of them. */
   private record Chunk(List<Draft> drafts, Map<Integer, List<Outgoing>> marksBefore) {
@@ -47,44 +51,44 @@ public final class Player {
     }
   }
 
-  private final List<DeviceContract> contracts;
-  private final KafkaAccess kafka;
-  private final Fleet fleet;
+  private final Deployment deployment;
+  private final Rotation rotation;
+  private final List<DeviceContract> marked;
+  private final PlayedDevices devices;
   private final Map<String, Long> watermarks = new HashMap<>();
+  private long taken;
+  private long withheld;
 
+  /** One that moves the watermarks of all streams, and rotates nothing. */
   public Player(Deployment deployment) {
-    contracts = deployment.plan().deviceSources().stream().map(Source::contract).toList();
-    kafka = deployment.kafka();
-    fleet = new Fleet(deployment::enrol);
+    this(deployment, Rotation.NONE, streamsOf(deployment.plan()));
   }
 
-  /**
-   * Returns when Kafka has all the readings and the end mark. Tells now and then how many are sent.
-   */
+  /** It sends watermarks to the {@code marked} streams alone. */
+  public Player(Deployment deployment, Rotation rotation, List<DeviceContract> marked) {
+    this.deployment = deployment;
+    this.rotation = rotation;
+    this.marked = marked;
+    this.devices = new PlayedDevices(deployment, rotation);
+  }
+
+  static List<DeviceContract> streamsOf(Plan plan) {
+    return plan.deviceSources().stream().map(Source::contract).toList();
+  }
+
+  /** Returns when Kafka has all the readings. Tells now and then how many are sent. */
   public void play(Iterator<Reading> readings, LongConsumer sent) {
-    int threads = Runtime.getRuntime().availableProcessors();
-    ExecutorService encryptors = Executors.newFixedThreadPool(threads);
-    Queue<CompletableFuture<List<Outgoing>>> underWay = new ArrayDeque<>();
-    Queue<Integer> sizes = new ArrayDeque<>();
-    try (KafkaTransport transport = new KafkaTransport(kafka.settings())) {
-      long count = 0;
-      while (readings.hasNext() || !underWay.isEmpty()) {
-        while (readings.hasNext() && underWay.size() < 2 * threads) {
-          Chunk chunk = nextChunk(readings);
-          sizes.add(chunk.drafts().size());
-          underWay.add(CompletableFuture.supplyAsync(chunk::encrypt, encryptors));
+    ExecutorService encryptors = Executors.newFixedThreadPool(THREADS);
+    try (KafkaTransport transport = new KafkaTransport(deployment.kafka().settings())) {
+      long every = rotation.everyReadings();
+      for (long turn = 0; readings.hasNext(); turn++) {
+        long until = every == 0 ? Long.MAX_VALUE : taken + every;
+        playUntil(until, readings, encryptors, transport, sent);
+        if (taken == until) {
+          deployment.rotate(rotation.group(turn));
+          devices.followRotations();
         }
-        underWay.remove().join().forEach(transport::send);
-        // Were a failed reading sent again after later marks, it would be late.
-        transport.requireHealthy();
-        count += sizes.remove();
-        sent.accept(count);
       }
-      transport.flush();
-      for (DeviceContract contract : contracts) {
-        Outgoing.everyPartition(contract.topic(), Envelopes.end()).forEach(transport::send);
-      }
-      transport.flush();
     } catch (IOException e) {
       throw new RunFailedException(String.valueOf(e.getMessage()), e);
     } finally {
@@ -92,21 +96,70 @@ public final class Player {
     }
   }
 
-  private Chunk nextChunk(Iterator<Reading> readings) {
+  /** Ends every stream, for good. */
+  public void end() {
+    try (AppWriter writer = new AppWriter(deployment.kafka())) {
+      writer.markAll(deployment.plan(), Envelopes.end());
+    }
+  }
+
+  /** How many readings were not sent, since their devices are revoked. */
+  public long withheld() {
+    return withheld;
+  }
+
+  public Set<String> revokedDevices() {
+    return devices.revoked();
+  }
+
+  private void playUntil(
+      long until,
+      Iterator<Reading> readings,
+      Executor encryptors,
+      KafkaTransport transport,
+      LongConsumer sent)
+      throws IOException {
+    Queue<CompletableFuture<List<Outgoing>>> underWay = new ArrayDeque<>();
+    Queue<Long> counts = new ArrayDeque<>();
+    while ((readings.hasNext() && taken < until) || !underWay.isEmpty()) {
+      while (readings.hasNext() && taken < until && underWay.size() < 2 * THREADS) {
+        Chunk chunk = nextChunk(readings, Math.min(CHUNK_READINGS, until - taken));
+        counts.add(taken);
+        underWay.add(CompletableFuture.supplyAsync(chunk::encrypt, encryptors));
+      }
+      underWay.remove().join().forEach(transport::send);
+      // Were a failed reading sent again after later marks, it would be late.
+      transport.requireHealthy();
+      sent.accept(counts.remove());
+    }
+    transport.flush();
+  }
+
+  private Chunk nextChunk(Iterator<Reading> readings, long size) {
+    List<Reading> next = new ArrayList<>();
+    while (readings.hasNext() && next.size() < size) {
+      next.add(readings.next());
+    }
+    taken += next.size();
+    devices.prepare(next);
     Chunk chunk = new Chunk();
-    while (readings.hasNext() && chunk.drafts().size() < CHUNK_READINGS) {
-      Reading reading = readings.next();
-      for (DeviceContract contract : contracts) {
+    for (Reading reading : next) {
+      Optional<Draft> draft = devices.draft(reading);
+      if (draft.isEmpty()) {
+        withheld++;
+        continue;
+      }
+      for (DeviceContract contract : marked) {
         long pane = contract.paneStartMillis(reading.timeMillis());
         Long last = watermarks.put(contract.stream(), pane);
-        if (last != null && last < pane) {
+        if (last == null || last < pane) {
           chunk
               .marksBefore()
               .computeIfAbsent(chunk.drafts().size(), absent -> new ArrayList<>())
               .addAll(Outgoing.everyPartition(contract.topic(), Envelopes.watermark(pane)));
         }
       }
-      chunk.drafts().add(fleet.draft(reading.contract(), reading.values()));
+      chunk.drafts().add(draft.get());
     }
     return chunk;
   }

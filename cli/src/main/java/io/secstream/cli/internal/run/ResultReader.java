@@ -3,15 +3,23 @@ package io.secstream.cli.internal.run;
 import static java.util.Objects.requireNonNull;
 
 import io.secstream.cli.internal.console.RunFailedException;
+import io.secstream.crypto.key.SecretBytes;
 import io.secstream.protocol.internal.keys.secret.TrustedBundle;
 import io.secstream.protocol.internal.plan.Plan;
+import io.secstream.protocol.internal.plan.PlanJson;
 import io.secstream.protocol.internal.plan.Topic;
 import io.secstream.protocol.internal.result.Result;
+import io.secstream.protocol.internal.wire.AppReply;
 import io.secstream.protocol.internal.wire.Tally;
 import io.secstream.runtime.internal.kafka.KafkaAccess;
 import io.secstream.runtime.internal.kafka.TopicReader;
+import io.secstream.runtime.internal.stage.StageException;
 import io.secstream.runtime.internal.trusted.ResultFeed;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
@@ -26,9 +34,34 @@ public final class ResultReader implements AutoCloseable {
   private final ResultFeed feed;
   private long lastRecordNanos;
 
-  ResultReader(KafkaAccess kafka, Plan plan, TrustedBundle keys) {
+  public ResultReader(KafkaAccess kafka, AppReply app) {
+    Plan plan = PlanJson.read(app.getDefinition().getPlan());
     topic = new TopicReader(kafka, Topic.results(plan.app()), 0);
-    feed = new ResultFeed(plan, keys);
+    feed =
+        new ResultFeed(
+            plan,
+            new TrustedBundle(SecretBytes.copyOf(app.getSealingKey().toByteArray()), List.of()));
+  }
+
+  /**
+   * Hands on all results so far. Returns a stage's last failure, unless the watermark has moved
+   * since, which shows that the stage has gone on.
+   */
+  public Optional<String> readAll(Consumer<Result> results) {
+    Map<Long, String> failuresByWatermark = new HashMap<>();
+    topic.readToEnd(
+        (key, value) -> {
+          try {
+            feed.accept(requireNonNull(value), results);
+          } catch (StageException e) {
+            failuresByWatermark.put(feed.watermarkMillis(), String.valueOf(e.getMessage()));
+          }
+        });
+    return Optional.ofNullable(failuresByWatermark.get(feed.watermarkMillis()));
+  }
+
+  public long watermarkMillis() {
+    return feed.watermarkMillis();
   }
 
   /** Hands on the results that come within the wait. Throws if a stage has failed. */

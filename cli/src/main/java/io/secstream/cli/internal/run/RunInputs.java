@@ -37,9 +37,13 @@ public record RunInputs(List<Input> streams, List<TableFile> tables) {
     return files;
   }
 
+  /** A whole table, as its files give it. */
+  record TableContent(String name, List<List<Value>> rows) {}
+
   /** Reads and checks each table that has files. */
-  List<TableEncryptor> readTables(Plan plan, Path scratch, Consumer<Rejection> rejections) {
-    List<TableEncryptor> read = new ArrayList<>();
+  List<TableContent> readTables(
+      Plan plan, Path scratch, Consumer<Rejection> rejections, Consumer<String> warnings) {
+    List<TableContent> read = new ArrayList<>();
     for (TablePlan table : plan.tables()) {
       List<TableFile> own =
           tables.stream().filter(input -> input.schema().name().equals(table.name())).toList();
@@ -59,7 +63,8 @@ public record RunInputs(List<Input> streams, List<TableFile> tables) {
       }
       try {
         if (!own.isEmpty()) {
-          read.add(new TableEncryptor(table, rows));
+          warnOfDelays(new TableEncryptor(table, rows), warnings);
+          read.add(new TableContent(table.name(), rows));
         }
       } catch (InvalidReadingException e) {
         throw new UsageException(
@@ -67,6 +72,14 @@ public record RunInputs(List<Input> streams, List<TableFile> tables) {
       }
     }
     return read;
+  }
+
+  private static void warnOfDelays(TableEncryptor table, Consumer<String> warnings) {
+    if (table.delayedRows() > 0) {
+      warnings.accept(
+          "%d of the rows of table '%s' start within a pane, so they hold only from the next; give the table a finer 'step', such as 1m"
+              .formatted(table.delayedRows(), table.table()));
+    }
   }
 
   private static void refuse(Rejection row) {

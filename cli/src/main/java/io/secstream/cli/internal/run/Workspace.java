@@ -1,5 +1,7 @@
 package io.secstream.cli.internal.run;
 
+import io.secstream.cli.internal.cluster.ClusterLayout;
+import io.secstream.cli.internal.cluster.ProcessCluster;
 import io.secstream.cli.internal.console.ProcessEnd;
 import io.secstream.cli.internal.console.RunFailedException;
 import io.secstream.cli.internal.console.UsageException;
@@ -9,10 +11,14 @@ import io.secstream.cli.internal.folder.Claim;
 import io.secstream.cli.internal.folder.Folders;
 import io.secstream.cli.internal.folder.ScratchFolder;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
+import java.util.function.Consumer;
 import org.apache.commons.io.file.PathUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -23,13 +29,21 @@ import org.jspecify.annotations.Nullable;
 public final class Workspace implements AutoCloseable {
   private static final String KEEP = "--keep";
   private static final List<String> TRUSTED_LOGGERS =
-      List.of("io.secstream.runtime.internal.trusted", "io.secstream.cli", "io.secstream.compiler");
+      List.of(
+          "io.secstream.runtime.internal.trusted",
+          "io.secstream.cli",
+          "io.secstream.compiler",
+          "io.secstream.keymanager",
+          "io.secstream.protocol.internal.keys",
+          "org.eclipse.jetty");
 
   private final @Nullable Path keep;
   private final ScratchFolder scratch;
   private final ProcessEnd.Registration atEnd;
   private @Nullable Claim claim;
-  private @Nullable EmbeddedCluster cluster;
+
+  /** What stops each thing that runs, the last started first. */
+  private final Deque<Runnable> stops = new ArrayDeque<>();
 
   /** With a folder to {@code keep}, the tiers' files go there and stay. */
   public Workspace(@Nullable Path keep) {
@@ -62,6 +76,46 @@ public final class Workspace implements AutoCloseable {
 
   /** Starts Kafka and Storm. The trusted tier's log may quote plaintext, so it is a file apart. */
   public synchronized EmbeddedCluster startCluster(Path cloudLog, Path trustedLog) {
+    claimFolders();
+    Logs.toFile(cloudLog);
+    TRUSTED_LOGGERS.forEach(prefix -> Logs.toFile(prefix, trustedLog));
+    EmbeddedCluster cluster = EmbeddedCluster.start(hasComma(cloud()) ? linkToCloud() : cloud());
+    stops.push(cluster::close);
+    return cluster;
+  }
+
+  /** As {@link #startCluster}, with a key manager. */
+  synchronized Site startEmbedded(Path cloudLog, Path trustedLog, @Nullable URI redis) {
+    Site site = Site.embedded(startCluster(cloudLog, trustedLog), trusted(), redis);
+    stops.push(site::close);
+    return site;
+  }
+
+  /** Starts all that {@code cluster up} does. This process is on the trusted side. */
+  Site startProcesses(Path trustedLog, Consumer<String> warnings) {
+    ProcessCluster cluster;
+    synchronized (this) {
+      claimFolders();
+      Logs.toFile(trustedLog);
+      cluster =
+          new ProcessCluster(
+              new ClusterLayout(
+                  cloud(),
+                  trusted(),
+                  trusted().resolve("cluster.yaml"),
+                  /* keyManager= */ true,
+                  /* guard= */ true));
+      stops.push(cluster::down);
+    }
+    cluster.up(warnings);
+    Site site = Site.standing(cluster.config());
+    synchronized (this) {
+      stops.push(site::close);
+    }
+    return site;
+  }
+
+  private void claimFolders() {
     if (ProcessEnd.isUnderWay()) {
       throw new RunFailedException("the run was interrupted");
     }
@@ -78,18 +132,16 @@ public final class Workspace implements AutoCloseable {
     } catch (IOException e) {
       throw new UsageException("cannot make the folder " + trusted() + ": " + Folders.reason(e));
     }
-    Logs.toFile(cloudLog);
-    TRUSTED_LOGGERS.forEach(prefix -> Logs.toFile(prefix, trustedLog));
-    cluster = EmbeddedCluster.start(hasComma(cloud()) ? linkToCloud() : cloud());
-    return cluster;
   }
 
   /** Stops the cluster, which leaves its files complete. */
   public synchronized void stopCluster() {
-    EmbeddedCluster running = cluster;
-    cluster = null;
-    if (running != null) {
-      running.close();
+    if (!stops.isEmpty()) {
+      try {
+        stops.pop().run();
+      } finally {
+        stopCluster();
+      }
     }
   }
 

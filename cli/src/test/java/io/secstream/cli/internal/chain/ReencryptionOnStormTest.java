@@ -19,6 +19,7 @@ import io.secstream.cli.internal.intake.Reading;
 import io.secstream.cli.internal.run.Deployment;
 import io.secstream.cli.internal.run.Player;
 import io.secstream.cli.internal.run.ResultReader;
+import io.secstream.cli.internal.run.Site;
 import io.secstream.compiler.internal.CompileOptions;
 import io.secstream.protocol.internal.plan.DeviceContract;
 import io.secstream.protocol.internal.plan.Operator;
@@ -122,10 +123,13 @@ class ReencryptionOnStormTest {
       }
     }
 
-    try (EmbeddedCluster cluster = EmbeddedCluster.start(directory.resolve("cluster"))) {
-      Deployment deployment = new Deployment(app, cluster, directory.resolve("trusted"));
+    try (EmbeddedCluster cluster = EmbeddedCluster.start(directory.resolve("cluster"));
+        Site site = Site.embedded(cluster, directory.resolve("trusted"), null)) {
+      Deployment deployment = Deployment.forFiles(app, site);
       deployment.start();
-      new Player(deployment).play(input.iterator(), sent -> {});
+      Player player = new Player(deployment);
+      player.play(input.iterator(), sent -> {});
+      player.end();
       List<Result> results = new ArrayList<>();
       try (ResultReader reader = deployment.results()) {
         reader.readUntil(reader::hasEnded, results::add);

@@ -1,37 +1,26 @@
 package io.secstream.cli.internal.cluster;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.secstream.api.SecTopology;
 import io.secstream.cli.internal.app.LoadedApp;
-import io.secstream.cli.internal.config.ClusterConfig;
+import io.secstream.cli.internal.run.Deployment;
+import io.secstream.cli.internal.run.ResultReader;
+import io.secstream.cli.internal.run.Site;
 import io.secstream.compiler.internal.CompileOptions;
 import io.secstream.device.internal.Draft;
 import io.secstream.device.internal.Fleet;
 import io.secstream.device.internal.KafkaTransport;
 import io.secstream.device.internal.Outgoing;
-import io.secstream.keymanager.internal.KeyManager;
-import io.secstream.keymanager.internal.KeySet;
 import io.secstream.protocol.internal.codec.Envelopes;
 import io.secstream.protocol.internal.plan.DeviceContract;
-import io.secstream.protocol.internal.plan.Plan;
-import io.secstream.protocol.internal.plan.Topic;
 import io.secstream.protocol.internal.result.Result;
-import io.secstream.runtime.internal.kafka.AppTopics;
-import io.secstream.runtime.internal.kafka.KafkaAccess;
-import io.secstream.runtime.internal.kafka.TopicReader;
 import io.secstream.runtime.internal.storm.TierTopology;
-import io.secstream.runtime.internal.storm.cloud.CloudTopology;
-import io.secstream.runtime.internal.storm.trusted.TrustedTopology;
-import io.secstream.runtime.internal.trusted.ResultFeed;
-import io.secstream.runtime.internal.trusted.TrustedFiles;
 import io.secstream.schema.Field;
 import io.secstream.schema.Sensitivity;
 import io.secstream.schema.StreamSchema;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -45,15 +34,14 @@ final class MeterSums implements AutoCloseable {
   private final Random random = new Random(1);
   private final List<String> expected = new ArrayList<>();
   private final List<String> results = new ArrayList<>();
-  private final List<TierTopology> topologies;
+  private final Deployment deployment;
   private final DeviceContract contract;
   private final Fleet fleet;
   private final KafkaTransport transport;
-  private final TopicReader reader;
-  private final ResultFeed feed;
+  private final ResultReader reader;
   private int hour;
 
-  MeterSums(ClusterConfig config, Path trustedFolder) {
+  MeterSums(Site site) {
     StreamSchema readings =
         StreamSchema.builder("readings")
             .device(Field.string("meter").withSensitivity(Sensitivity.LOW))
@@ -69,28 +57,15 @@ final class MeterSums implements AutoCloseable {
         """;
     SecTopology topology =
         SecTopology.builder("sums").stream(readings).query("hourly", hourly).build();
-    Plan plan = LoadedApp.of(topology, CompileOptions.defaults()).plan();
-    KafkaAccess kafka = config.kafka();
-    var keys = new KeyManager(plan);
-    KeySet keySet = keys.newEpoch("default");
-    var files = new TrustedFiles(trustedFolder);
-    files.write(plan, keys.forTrustedTier());
-    var topics = new AppTopics(kafka, plan);
-    topics.create();
-    topics.publish(keys.forCloud(keySet));
-    topologies =
-        List.of(
-            CloudTopology.of(plan, kafka, config.cloudRedis(), null),
-            TrustedTopology.of(plan, files, kafka, null));
-    contract = plan.source("readings").contract();
-    fleet = new Fleet((device, stream) -> keys.forDevice(device, List.of(stream), keySet));
-    transport = new KafkaTransport(kafka.settings());
-    reader = new TopicReader(kafka, Topic.results(plan.app()), 0);
-    feed = new ResultFeed(plan, files.readKeys());
+    deployment = Deployment.forFiles(LoadedApp.of(topology, CompileOptions.defaults()), site);
+    contract = deployment.plan().source("readings").contract();
+    fleet = new Fleet(deployment::enrol);
+    transport = new KafkaTransport(site.kafka().settings());
+    reader = deployment.results();
   }
 
   List<TierTopology> topologies() {
-    return topologies;
+    return deployment.topologies();
   }
 
   /** Sends the next hour, and requires every sum so far to have come right and just once. */
@@ -115,8 +90,7 @@ final class MeterSums implements AutoCloseable {
 
     long deadline = System.nanoTime() + Duration.ofSeconds(150).toNanos();
     while (results.size() < expected.size() && System.nanoTime() - deadline < 0) {
-      reader.poll(
-          Duration.ofMillis(100), (key, value) -> feed.accept(requireNonNull(value), this::take));
+      reader.poll(Duration.ofMillis(100), this::take);
     }
     assertThat(results).containsExactlyInAnyOrderElementsOf(expected);
   }

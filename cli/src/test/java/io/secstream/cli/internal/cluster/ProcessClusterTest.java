@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.secstream.cli.internal.console.UsageException;
+import io.secstream.cli.internal.embedded.StormEngine;
 import io.secstream.cli.internal.embedded.TopologyState;
+import io.secstream.cli.internal.run.Site;
 import io.secstream.runtime.internal.storm.TierTopology;
 import io.secstream.runtime.internal.table.RedisTableStore;
 import java.io.IOException;
@@ -13,17 +15,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.security.GeneralSecurityException;
-import java.security.KeyPair;
-import java.security.KeyPairGenerator;
-import java.security.Signature;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.List;
 import java.util.OptionalLong;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -47,7 +43,7 @@ class ProcessClusterTest {
             directory.resolve("cloud"),
             directory.resolve("trusted"),
             directory.resolve("cluster.yaml"),
-            /* keyManager= */ false,
+            /* keyManager= */ true,
             /* guard= */ true);
     cluster = new ProcessCluster(layout);
   }
@@ -67,8 +63,9 @@ class ProcessClusterTest {
     assertThat(RedisTableStore.problemWith(requireNonNull(cluster.config().trustedRedis())))
         .isEmpty();
 
-    try (var app = new MeterSums(cluster.config(), layout.trusted().resolve("app"));
-        var storm = new RemoteStorm(cluster.config()).withSigner(newOwner())) {
+    try (Site site = Site.standing(cluster.config());
+        var app = new MeterSums(site)) {
+      StormEngine storm = site.storm();
       submit(app, storm);
       assertThat(storm.placement("sums-cloud"))
           .containsKey("__acker")
@@ -107,8 +104,9 @@ class ProcessClusterTest {
   @Tag("long")
   void anAppGoesOnAfterKillsAFreezeALostHostAndDown() throws Exception {
     cluster.up(warnings::add);
-    try (var app = new MeterSums(cluster.config(), layout.trusted().resolve("app"));
-        var storm = new RemoteStorm(cluster.config()).withSigner(newOwner())) {
+    try (Site site = Site.standing(cluster.config());
+        var app = new MeterSums(site)) {
+      StormEngine storm = site.storm();
       submit(app, storm);
       app.playAndCheckAnHour();
       for (String tier : List.of("cloud", "trusted")) {
@@ -197,7 +195,7 @@ class ProcessClusterTest {
     assertThat(log).content().containsPattern("Refused to start a worker of unsigned.*not signed");
   }
 
-  private static void submit(MeterSums app, RemoteStorm storm) {
+  private static void submit(MeterSums app, StormEngine storm) {
     app.topologies().forEach(tier -> storm.submit(tier.name(), tier.config(), tier.topology()));
   }
 
@@ -214,25 +212,5 @@ class ProcessClusterTest {
         Files.find(folder, 6, (file, attributes) -> file.toString().endsWith(".log"))) {
       return files.map(file -> file.getFileName().toString()).toList();
     }
-  }
-
-  private UnaryOperator<byte[]> newOwner() throws GeneralSecurityException, IOException {
-    KeyPairGenerator generator = KeyPairGenerator.getInstance("EC");
-    generator.initialize(256);
-    KeyPair owner = generator.generateKeyPair();
-    String encoded = Base64.getMimeEncoder().encodeToString(owner.getPublic().getEncoded());
-    PrivateFile.write(
-        layout.signers(),
-        "-----BEGIN PUBLIC KEY-----\n" + encoded + "\n-----END PUBLIC KEY-----\n");
-    return manifest -> {
-      try {
-        Signature signer = Signature.getInstance("SHA256withECDSA");
-        signer.initSign(owner.getPrivate());
-        signer.update(manifest);
-        return signer.sign();
-      } catch (GeneralSecurityException e) {
-        throw new AssertionError(e);
-      }
-    };
   }
 }

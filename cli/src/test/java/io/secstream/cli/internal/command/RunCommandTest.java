@@ -176,7 +176,7 @@ class RunCommandTest {
   @Test
   void keysStayInTheTrustedFolder() throws IOException {
     Path trusted = encrypted.folder().resolve("trusted");
-    KeyBundle bundle = KeyBundle.parseFrom(Files.readAllBytes(trusted.resolve("keys.bundle")));
+    KeyBundle bundle = KeptKeys.trustedBundle(trusted.resolve("keys"));
     List<byte[]> secrets =
         new ArrayList<>(List.of(bundle.getTrusted().getSealingKey().toByteArray()));
     List<KeyEntry> keys = bundle.getKeySets(0).getKeysList();
@@ -202,7 +202,7 @@ class RunCommandTest {
     StoredBytes held = new StoredBytes(trusted);
     for (byte[] secret : secrets) {
       assertThat(encrypted.cloud().filesWithBytes(secret)).isEmpty();
-      assertThat(held.filesWithBytes(secret)).containsExactly("keys.bundle");
+      assertThat(held.filesWithBytes(secret)).as("sealed in the store, and in no log").isEmpty();
     }
     assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(trusted)))
         .isEqualTo("rwx------");

@@ -6,12 +6,12 @@ import io.secstream.cli.internal.app.LoadedApp;
 import io.secstream.cli.internal.embedded.EmbeddedCluster;
 import io.secstream.cli.internal.run.Deployment;
 import io.secstream.cli.internal.run.ResultReader;
+import io.secstream.cli.internal.run.Site;
 import io.secstream.compiler.internal.CompileOptions;
 import io.secstream.device.internal.Draft;
 import io.secstream.device.internal.Fleet;
 import io.secstream.device.internal.KafkaTransport;
 import io.secstream.device.internal.Outgoing;
-import io.secstream.device.internal.TableEncryptor;
 import io.secstream.protocol.internal.codec.Envelopes;
 import io.secstream.protocol.internal.plan.DeviceContract;
 import io.secstream.protocol.internal.result.Result;
@@ -29,6 +29,7 @@ import java.util.Map;
 
 /** An app that runs on a real cluster while a test sends it readings, marks and tables. */
 final class LiveApp implements AutoCloseable {
+  private final Site site;
   private final Deployment deployment;
   private final DeviceContract contract;
   private final Fleet fleet;
@@ -39,7 +40,8 @@ final class LiveApp implements AutoCloseable {
   LiveApp(String yaml, EmbeddedCluster cluster, Path directory, URI redis) throws IOException {
     Path file = Files.writeString(directory.resolve("app.yaml"), yaml);
     LoadedApp app = LoadedApp.load(file.toString(), CompileOptions.defaults());
-    deployment = new Deployment(app, cluster, directory.resolve("trusted"), redis);
+    site = Site.embedded(cluster, directory.resolve("trusted"), redis);
+    deployment = Deployment.forFiles(app, site);
     deployment.start();
     contract = app.plan().contract("readings");
     fleet = new Fleet(deployment::enrol);
@@ -59,8 +61,7 @@ final class LiveApp implements AutoCloseable {
   void publish(String table, String from, List<List<Object>> rows) {
     List<List<Value>> values =
         rows.stream().map(row -> row.stream().map(Value::from).toList()).toList();
-    deployment.publish(
-        new TableEncryptor(deployment.plan().table(table), values), at(from).toEpochMilli());
+    deployment.publish(table, values, at(from).toEpochMilli());
   }
 
   /** Waits until a query's latest revision is this one. */
@@ -93,6 +94,7 @@ final class LiveApp implements AutoCloseable {
     transport.close();
     reader.close();
     deployment.stop();
+    site.close();
   }
 
   private void send(List<Outgoing> records) throws IOException {

@@ -7,6 +7,7 @@ import io.secstream.cli.internal.app.LoadedApp;
 import io.secstream.cli.internal.embedded.EmbeddedCluster;
 import io.secstream.cli.internal.run.Deployment;
 import io.secstream.cli.internal.run.ResultReader;
+import io.secstream.cli.internal.run.Site;
 import io.secstream.compiler.internal.CompileOptions;
 import io.secstream.device.internal.Draft;
 import io.secstream.device.internal.Fleet;
@@ -47,6 +48,7 @@ final class RunningApp implements AutoCloseable {
   private record Sum(long hourMillis, String meter, long watts) {}
 
   final Deployment deployment;
+  private final Site site;
   private final DeviceContract contract;
   private final Fleet fleet;
   private final ResultReader reader;
@@ -66,9 +68,8 @@ final class RunningApp implements AutoCloseable {
             .build();
     SecTopology topology =
         SecTopology.builder(name).stream(readings).query("hourly", HOURLY).build();
-    deployment =
-        new Deployment(
-            LoadedApp.of(topology, CompileOptions.defaults()), cluster, trustedDirectory);
+    site = Site.embedded(cluster, trustedDirectory, null);
+    deployment = Deployment.forFiles(LoadedApp.of(topology, CompileOptions.defaults()), site);
     contract = deployment.plan().source("readings").contract();
     fleet = new Fleet(deployment::enrol);
     reader = deployment.results();
@@ -138,6 +139,7 @@ final class RunningApp implements AutoCloseable {
     producer.close();
     reader.close();
     deployment.stop();
+    site.close();
   }
 
   private void take(Result result) {

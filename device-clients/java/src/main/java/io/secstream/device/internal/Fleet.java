@@ -6,6 +6,7 @@ import io.secstream.protocol.internal.value.Value;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Many devices in one process. Each is enrolled and started when it has its first reading. */
 public final class Fleet {
@@ -26,6 +27,17 @@ public final class Fleet {
 
   public Fleet(Enrolment enrolment) {
     this.enrolment = enrolment;
+  }
+
+  /** Whether the device has its bundle for the stream. */
+  public boolean isRunning(String device, String stream) {
+    return running.get(new Sender(stream, device)) != null;
+  }
+
+  /** Switches off the devices of every other key set, which get new bundles when they next boot. */
+  public void retain(Set<Long> keySets) {
+    running.values().removeIf(device -> !keySets.contains(device.keySet()));
+    ciphers.retain(keySets);
   }
 
   /** Has the device that the reading names start its envelope. */

@@ -11,8 +11,10 @@ import io.secstream.protocol.internal.plan.Column;
 import io.secstream.protocol.internal.plan.DeviceContract;
 import io.secstream.protocol.internal.plan.KeyFamily;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Ciphers that are costly to set up and alike for a whole group, so that the devices of one process
@@ -58,6 +60,15 @@ public final class SharedCiphers {
             elGamal.values().stream().mapToInt(ElGamalEncryptor::pooled))
         .min()
         .orElse(0);
+  }
+
+  /** Forgets the ciphers, and the precomputed randomness, of every other key set. */
+  public void retain(Set<Long> keySets) {
+    publicKeys.keySet().removeIf(id -> !keySets.contains(id.key().keySet()));
+    Stream.of(deterministic, elGamal)
+        .forEach(ciphers -> ciphers.keySet().removeIf(id -> !keySets.contains(id.keySet())));
+    Stream.of(ordered, searchable)
+        .forEach(ciphers -> ciphers.keySet().removeIf(id -> !keySets.contains(id.keySet())));
   }
 
   PublicKeyCipher publicKey(HeldKeys keys, Column.Packed column) {

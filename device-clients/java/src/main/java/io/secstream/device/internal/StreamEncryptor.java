@@ -46,6 +46,7 @@ public final class StreamEncryptor {
 
   private final String name;
   private final ByteString pseudonym;
+  private final long bundleKeySet;
   private final long keySet;
   private final DeviceContract contract;
 
@@ -58,6 +59,7 @@ public final class StreamEncryptor {
   public StreamEncryptor(DeviceBundle bundle, DeviceContract contract, SharedCiphers ciphers) {
     this.name = bundle.name();
     this.pseudonym = bundle.pseudonym();
+    this.bundleKeySet = bundle.keys().id();
     this.keySet = contract.plaintext() ? Envelopes.NO_KEY_SET : bundle.keys().id();
     this.contract = contract;
 
@@ -78,6 +80,11 @@ public final class StreamEncryptor {
   public static String deviceName(DeviceContract contract, List<Value> reading) {
     String field = contract.deviceField();
     return field == null ? "" : reading.get(contract.indexOf(field)).toText(ZoneOffset.UTC);
+  }
+
+  /** That of its bundle, whether or not encryption is on. */
+  long keySet() {
+    return bundleKeySet;
   }
 
   public DeviceContract contract() {

@@ -17,7 +17,10 @@ public enum Format {
   RESULT_BATCH("result batch", 1),
   STATE("stage state", 1),
   TABLE("table chunk", 1),
-  KEY_BUNDLE("key bundle", 1);
+  KEY_BUNDLE("key bundle", 1),
+  TOKEN("enrolment token", 1),
+  KEY_STORE("key store", 1),
+  LEDGER("ledger entry", 1);
 
   /** Every versioned message has its version as field 1. */
   private static final int VERSION_TAG = 1 << 3 | WireFormat.WIRETYPE_VARINT;

@@ -33,7 +33,12 @@ public record Topic(String name, int partitions) {
     return of(app, "tables", 1);
   }
 
+  /** What the names of all of an app's topics start with. */
+  public static String prefix(String app) {
+    return "secstream." + app + ".";
+  }
+
   static Topic of(String app, String purpose, int partitions) {
-    return new Topic("secstream." + app + "." + purpose, partitions);
+    return new Topic(prefix(app) + purpose, partitions);
   }
 }

@@ -6,7 +6,6 @@ import io.secstream.protocol.internal.plan.Source;
 import io.secstream.protocol.internal.plan.Stage;
 import io.secstream.protocol.internal.plan.Tier;
 import io.secstream.protocol.internal.plan.Topic;
-import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,8 +16,6 @@ import java.util.concurrent.Future;
 import java.util.function.BiConsumer;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
-import org.apache.kafka.clients.producer.Producer;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.InterruptException;
@@ -66,25 +63,27 @@ public record AppTopics(KafkaAccess kafka, Plan plan) {
     }
   }
 
-  /** Must return before any device sends under the key set. */
-  public void publish(PublicKeySet keys) {
-    byte[] id = ByteBuffer.allocate(Long.BYTES).putLong(keys.id()).array();
-    try (Producer<byte[], byte[]> producer = kafka.newProducer(Map.of())) {
-      await(
-          producer.send(new ProducerRecord<>(plan.keysTopic().name(), 0, id, keys.toBundle())),
-          "publish " + PublicKeySet.label(keys.id()));
-    }
-  }
-
   public List<PublicKeySet> publicKeys() {
-    return TopicReader.latestValues(kafka, plan.keysTopic(), 0).values().stream()
-        .flatMap(bundle -> PublicKeySet.parseBundle(bundle).stream())
+    return TopicReader.latestValues(kafka, plan.keysTopic(), 0).entrySet().stream()
+        .filter(record -> !record.getKey().equals(Ticker.START))
+        .flatMap(record -> PublicKeySet.parseBundle(record.getValue()).stream())
         .toList();
   }
 
-  static void await(Future<?> work, String what) {
+  /** The names of the topics that Kafka has for an app of this name. */
+  public List<String> existing() {
+    String prefix = Topic.prefix(plan.app());
+    try (Admin admin = kafka.newAdmin()) {
+      return await(admin.listTopics().names(), "list its topics").stream()
+          .filter(name -> name.startsWith(prefix))
+          .sorted()
+          .toList();
+    }
+  }
+
+  static <T> T await(Future<T> work, String what) {
     try {
-      work.get();
+      return work.get();
     } catch (ExecutionException e) {
       throw new KafkaException("Kafka could not " + what + ": " + e.getCause(), e.getCause());
     } catch (InterruptedException e) {

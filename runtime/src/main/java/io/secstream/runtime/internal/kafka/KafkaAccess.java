@@ -4,6 +4,7 @@ import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.Map;
+import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -25,6 +26,28 @@ public record KafkaAccess(Map<String, String> settings) implements Serializable 
 
   public static KafkaAccess at(String bootstrapServers) {
     return new KafkaAccess(Map.of(ProducerConfig.BOOTSTRAP_SERVERS_CONFIG, bootstrapServers));
+  }
+
+  /** For a caller that someone is waiting on, and that can try again later. */
+  public KafkaAccess impatient() {
+    Map<String, String> all = new HashMap<>();
+    all.put(ProducerConfig.MAX_BLOCK_MS_CONFIG, "10000");
+    all.put(CommonClientConfigs.DEFAULT_API_TIMEOUT_MS_CONFIG, "15000");
+    if (!settings.containsKey(ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG)
+        && !settings.containsKey(ProducerConfig.LINGER_MS_CONFIG)) {
+      all.put(ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG, "10000");
+      all.put(ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, "15000");
+    } else {
+      all.remove(CommonClientConfigs.DEFAULT_API_TIMEOUT_MS_CONFIG);
+    }
+    all.putAll(settings);
+    return new KafkaAccess(all);
+  }
+
+  /** The other settings may be passwords. */
+  @Override
+  public String toString() {
+    return "Kafka at " + settings.get(ProducerConfig.BOOTSTRAP_SERVERS_CONFIG);
   }
 
   public Admin newAdmin() {

@@ -30,6 +30,14 @@ public final class TopicReader implements AutoCloseable {
   private final KafkaConsumer<byte[], ByteBuffer> consumer;
   private final TopicPartition partition;
 
+  /** Starts at an offset or, if Kafka has deleted that, at the oldest. */
+  TopicReader(KafkaAccess kafka, Topic topic, int partition, long offset) {
+    this(kafka, topic, partition);
+    if (offset > consumer.position(this.partition)) {
+      consumer.seek(this.partition, offset);
+    }
+  }
+
   public TopicReader(KafkaAccess kafka, Topic topic, int partition) {
     this.partition = new TopicPartition(topic.name(), partition);
     // Closing waits for the fetch under way, so that must be short.
@@ -50,7 +58,11 @@ public final class TopicReader implements AutoCloseable {
 
   /** Reads all that was committed before this call. */
   public void readToEnd(Visitor visitor) {
-    long end = requireNonNull(consumer.endOffsets(List.of(partition)).get(partition));
+    readUpTo(requireNonNull(consumer.endOffsets(List.of(partition)).get(partition)), visitor);
+  }
+
+  /** Reads at least up to an offset, waiting for any transaction that is open before it. */
+  void readUpTo(long end, Visitor visitor) {
     long lastProgressNanos = System.nanoTime();
     for (long position = consumer.position(partition); position < end; ) {
       poll(POLL, visitor);

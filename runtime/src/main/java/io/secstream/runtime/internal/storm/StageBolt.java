@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.secstream.runtime.internal.kafka.KafkaAccess;
 import io.secstream.runtime.internal.kafka.PartitionRunner;
 import io.secstream.runtime.internal.stage.Batch;
+import io.secstream.runtime.internal.stage.OutageException;
 import io.secstream.runtime.internal.stage.StageDefinition;
 import io.secstream.runtime.internal.stage.StageException;
 import java.net.URL;
@@ -26,10 +27,10 @@ final class StageBolt extends BaseRichBolt {
   private final @Nullable URL appJar;
   private transient @Nullable Running running;
 
+  private transient @Nullable StageDefinition definition;
+
   private record Running(
-      OutputCollector collector,
-      StageDefinition definition,
-      Map<Integer, PartitionRunner> runners) {}
+      OutputCollector collector, ClassLoader classes, Map<Integer, PartitionRunner> runners) {}
 
   StageBolt(KafkaAccess kafka, StageFactory factory, String stage, @Nullable URL appJar) {
     this.kafka = kafka;
@@ -43,12 +44,21 @@ final class StageBolt extends BaseRichBolt {
       Map<String, Object> config, TopologyContext context, OutputCollector collector) {
     ClassLoader own = StageBolt.class.getClassLoader();
     ClassLoader classes = appJar == null ? own : new URLClassLoader(new URL[] {appJar}, own);
-    running = new Running(collector, factory.open(stage, kafka, classes), new HashMap<>());
+    running = new Running(collector, classes, new HashMap<>());
   }
 
   @Override
   public void execute(Tuple tuple) {
     Running now = requireNonNull(running);
+    StageDefinition opened;
+    try {
+      opened = open(now);
+    } catch (OutageException | StageException e) {
+      // Thrown on, it would end the worker, and with it any stage that has its keys already.
+      now.collector().reportError(new StageException(String.valueOf(e.getMessage())));
+      now.collector().fail(tuple);
+      return;
+    }
     Batch batch = new Batch(tuple.getBinary(0));
     PartitionRunner runner =
         now.runners()
@@ -57,7 +67,7 @@ final class StageBolt extends BaseRichBolt {
                 partition ->
                     new PartitionRunner(
                         kafka,
-                        now.definition(),
+                        opened,
                         partition,
                         error -> now.collector().reportError(new StageException(error))));
     if (runner.offer(batch)) {
@@ -75,5 +85,12 @@ final class StageBolt extends BaseRichBolt {
     if (running != null) {
       running.runners().values().forEach(PartitionRunner::close);
     }
+  }
+
+  private StageDefinition open(Running now) {
+    if (definition == null) {
+      definition = factory.open(stage, kafka, now.classes());
+    }
+    return definition;
   }
 }

@@ -1,6 +1,7 @@
 package io.secstream.runtime.internal.storm;
 
 import io.secstream.protocol.internal.plan.Plan;
+import io.secstream.protocol.internal.plan.PlanJson;
 import io.secstream.protocol.internal.plan.Stage;
 import io.secstream.protocol.internal.plan.Tier;
 import io.secstream.runtime.internal.kafka.KafkaAccess;
@@ -20,8 +21,16 @@ public record TierTopology(String name, Config config, StormTopology topology) {
 
   /** A spout and a bolt for each stage, with a task for each partition. */
   public static TierTopology of(
-      Plan plan, Tier tier, StageFactory factory, KafkaAccess kafka, @Nullable URL appJar) {
+      Plan plan,
+      Tier tier,
+      StageFactory factory,
+      KafkaAccess kafka,
+      @Nullable URL appJar,
+      boolean withClock) {
     TopologyBuilder builder = new TopologyBuilder();
+    if (withClock) {
+      builder.setSpout("clock", new ClockSpout(kafka, PlanJson.write(plan)));
+    }
     for (Stage stage : plan.stagesIn(tier)) {
       String spout = stage.name() + "-input";
       int tasks = stage.input().partitions();
@@ -36,6 +45,10 @@ public record TierTopology(String name, Config config, StormTopology topology) {
     config.setMaxSpoutPending(BATCHES_IN_FLIGHT);
     config.setMessageTimeoutSecs(RESTORE_TIMEOUT_SECONDS);
     config.setFallBackOnJavaSerialization(false);
-    return new TierTopology(plan.app() + "-" + tier.label(), config, builder.createTopology());
+    return new TierTopology(nameOf(plan.app(), tier), config, builder.createTopology());
+  }
+
+  public static String nameOf(String app, Tier tier) {
+    return app + "-" + tier.label();
   }
 }

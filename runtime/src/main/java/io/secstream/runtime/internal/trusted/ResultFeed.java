@@ -72,6 +72,11 @@ public final class ResultFeed {
     return Arrays.stream(partitions).allMatch(part -> part.getWatermarkMillis() == Watermarks.END);
   }
 
+  /** Every window that ends at or before this has its results out. */
+  public long watermarkMillis() {
+    return Arrays.stream(partitions).mapToLong(Progress::getWatermarkMillis).min().orElseThrow();
+  }
+
   /** Every partition reports the cloud's counts in full, but only its own decryptions. */
   public Tally tally() {
     long decryptions =

@@ -5,16 +5,9 @@ import io.secstream.crypto.key.AesGcm;
 import io.secstream.crypto.key.SecretBytes;
 import io.secstream.protocol.internal.codec.KeyBundles;
 import io.secstream.protocol.internal.format.Format;
-import io.secstream.protocol.internal.format.FormatException;
 import io.secstream.protocol.internal.wire.KeyBundle;
 import io.secstream.protocol.internal.wire.KeySetEntry;
 import io.secstream.protocol.internal.wire.TrustedSecrets;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -66,32 +59,5 @@ public record TrustedBundle(SecretBytes sealingKey, List<HeldKeys> keySets, Set<
         SecretBytes.copyOf(bundle.getTrusted().getSealingKey().toByteArray()),
         bundle.getKeySetsList().stream().map(HeldKeys::fromWire).toList(),
         Set.copyOf(bundle.getTrusted().getGoneKeySetsList()));
-  }
-
-  /** Replaces the file at once, with one that only its owner can read. */
-  public void writeTo(Path file) {
-    try {
-      // A temporary file is created private to its owner wherever the file system can say so.
-      Path draft = Files.createTempFile(file.toAbsolutePath().getParent(), "keys", ".tmp");
-      try {
-        // Without SYNC, a power cut could leave an empty file in place of the only keys.
-        Files.write(draft, toBytes().reveal(), StandardOpenOption.WRITE, StandardOpenOption.SYNC);
-        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-      } finally {
-        Files.deleteIfExists(draft);
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException("cannot write the trusted tier's keys to " + file, e);
-    }
-  }
-
-  public static TrustedBundle readFrom(Path file) {
-    try {
-      return parse(SecretBytes.copyOf(Files.readAllBytes(file)));
-    } catch (IOException e) {
-      throw new UncheckedIOException("cannot read the trusted tier's keys from " + file, e);
-    } catch (FormatException e) {
-      throw new FormatException(file + ": " + e.getMessage(), e);
-    }
   }
 }

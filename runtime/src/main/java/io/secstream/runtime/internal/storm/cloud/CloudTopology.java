@@ -22,12 +22,20 @@ import org.jspecify.annotations.Nullable;
  * @param redis where tables are kept for joins; if null, in each task's memory
  */
 public record CloudTopology(String planJson, @Nullable URI redis) implements StageFactory {
-  /** {@code appJar} holds the app's vertices, unless workers have them on their class path. */
+  /**
+   * {@code appJar} holds the app's vertices, unless workers have them on their class path. An app
+   * that takes only files needs no clock.
+   */
   public static TierTopology of(
-      Plan plan, KafkaAccess kafka, @Nullable URI redis, @Nullable URL appJar) {
+      Plan plan, KafkaAccess kafka, @Nullable URI redis, @Nullable URL appJar, boolean withClock) {
     Plan visible = plan.forCloud();
     return TierTopology.of(
-        visible, Tier.CLOUD, new CloudTopology(PlanJson.write(visible), redis), kafka, appJar);
+        visible,
+        Tier.CLOUD,
+        new CloudTopology(PlanJson.write(visible), redis),
+        kafka,
+        appJar,
+        withClock);
   }
 
   @Override

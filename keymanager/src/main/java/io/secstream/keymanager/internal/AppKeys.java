@@ -1,0 +1,98 @@
+package io.secstream.keymanager.internal;
+
+import com.google.protobuf.ByteString;
+import io.secstream.crypto.key.PaillierPrivateKey;
+import io.secstream.crypto.key.SecretBytes;
+import io.secstream.protocol.internal.codec.Envelopes;
+import io.secstream.protocol.internal.keys.evaluate.PublicKeySet;
+import io.secstream.protocol.internal.keys.secret.DeviceBundle;
+import io.secstream.protocol.internal.keys.secret.TrustedBundle;
+import io.secstream.protocol.internal.plan.DeviceContract;
+import io.secstream.protocol.internal.plan.KeyFamily;
+import io.secstream.protocol.internal.plan.Plan;
+import io.secstream.protocol.internal.plan.Scheme;
+import java.security.SecureRandom;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Gives each party just the keys that its part of an app's plan needs. Thread-safe. */
+public final class AppKeys {
+  public static final int SECRET_BYTES = 32;
+
+  private static final SecureRandom RANDOM = new SecureRandom();
+
+  private final Plan plan;
+  private final Pseudonyms pseudonyms;
+  private final SecretBytes sealingKey;
+  private final KeySet.PaillierKeys paillierFromSeed;
+
+  public AppKeys(Plan plan, SecretBytes pseudonymKey, SecretBytes sealingKey) {
+    this(plan, pseudonymKey, sealingKey, AppKeys::fullPaillierKey);
+  }
+
+  AppKeys(
+      Plan plan,
+      SecretBytes pseudonymKey,
+      SecretBytes sealingKey,
+      KeySet.PaillierKeys paillierFromSeed) {
+    this.plan = plan;
+    this.pseudonyms = new Pseudonyms(pseudonymKey);
+    this.sealingKey = sealingKey;
+    this.paillierFromSeed = paillierFromSeed;
+  }
+
+  public static long newKeySetId() {
+    long id = Envelopes.NO_KEY_SET;
+    while (id == Envelopes.NO_KEY_SET) {
+      id = RANDOM.nextLong();
+    }
+    return id;
+  }
+
+  public Plan plan() {
+    return plan;
+  }
+
+  public KeySet keySet(long id, String group, int epoch, SecretBytes secret) {
+    return new KeySet(id, group, epoch, secret, paillierFromSeed);
+  }
+
+  /** It is the same in every epoch. */
+  public ByteString pseudonym(String device) {
+    return pseudonyms.of(device);
+  }
+
+  /** The bundle of a device that sends these streams. */
+  public DeviceBundle forDevice(String name, List<String> streams, KeySet keySet) {
+    List<DeviceContract> contracts = streams.stream().distinct().map(plan::contract).toList();
+    ByteString pseudonym = pseudonym(name);
+    return new DeviceBundle(
+        name, pseudonym, contracts, keySet.forDevice(families(contracts), pseudonym));
+  }
+
+  public PublicKeySet forCloud(KeySet keySet) {
+    Set<KeyFamily> families = families(plan.contracts());
+    return keySet.forCloud(
+        families, ConstantEncryptor.encryptAll(plan, keySet.forTrustedTier(families)));
+  }
+
+  /** {@code gone} has the ids of the key sets that were destroyed or lost. */
+  public TrustedBundle forTrustedTier(List<KeySet> keySets, Set<Long> gone) {
+    Set<KeyFamily> families = families(plan.contracts());
+    return new TrustedBundle(
+        sealingKey, keySets.stream().map(keySet -> keySet.forTrustedTier(families)).toList(), gone);
+  }
+
+  static PaillierPrivateKey fullPaillierKey(Scheme scheme, SecretBytes seed) {
+    return scheme == Scheme.PAILLIER_SUBGROUP
+        ? PaillierPrivateKey.deriveSubgroup(seed, scheme.paillierBits())
+        : PaillierPrivateKey.derive(seed, scheme.paillierBits());
+  }
+
+  private static Set<KeyFamily> families(List<DeviceContract> contracts) {
+    return contracts.stream()
+        .flatMap(contract -> contract.keyFamilies().stream())
+        .collect(Collectors.toSet());
+  }
+}

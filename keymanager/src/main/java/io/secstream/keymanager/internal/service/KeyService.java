@@ -1,0 +1,233 @@
+package io.secstream.keymanager.internal.service;
+
+import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.MessageLite;
+import io.secstream.keymanager.internal.store.KeyStore;
+import io.secstream.keymanager.internal.store.KeyStoreException;
+import io.secstream.protocol.internal.format.FormatException;
+import io.secstream.protocol.internal.keys.client.KeyServiceException;
+import io.secstream.protocol.internal.keys.client.KeyServiceException.Reason;
+import io.secstream.protocol.internal.keys.client.Route;
+import io.secstream.protocol.internal.wire.AuditReply;
+import io.secstream.protocol.internal.wire.Blob;
+import io.secstream.protocol.internal.wire.Nothing;
+import io.secstream.protocol.internal.wire.Report;
+import io.secstream.protocol.internal.wire.StatusReply;
+import io.secstream.protocol.internal.wire.StoredBackup;
+import io.secstream.protocol.internal.wire.StoredGroup;
+import java.net.URI;
+import java.security.cert.X509Certificate;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The key manager apart from its network: it knows callers, and answers each route. Thread-safe.
+ */
+public final class KeyService {
+  /** One route with what answers it. */
+  public record Endpoint(Route<?, ?> route, Answering answering) {}
+
+  /** Answers the bytes of a call, or throws {@link KeyServiceException}. */
+  public interface Answering {
+    /** If it may and does call {@code holdBack}, there is a better answer once that completes. */
+    MessageLite answer(
+        Caller caller, byte[] request, @Nullable Consumer<CompletableFuture<?>> holdBack);
+  }
+
+  private interface Job<Q, A> {
+    A answer(Caller caller, Q request, @Nullable Consumer<CompletableFuture<?>> holdBack);
+  }
+
+  private final Map<String, Endpoint> endpoints = new HashMap<>();
+  private final Parts parts;
+  private final KeyStore store;
+  private final Rotations rotations;
+  private final Upkeep upkeep;
+
+  /**
+   * Sets the service up on an open store.
+   *
+   * @param url where callers reach it, for tokens
+   * @param authorityChanged called before any certificate of a new authority is announced
+   */
+  public KeyService(
+      KeyStore store,
+      Cloud cloud,
+      URI url,
+      Duration certificateLifetime,
+      Runnable authorityChanged) {
+    this.store = store;
+    this.parts = Parts.of(store, cloud, certificateLifetime);
+    Tables tables = new Tables(parts);
+    Destruction destruction = new Destruction(parts);
+    this.rotations = new Rotations(parts, tables);
+    this.upkeep = new Upkeep(parts, rotations, destruction);
+    serveCertificates(new Enrolments(parts, url), new Trust(parts), authorityChanged);
+    serveKeys(new Bundles(parts));
+    serveApps(new Registrations(parts), tables);
+    serveRotation(new Membership(parts, rotations), destruction);
+    serveRecords(new StatusSurvey(parts));
+  }
+
+  public Optional<Endpoint> endpoint(String path) {
+    return Optional.ofNullable(endpoints.get(path));
+  }
+
+  /** Says who shows the certificate, and throws unless they may call the route. */
+  public Caller authorize(Route<?, ?> route, @Nullable X509Certificate certificate) {
+    if (route.roles().isEmpty()) {
+      return Caller.STRANGER;
+    }
+    if (certificate == null) {
+      throw Reason.UNKNOWN_CALLER.because(
+          "this call needs a certificate of the key manager's authority");
+    }
+    Caller caller = parts.credentials().authenticate(certificate);
+    if (!route.roles().contains(caller.role())) {
+      throw Reason.FORBIDDEN.because(
+          "%s may not call '%s'".formatted(caller.actor(), route.name()));
+    }
+    return caller;
+  }
+
+  /** Reads the ledger, if Kafka answers. Call it before taking calls. */
+  public void catchUp() {
+    upkeep.catchUp();
+  }
+
+  /** Does what is due. Call it about once a second. */
+  public void keepUp() {
+    upkeep.round();
+  }
+
+  private void serveCertificates(Enrolments enrolments, Trust trust, Runnable authorityChanged) {
+    on(Route.TOKENS, enrolments::tokens);
+    on(Route.ENROL, (stranger, request) -> enrolments.enrol(request));
+    on(Route.RENEW, parts.credentials()::renew);
+    on(Route.SIGN, trust::sign);
+    on(
+        Route.REPLACE,
+        (caller, request) -> {
+          Report report = trust.replace(caller, request);
+          authorityChanged.run();
+          trust.announce();
+          return report;
+        });
+  }
+
+  private void serveKeys(Bundles bundles) {
+    onHolding(Route.BUNDLE, bundles::forDevice);
+    on(Route.TRUSTED_KEYS, (worker, request) -> bundles.forTrustedTier(request));
+    on(
+        Route.PLAY,
+        (caller, request) -> {
+          App app = bundles.addPlayed(caller, request);
+          if (store.call(
+              () ->
+                  parts.registry().groups(app).stream().anyMatch(StoredGroup::getRotationWanted))) {
+            rotations.advance(app);
+          }
+          return bundles.forPlayed(app, request);
+        });
+  }
+
+  private void serveApps(Registrations registrations, Tables tables) {
+    on(Route.APP, (caller, request) -> registrations.describe(request));
+    on(
+        Route.REGISTER,
+        (caller, definition) -> {
+          App app = registrations.register(caller, definition);
+          rotations.advance(app);
+          parts.errands().runFor(app);
+          return Nothing.getDefaultInstance();
+        });
+    on(
+        Route.TABLE,
+        (caller, table) -> {
+          App app = app(table.getApp());
+          app.inTurn(
+              () -> {
+                tables.add(caller, app, table);
+                try {
+                  tables.publishPending(app);
+                } catch (KeyServiceException e) {
+                  throw e.reason()
+                      .because(
+                          e.getMessage()
+                              + "; the table is stored, and the key manager keeps trying",
+                          e);
+                }
+              });
+          return Nothing.getDefaultInstance();
+        });
+  }
+
+  private void serveRotation(Membership membership, Destruction destruction) {
+    on(Route.ROTATE, rotations::rotate);
+    on(Route.MOVE, membership::move);
+    on(Route.REVOKE, membership::revoke);
+    on(
+        Route.DESTROY,
+        (caller, request) -> destruction.destroy(caller, app(request.getApp()), request));
+  }
+
+  private void serveRecords(StatusSurvey survey) {
+    on(
+        Route.STATUS,
+        (caller, request) ->
+            StatusReply.newBuilder()
+                .setJson(store.call(() -> survey.take(request, upkeep.problems())).toJson())
+                .build());
+    on(
+        Route.AUDIT,
+        (caller, request) ->
+            AuditReply.newBuilder()
+                .addAllEntries(store.call(() -> store.auditFrom(request.getFrom())))
+                .build());
+    on(
+        Route.BACKUP,
+        (caller, request) -> {
+          store.run(
+              () -> {
+                store.put(
+                    StoredBackup.newBuilder()
+                        .setName(request.getName())
+                        .setTimeMillis(store.nowMillis()));
+                store.audit(caller.actor(), "backup", "", request.getName());
+              });
+          return Blob.newBuilder().setData(store.call(store::snapshot)).build();
+        });
+  }
+
+  private App app(String name) {
+    return store.call(() -> parts.registry().app(name));
+  }
+
+  private <Q extends MessageLite, A extends MessageLite> void on(
+      Route<Q, A> route, BiFunction<Caller, Q, A> job) {
+    onHolding(route, (caller, request, holdBack) -> job.apply(caller, request));
+  }
+
+  private <Q extends MessageLite, A extends MessageLite> void onHolding(
+      Route<Q, A> route, Job<Q, A> job) {
+    Answering answering =
+        (caller, bytes, holdBack) -> {
+          try {
+            return job.answer(caller, route.request().parseFrom(bytes), holdBack);
+          } catch (InvalidProtocolBufferException e) {
+            throw Reason.INVALID.because("the body is no request for '" + route.name() + "'");
+          } catch (FormatException e) {
+            throw Reason.INVALID.because(String.valueOf(e.getMessage()));
+          } catch (KeyStoreException e) {
+            throw Reason.FAILED.because(String.valueOf(e.getMessage()), e);
+          }
+        };
+    endpoints.put(route.path(), new Endpoint(route, answering));
+  }
+}

@@ -1,0 +1,95 @@
+package io.secstream.keymanager.internal.service;
+
+import io.secstream.crypto.key.AesGcm;
+import io.secstream.keymanager.internal.AppKeys;
+import io.secstream.keymanager.internal.store.KeyStore;
+import io.secstream.keymanager.internal.store.Kind;
+import io.secstream.protocol.internal.keys.client.KeyServiceException.Reason;
+import io.secstream.protocol.internal.plan.Plan;
+import io.secstream.protocol.internal.plan.PlanJson;
+import io.secstream.protocol.internal.wire.AppClock;
+import io.secstream.protocol.internal.wire.AppDefinition;
+import io.secstream.protocol.internal.wire.AppReply;
+import io.secstream.protocol.internal.wire.AppRequest;
+import io.secstream.protocol.internal.wire.StoredApplication;
+import io.secstream.protocol.internal.wire.StoredEpoch;
+import io.secstream.protocol.internal.wire.StoredErrand;
+import java.util.List;
+import java.util.Optional;
+
+/** Adds apps to the store, and describes them to operators. */
+final class Registrations {
+  private final Parts parts;
+  private final KeyStore store;
+  private final Registry registry;
+
+  Registrations(Parts parts) {
+    this.parts = parts;
+    this.store = parts.store();
+    this.registry = parts.registry();
+  }
+
+  /** Its topics and first keys are then due. */
+  synchronized App register(Caller caller, AppDefinition definition) {
+    Plan plan = PlanJson.read(definition.getPlan());
+    definition.getGroupsList().forEach(Registry::requireGroupName);
+    Optional<StoredApplication> known = store.call(() -> store.find(Kind.APP, plan.app()));
+    if (known.isEmpty()) {
+      List<String> topics = parts.cloud().existingTopics(plan);
+      if (!topics.isEmpty()) {
+        throw Reason.CONFLICT.because(
+            "Kafka has topics of an app %s whose keys this store lacks (%s); give the app another name"
+                .formatted(plan.app(), Words.some(topics)));
+      }
+      store.run(() -> add(caller, plan.app(), definition));
+    } else if (!PlanJson.read(known.get().getDefinition().getPlan()).equals(plan)) {
+      throw Reason.CONFLICT.because(
+          "app " + plan.app() + " was submitted with another plan; give this one another name");
+    }
+    return store.call(() -> registry.app(plan.app()));
+  }
+
+  AppReply describe(AppRequest request) {
+    return store.call(
+        () -> {
+          App app = registry.app(request.getApp());
+          StoredApplication stored = registry.stored(app);
+          AppReply.Builder reply =
+              AppReply.newBuilder()
+                  .setDefinition(stored.getDefinition())
+                  .setLive(stored.getLive())
+                  .setSealingKey(stored.getSealingKey());
+          registry
+              .epochs(app, epoch -> epoch.getPhase() == StoredEpoch.Phase.ACTIVE)
+              .forEach(epoch -> reply.addActiveKeySets(epoch.getKeySet()));
+          return reply
+              .setRotations(
+                  registry
+                      .epochs(app, epoch -> epoch.getNumber() > 1 && epoch.getActivatedMillis() > 0)
+                      .size())
+              .build();
+        });
+  }
+
+  private void add(Caller caller, String name, AppDefinition definition) {
+    boolean live = definition.getClock() == AppClock.LIVE;
+    store.put(
+        StoredApplication.newBuilder()
+            .setName(name)
+            .setDefinition(definition)
+            .setPseudonymKey(App.randomBytes(AppKeys.SECRET_BYTES))
+            .setSealingKey(App.randomBytes(AesGcm.KEY_BYTES))
+            .setLive(live));
+    store.audit(caller.actor(), "register", name, "");
+    App app = registry.app(name);
+    for (String group :
+        definition.getGroupsCount() == 0
+            ? List.of(Registry.DEFAULT_GROUP)
+            : definition.getGroupsList()) {
+      registry.addGroup(app, group, caller.actor());
+    }
+    if (live) {
+      parts.errands().add(app, StoredErrand.newBuilder().setStartClock(true));
+    }
+  }
+}

@@ -1,0 +1,87 @@
+package io.secstream.keymanager.internal.service;
+
+import io.secstream.keymanager.internal.store.KeyStoreException;
+import io.secstream.protocol.internal.format.FormatException;
+import io.secstream.protocol.internal.keys.client.KeyServiceException;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * What the key manager does unasked: scheduled rotations, retirements, and all that was held up.
+ */
+final class Upkeep {
+  private static final Logger LOG = LoggerFactory.getLogger(Upkeep.class);
+
+  /** Looking for what needs an epoch reads all of an app's state. */
+  private static final int ROUNDS_BETWEEN_DESTRUCTIONS = 30;
+
+  private final Parts parts;
+  private final Ledger ledger;
+  private final Rotations rotations;
+  private final Destruction destruction;
+  private final Map<String, String> problems = new ConcurrentHashMap<>();
+  private boolean caughtUp;
+  private long rounds;
+
+  Upkeep(Parts parts, Rotations rotations, Destruction destruction) {
+    this.parts = parts;
+    this.ledger = new Ledger(parts);
+    this.rotations = rotations;
+    this.destruction = destruction;
+  }
+
+  /** Why work is held up, if it is. */
+  List<String> problems() {
+    return problems.entrySet().stream()
+        .map(problem -> problem.getKey() + " must wait: " + problem.getValue())
+        .sorted()
+        .toList();
+  }
+
+  /**
+   * At every start, since a copy of the file may have been put back without {@code keys restore}.
+   */
+  synchronized void catchUp() {
+    if (!caughtUp) {
+      caughtUp = attempt("reading the ledger", ledger::catchUp);
+    }
+  }
+
+  synchronized void round() {
+    catchUp();
+    List<App> apps = parts.store().call(parts.registry()::apps);
+    apps.forEach(app -> attempt("a mark for app " + app.name(), () -> parts.errands().runFor(app)));
+    attempt("writing the ledger", parts.errands()::writeLedger);
+    // Without the ledger, an epoch's number could be given twice.
+    if (caughtUp) {
+      apps.forEach(
+          app -> attempt("a rotation or table of app " + app.name(), () -> rotations.advance(app)));
+      if (rounds++ % ROUNDS_BETWEEN_DESTRUCTIONS == 0) {
+        apps.forEach(
+            app -> attempt("a destruction in app " + app.name(), () -> destruction.resume(app)));
+      }
+    }
+  }
+
+  private boolean attempt(String job, Runnable work) {
+    try {
+      work.run();
+      problems.remove(job);
+      return true;
+    } catch (RuntimeException e) {
+      String problem =
+          e instanceof KeyServiceException
+                  || e instanceof KeyStoreException
+                  || e instanceof FormatException
+              ? String.valueOf(e.getMessage())
+              : e.toString();
+      if (!problem.equals(problems.put(job, problem))) {
+        LOG.warn("{} must wait: {}", job, problem, e);
+      }
+      return false;
+    }
+  }
+}

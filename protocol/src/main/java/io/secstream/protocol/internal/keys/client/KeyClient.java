@@ -1,0 +1,131 @@
+package io.secstream.protocol.internal.keys.client;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.MessageLite;
+import io.secstream.protocol.internal.format.FormatException;
+import io.secstream.protocol.internal.keys.client.KeyServiceException.Reason;
+import io.secstream.protocol.internal.wire.Certificates;
+import io.secstream.protocol.internal.wire.EnrolRequest;
+import io.secstream.protocol.internal.wire.EnrolmentToken;
+import io.secstream.protocol.internal.wire.RenewRequest;
+import io.secstream.protocol.internal.wire.Role;
+import java.io.IOException;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.security.GeneralSecurityException;
+import java.security.KeyPair;
+import java.time.Instant;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Calls the key manager under a folder's certificate, which it renews when asked to. Thread-safe.
+ */
+public final class KeyClient {
+  private static final Logger LOG = LoggerFactory.getLogger(KeyClient.class);
+
+  private record Session(Connection connection, Instant expiry) {}
+
+  private final IdentityFolder folder;
+  private final URI server;
+  private volatile Session session;
+
+  public KeyClient(IdentityFolder folder, URI server) {
+    this.folder = folder;
+    this.server = server;
+    this.session = open(folder, server);
+  }
+
+  /** Spends a token on a certificate, which goes into the folder. Returns the role that it has. */
+  public static Role enrol(String tokenText, IdentityFolder folder) {
+    try {
+      EnrolmentToken token = TokenText.read(tokenText);
+      URI server = new URI(token.getUrl());
+      Connection anonymous = new Connection(server, PinnedAuthority.context(token.getAuthority()));
+      KeyPair key = folder.enrollingKey();
+      Certificates issued =
+          anonymous
+              .call(
+                  Route.ENROL,
+                  EnrolRequest.newBuilder()
+                      .setCredential(token.getCredential())
+                      .setSecret(token.getSecret())
+                      .setPublicKey(publicHalf(key))
+                      .build())
+              .message();
+      folder.write(key, issued, server);
+      return issued.getRole();
+    } catch (FormatException e) {
+      throw Reason.INVALID.because(String.valueOf(e.getMessage()));
+    } catch (URISyntaxException e) {
+      throw Reason.INVALID.because("the token is damaged");
+    } catch (IOException | GeneralSecurityException e) {
+      throw cannotStore(folder, e);
+    }
+  }
+
+  /** Makes a call, and throws {@link KeyServiceException} unless it succeeds. */
+  public <Q extends MessageLite, A extends MessageLite> A call(Route<Q, A> route, Q request) {
+    Session used = unexpired();
+    Connection.Answer<A> answer = used.connection().call(route, request);
+    if (answer.renew()) {
+      try {
+        renewUnlessDone(used);
+      } catch (KeyServiceException e) {
+        LOG.warn("The certificate in {} is not renewed yet: {}", folder.path(), e.getMessage());
+      }
+    }
+    return answer.message();
+  }
+
+  /** Gets a certificate for a new key. */
+  public synchronized void renew() {
+    KeyPair key = Tls.newKeyPair();
+    Certificates issued =
+        unexpired()
+            .connection()
+            .call(Route.RENEW, RenewRequest.newBuilder().setPublicKey(publicHalf(key)).build())
+            .message();
+    try {
+      folder.write(key, issued, server);
+    } catch (IOException e) {
+      throw cannotStore(folder, e);
+    }
+    session = open(folder, server);
+  }
+
+  private synchronized void renewUnlessDone(Session used) {
+    if (session.equals(used)) {
+      renew();
+    }
+  }
+
+  private Session unexpired() {
+    if (session.expiry().isBefore(Instant.now())) {
+      // Another process that shares the folder may have renewed it.
+      session = open(folder, server);
+      if (session.expiry().isBefore(Instant.now())) {
+        throw Reason.UNKNOWN_CALLER.because(
+            "the certificate in %s expired at %s; enrol again with a new token"
+                .formatted(folder.path(), session.expiry()));
+      }
+    }
+    return session;
+  }
+
+  private static Session open(IdentityFolder folder, URI server) {
+    IdentityFolder.Identity identity = folder.read();
+    return new Session(
+        new Connection(server, identity.context()),
+        identity.certificate().getNotAfter().toInstant());
+  }
+
+  private static ByteString publicHalf(KeyPair key) {
+    return ByteString.copyFrom(key.getPublic().getEncoded());
+  }
+
+  private static KeyServiceException cannotStore(IdentityFolder folder, Exception problem) {
+    return Reason.FAILED.because(
+        "cannot keep a certificate in " + folder.path() + ": " + problem, problem);
+  }
+}

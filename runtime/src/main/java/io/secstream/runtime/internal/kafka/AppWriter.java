@@ -1,0 +1,152 @@
+package io.secstream.runtime.internal.kafka;
+
+import com.google.protobuf.ByteString;
+import io.secstream.protocol.internal.codec.Envelopes;
+import io.secstream.protocol.internal.keys.evaluate.PublicKeySet;
+import io.secstream.protocol.internal.plan.Plan;
+import io.secstream.protocol.internal.plan.Topic;
+import io.secstream.protocol.internal.wire.LogPosition;
+import io.secstream.protocol.internal.wire.TableChunk;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Future;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes keys, tables and marks. Each call returns once Kafka has them. It keeps one producer, so a
+ * write that timed out cannot land after a later one. Thread-safe.
+ */
+public final class AppWriter implements AutoCloseable {
+  private final KafkaAccess kafka;
+  private @Nullable Producer<byte[], byte[]> producer;
+
+  /** Connects to nothing yet. */
+  public AppWriter(KafkaAccess kafka) {
+    this.kafka = kafka;
+  }
+
+  /** Must return before any device sends under the key set. */
+  public void publishKeys(Plan plan, PublicKeySet keys) {
+    write(
+        Stream.of(record(plan.keysTopic(), 0, keyOf(keys.id()), keys.toBundle())),
+        "take " + PublicKeySet.label(keys.id()));
+  }
+
+  public void publishChunks(Plan plan, List<TableChunk> chunks) {
+    write(
+        chunks.stream()
+            .map(
+                chunk ->
+                    record(plan.tablesTopic(), 0, TableTopic.keyOf(chunk), chunk.toByteArray())),
+        "take a table's rows");
+  }
+
+  /** Deletes a key set's copies of tables, and its public keys. */
+  public void withdraw(Plan plan, long keySet) {
+    List<ProducerRecord<byte[], byte[]>> deletions = new ArrayList<>();
+    if (!plan.tables().isEmpty()) {
+      try (TopicReader reader = new TopicReader(kafka, plan.tablesTopic(), 0)) {
+        reader.readToEnd(
+            (key, value) -> {
+              if (value != null && TableTopic.parse(value).getKeySet() == keySet) {
+                deletions.add(record(plan.tablesTopic(), 0, key, null));
+              }
+            });
+      }
+    }
+    deletions.add(record(plan.keysTopic(), 0, keyOf(keySet), null));
+    write(deletions.stream(), "delete " + PublicKeySet.label(keySet));
+  }
+
+  public void startClock(Plan plan) {
+    write(
+        Stream.of(record(plan.keysTopic(), 0, Ticker.START.toBytes(), new byte[0])),
+        "start the clock");
+  }
+
+  /** Writes a mark to every partition of the devices' streams. */
+  public void markAll(Plan plan, byte[] mark) {
+    write(
+        streamsOf(plan)
+            .flatMap(
+                topic ->
+                    IntStream.range(0, topic.partitions())
+                        .mapToObj(partition -> record(topic, partition, null, mark))),
+        "take a mark");
+  }
+
+  /** Writes a mark to one device's partition of each stream. */
+  public List<LogPosition> markDevice(Plan plan, ByteString pseudonym, byte[] mark) {
+    return write(
+            streamsOf(plan)
+                .map(
+                    topic ->
+                        record(
+                            topic,
+                            Envelopes.partitionOf(pseudonym, topic.partitions()),
+                            null,
+                            mark)),
+            "take a mark")
+        .stream()
+        .map(
+            place ->
+                LogPosition.newBuilder()
+                    .setTopic(place.topic())
+                    .setPartition(place.partition())
+                    .setOffset(place.offset())
+                    .build())
+        .toList();
+  }
+
+  public void append(Topic topic, List<byte[]> values) {
+    write(values.stream().map(value -> record(topic, 0, null, value)), "write to " + topic.name());
+  }
+
+  @Override
+  public synchronized void close() {
+    if (producer != null) {
+      producer.close(Duration.ZERO);
+    }
+  }
+
+  private List<RecordMetadata> write(Stream<ProducerRecord<byte[], byte[]>> records, String what) {
+    List<Future<RecordMetadata>> sent = new ArrayList<>();
+    for (ProducerRecord<byte[], byte[]> record : records.toList()) {
+      Future<RecordMetadata> next = producer().send(record);
+      // With Kafka away each would wait out the same timeout before it failed.
+      if (next.isDone()) {
+        AppTopics.await(next, what);
+      }
+      sent.add(next);
+    }
+    return sent.stream().map(each -> AppTopics.await(each, what)).toList();
+  }
+
+  private synchronized Producer<byte[], byte[]> producer() {
+    if (producer == null) {
+      producer = kafka.newProducer(Map.of());
+    }
+    return producer;
+  }
+
+  private static Stream<Topic> streamsOf(Plan plan) {
+    return plan.deviceSources().stream().map(source -> source.contract().topic());
+  }
+
+  private static ProducerRecord<byte[], byte[]> record(
+      Topic topic, int partition, byte @Nullable [] key, byte @Nullable [] value) {
+    return new ProducerRecord<>(topic.name(), partition, key, value);
+  }
+
+  private static byte[] keyOf(long keySet) {
+    return ByteBuffer.allocate(Long.BYTES).putLong(keySet).array();
+  }
+}

@@ -1,0 +1,176 @@
+package io.secstream.runtime.internal.kafka;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.protobuf.InvalidProtocolBufferException;
+import io.secstream.protocol.internal.format.Format;
+import io.secstream.protocol.internal.plan.Plan;
+import io.secstream.protocol.internal.plan.Stage;
+import io.secstream.protocol.internal.plan.Tier;
+import io.secstream.protocol.internal.plan.Topic;
+import io.secstream.protocol.internal.wire.Envelope;
+import io.secstream.protocol.internal.wire.Mark;
+import io.secstream.protocol.internal.wire.SetAside;
+import io.secstream.protocol.internal.wire.StageRecord;
+import io.secstream.protocol.internal.wire.StateEntry;
+import io.secstream.runtime.internal.state.ByteKey;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds what in Kafka cannot be read without a key set. Every ciphertext names its key set, and ids
+ * are random, so looking for the id's bytes finds it in state and records of any shape.
+ *
+ * <p>Topics are read in the order in which records flow, so one that moves on meanwhile is still
+ * met.
+ */
+public final class KeySetUses {
+  private final KafkaAccess kafka;
+  private final Plan plan;
+  private final long keySet;
+  private final Set<String> found = new LinkedHashSet<>();
+
+  public KeySetUses(KafkaAccess kafka, Plan plan, long keySet) {
+    this.kafka = kafka;
+    this.plan = plan;
+    this.keySet = keySet;
+  }
+
+  /** Describes the unprocessed records and the state that need it. */
+  public List<String> inStages() {
+    try (StageOffsets offsets = new StageOffsets(kafka, plan)) {
+      for (Stage stage : offsets.inOrderOfFlow()) {
+        scanInput(stage, offsets);
+        if (stage.tier() == Tier.CLOUD) {
+          scanState(stage, offsets);
+        }
+      }
+    }
+    return List.copyOf(found);
+  }
+
+  /** Counts the readings under it that are on the side topic for being late. */
+  public long lateReadings() {
+    AtomicLong count = new AtomicLong();
+    try (StageOffsets offsets = new StageOffsets(kafka, plan)) {
+      read(
+          plan.sideTopic(),
+          0,
+          0,
+          offsets.ends(plan.sideTopic()).get(0),
+          (key, value) -> {
+            if (value != null && names(value)) {
+              SetAside.Reason reason =
+                  Format.SET_ASIDE
+                      .parse(value, SetAside.parser(), SetAside::getVersion)
+                      .getReason();
+              count.addAndGet(
+                  reason == SetAside.Reason.LATE || reason == SetAside.Reason.NO_TABLE ? 1 : 0);
+            }
+          });
+    }
+    return count.get();
+  }
+
+  private void scanInput(Stage stage, StageOffsets offsets) {
+    List<Long> from = offsets.committed(stage);
+    List<Long> ends = offsets.ends(stage.input());
+    for (int partition = 0; partition < ends.size(); partition++) {
+      AtomicBoolean closed = new AtomicBoolean();
+      read(
+          stage.input(),
+          partition,
+          from.get(partition),
+          ends.get(partition),
+          (key, value) -> {
+            if (value != null
+                && names(value)
+                && (stage.tier() == Tier.CLOUD
+                    ? isNeededInStream(value, closed)
+                    : !isProgress(value))) {
+              found.add(
+                  "records in %s that stage %s has not processed; the app must run until it has"
+                      .formatted(stage.input().name(), stage.name()));
+            }
+          });
+    }
+  }
+
+  /** The readings that follow the mark that closes a key set are set aside unread. */
+  private boolean isNeededInStream(byte[] record, AtomicBoolean closed) {
+    Envelope envelope;
+    try {
+      envelope = Envelope.parseFrom(record);
+    } catch (InvalidProtocolBufferException e) {
+      return false;
+    }
+    Mark mark = envelope.getMark();
+    if (mark.hasClose() && mark.getClose().getKeySet() == keySet) {
+      closed.set(true);
+    }
+    if (mark.hasClose() || mark.hasRetire()) {
+      return (mark.hasClose() ? mark.getClose() : mark.getRetire()).getSuccessor() == keySet;
+    }
+    return envelope.hasReading() ? !closed.get() : !mark.hasReadmit();
+  }
+
+  private static boolean isProgress(byte[] record) {
+    return Format.STAGE_RECORD
+        .parse(record, StageRecord.parser(), StageRecord::getVersion)
+        .hasProgress();
+  }
+
+  private void scanState(Stage stage, StageOffsets offsets) {
+    Topic topic = plan.stateTopic(stage);
+    List<Long> ends = offsets.ends(topic);
+    for (int partition = 0; partition < ends.size(); partition++) {
+      Map<ByteKey, String> owners = new HashMap<>();
+      read(
+          topic,
+          partition,
+          0,
+          ends.get(partition),
+          (key, value) ->
+              owners.compute(
+                  ByteKey.of(requireNonNull(key)),
+                  (same, old) -> value != null && names(value) ? ownerOf(value) : null));
+      new TreeSet<>(owners.values())
+          .forEach(
+              owner -> found.add("the state of '%s' in stage %s".formatted(owner, stage.name())));
+    }
+  }
+
+  /** Null for an entry of the stage itself, which only remembers the id. */
+  private static @Nullable String ownerOf(byte[] entry) {
+    String operator =
+        Format.STATE.parse(entry, StateEntry.parser(), StateEntry::getVersion).getOperator();
+    return operator.isEmpty() ? null : operator;
+  }
+
+  private void read(Topic topic, int partition, long from, long end, TopicReader.Visitor visitor) {
+    if (from < end) {
+      try (TopicReader reader = new TopicReader(kafka, topic, partition, from)) {
+        reader.readUpTo(end, visitor);
+      }
+    }
+  }
+
+  private boolean names(byte[] record) {
+    ByteBuffer bytes = ByteBuffer.wrap(record).order(ByteOrder.LITTLE_ENDIAN);
+    for (int start = 0; start + Long.BYTES <= record.length; start++) {
+      if (bytes.getLong(start) == keySet) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

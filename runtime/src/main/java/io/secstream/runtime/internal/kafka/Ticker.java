@@ -1,0 +1,50 @@
+package io.secstream.runtime.internal.kafka;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.secstream.protocol.internal.codec.Envelopes;
+import io.secstream.protocol.internal.plan.Plan;
+import io.secstream.runtime.internal.state.ByteKey;
+import java.time.Duration;
+import org.apache.kafka.common.errors.InterruptException;
+
+/** Sends an app's streams a tick each second, from when its keys topic says that it is live. */
+public final class Ticker implements AutoCloseable {
+  /** The key of the record that says so. A key set's has eight bytes. */
+  static final ByteKey START = ByteKey.of("clock".getBytes(UTF_8));
+
+  private static final Duration PERIOD = Duration.ofSeconds(1);
+
+  private final Plan plan;
+  private final TopicReader keysTopic;
+  private final AppWriter writer;
+  private boolean live;
+
+  public Ticker(KafkaAccess kafka, Plan plan) {
+    this.plan = plan;
+    this.keysTopic = new TopicReader(kafka, plan.keysTopic(), 0);
+    this.writer = new AppWriter(kafka.impatient());
+  }
+
+  /** Waits for about a period, and then ticks if the app is live. */
+  public void step() {
+    try {
+      Thread.sleep(PERIOD.toMillis());
+    } catch (InterruptedException e) {
+      throw new InterruptException(e);
+    }
+    if (!live) {
+      keysTopic.readToEnd((key, value) -> live |= key != null && ByteKey.of(key).equals(START));
+    }
+    if (live) {
+      writer.markAll(plan, Envelopes.tick());
+    }
+  }
+
+  @Override
+  public void close() {
+    try (writer) {
+      keysTopic.close();
+    }
+  }
+}
