@@ -143,12 +143,16 @@ public final class TopologyDriver {
     settle();
   }
 
-  /** Gives every group a new key set, under which its devices send from now on. */
+  /**
+   * Gives every group a new key set, under which its devices send from now on. The old ones are
+   * retired, so state that is keyed by device is re-encrypted.
+   */
   public void rotateKeys() {
     requireRunning();
     for (int group = 0; group < groups; group++) {
-      driver.rotate(group);
+      driver.retire(driver.rotate(group));
     }
+    settle();
   }
 
   /**

@@ -34,6 +34,16 @@ class RunningTotalTest {
     assertTrue(driver.runsInCloud("running"));
   }
 
+  @Test
+  void aTotalOutlivesItsKeys() {
+    TopologyDriver driver = TopologyDriver.of(new Totals().topology());
+    driver.publish("readings", Map.of("meter", "bakery", "kw", 1.5));
+    driver.rotateKeys();
+    driver.publish("readings", Map.of("meter", "bakery", "kw", 2));
+
+    assertEquals(List.of("bakery,1.500", "bakery,3.500"), driver.lines("running"));
+  }
+
   static final class Totals implements SecApp {
     @Override
     public SecTopology topology() {

@@ -129,7 +129,8 @@ class ExplainedChainsTest {
             "device readings > cloud bills",
             "device prices > cloud bills#broadcast",
             "cloud bills#broadcast > cloud bills",
-            "cloud bills > trusted bills");
+            "cloud bills > trusted bills",
+            "cloud bills > trusted bills#state");
     assertThat(edges(billing(PRICE)))
         .containsExactlyInAnyOrder(
             "device readings > cloud bills",

@@ -1,5 +1,7 @@
 package io.secstream.testkit.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.protobuf.ByteString;
 import io.secstream.api.SecTopology;
 import io.secstream.compiler.internal.CompileOptions;
@@ -16,6 +18,7 @@ import io.secstream.protocol.internal.codec.Envelopes;
 import io.secstream.protocol.internal.format.Format;
 import io.secstream.protocol.internal.keys.evaluate.PublicKeySet;
 import io.secstream.protocol.internal.keys.secret.DeviceBundle;
+import io.secstream.protocol.internal.keys.secret.TrustedBundle;
 import io.secstream.protocol.internal.plan.Column;
 import io.secstream.protocol.internal.plan.DeviceContract;
 import io.secstream.protocol.internal.plan.Plan;
@@ -35,13 +38,21 @@ import io.secstream.runtime.internal.stage.StageDefinition;
 import io.secstream.runtime.internal.table.TableStore;
 import io.secstream.runtime.internal.trusted.ResultFeed;
 import io.secstream.runtime.internal.trusted.TrustedStage;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -74,6 +85,10 @@ public final class PlanDriver {
   private final List<Result> results = new ArrayList<>();
   private final List<TableEncryptor> editions = new ArrayList<>();
   private final List<TableChunk> chunks = new ArrayList<>();
+  private final Map<String, Integer> movedDevices = new HashMap<>();
+  private final Map<Long, Long> successors = new HashMap<>();
+  private final Set<Long> gone = new HashSet<>();
+  private TrustedBundle trustedKeys;
   private Fleet fleet = new Fleet(this::enrol);
   private int resultRecordsRead;
 
@@ -88,6 +103,7 @@ public final class PlanDriver {
     for (int group = 0; group < groupCount; group++) {
       groups.add(newEpoch(group));
     }
+    trustedKeys = keyManager.forTrustedTier();
     ClassLoader classes = Thread.currentThread().getContextClassLoader();
     Plan cloudCopy = PlanJson.read(PlanJson.write(plan.forCloud()));
     for (Stage stage : plan.stages()) {
@@ -95,12 +111,12 @@ public final class PlanDriver {
           stage.tier() == Tier.CLOUD
               ? new CloudStage(
                   cloudCopy, stage, () -> published, this::chunksOf, TableStore::inMemory, classes)
-              : new TrustedStage(plan, stage, keyManager::forTrustedTier, this::chunksOf, classes);
+              : new TrustedStage(plan, stage, () -> trustedKeys, this::chunksOf, classes);
       for (int partition = 0; partition < stage.input().partitions(); partition++) {
         workers.add(new StageWorker(definition, partition, log));
       }
     }
-    feed = new ResultFeed(plan, keyManager.forTrustedTier());
+    feed = new ResultFeed(plan, trustedKeys);
   }
 
   public Plan plan() {
@@ -159,10 +175,78 @@ public final class PlanDriver {
     mark(Envelopes.end(), 0);
   }
 
-  /** Gives a group new keys. All devices restart, and those of the group use the new ones. */
-  public void rotate(int group) {
-    groups.set(group, newEpoch(group));
+  /**
+   * Gives a group new keys. All devices restart, and those of the group use the new ones.
+   *
+   * @return the id of the key set that the group had
+   */
+  public long rotate(int group) {
+    long old = groups.set(group, newEpoch(group)).id();
+    successors.put(old, groups.get(group).id());
+    updateTrustedKeys();
     fleet = new Fleet(this::enrol);
+    return old;
+  }
+
+  /** Retires a key set that {@link #rotate} returned. */
+  public void retire(long keySet) {
+    mark(Envelopes.retire(keySet, successorOf(keySet)), 0);
+  }
+
+  /** Closes a key set that {@link #rotate} returned. */
+  public void close(long keySet) {
+    mark(Envelopes.close(keySet, successorOf(keySet)), 0);
+  }
+
+  /**
+   * Whether an entry of the cloud's state still needs the key set, once all that was sent is
+   * processed.
+   */
+  public boolean needs(long keySet) {
+    settle();
+    String id =
+        new String(
+            ByteBuffer.allocate(Long.BYTES).order(ByteOrder.LITTLE_ENDIAN).putLong(keySet).array(),
+            StandardCharsets.ISO_8859_1);
+    return workers.stream()
+        .flatMap(StageWorker::cloudState)
+        .filter(entry -> !entry.hasIngest() && !entry.hasCut() && !entry.hasClosedKeySet())
+        .anyMatch(entry -> entry.toByteString().toString(StandardCharsets.ISO_8859_1).contains(id));
+  }
+
+  /** Takes a key set from the trusted tier, whatever still needs it. */
+  public void lose(long keySet) {
+    gone.add(keySet);
+    updateTrustedKeys();
+  }
+
+  /** Deletes a key set's secret, public keys and tables, once all that was sent is processed. */
+  public void destroy(long keySet) {
+    settle();
+    lose(keySet);
+    epochs.removeIf(epoch -> epoch.id() == keySet);
+    published.removeIf(keys -> keys.id() == keySet);
+    chunks.removeIf(chunk -> chunk.getKeySet() == keySet);
+  }
+
+  /** Restarts every stage from its last commit. */
+  public void crash() {
+    workers.forEach(StageWorker::crash);
+  }
+
+  /** Puts a device into a group. All devices restart. */
+  public void move(String device, int group) {
+    movedDevices.put(device, group);
+    fleet = new Fleet(this::enrol);
+  }
+
+  /** Revokes a device, which can still send. */
+  public void cut(String device) {
+    markFor(device, Envelopes::cut);
+  }
+
+  public void readmit(String device, Collection<Long> barredKeySets) {
+    markFor(device, pseudonym -> Envelopes.readmit(pseudonym, barredKeySets));
   }
 
   /** The last revision of each of a node's results so far, by window and key. */
@@ -252,6 +336,31 @@ public final class PlanDriver {
     }
   }
 
+  private void markFor(String device, Function<ByteString, byte[]> mark) {
+    for (Source source : plan.deviceSources()) {
+      Topic topic = source.contract().topic();
+      ByteString pseudonym = enrol(device, source.contract().stream()).pseudonym();
+      send(
+          new Outgoing(
+              topic.name(),
+              Envelopes.partitionOf(pseudonym, topic.partitions()),
+              ByteString.copyFrom(mark.apply(pseudonym))));
+    }
+  }
+
+  private long successorOf(long keySet) {
+    return requireNonNull(successors.get(keySet), "the key set has not been rotated");
+  }
+
+  private void updateTrustedKeys() {
+    TrustedBundle all = keyManager.forTrustedTier();
+    trustedKeys =
+        new TrustedBundle(
+            all.sealingKey(),
+            all.keySets().stream().filter(keys -> !gone.contains(keys.id())).toList(),
+            gone);
+  }
+
   private void append(Outgoing record, long arrivalMillis) {
     log.records(record.topic(), record.partition())
         .add(new MemoryLog.Entry(record.envelope(), arrivalMillis));
@@ -288,7 +397,9 @@ public final class PlanDriver {
   }
 
   private DeviceBundle enrol(String device, String stream) {
-    KeySet keySet = groups.get(Math.floorMod(device.hashCode(), groups.size()));
+    KeySet keySet =
+        groups.get(
+            movedDevices.getOrDefault(device, Math.floorMod(device.hashCode(), groups.size())));
     return keyManager.forDevice(device, List.of(stream), keySet);
   }
 }

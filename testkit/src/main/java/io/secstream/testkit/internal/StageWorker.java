@@ -1,10 +1,13 @@
 package io.secstream.testkit.internal;
 
 import io.secstream.protocol.internal.plan.Operator;
+import io.secstream.protocol.internal.plan.Tier;
 import io.secstream.protocol.internal.plan.Topic;
+import io.secstream.protocol.internal.wire.StateEntry;
 import io.secstream.runtime.internal.stage.StageDefinition;
 import io.secstream.runtime.internal.stage.StagePartition;
 import java.util.SplittableRandom;
+import java.util.stream.Stream;
 
 /** One partition of a stage in a driver. It is as unreliable as Storm may be, but repeatably so. */
 final class StageWorker {
@@ -56,6 +59,18 @@ final class StageWorker {
 
   int storedEntries() {
     return log.state(stateTopic(), partition).size();
+  }
+
+  /** Starts again from the last commit. */
+  void crash() {
+    running = restored();
+  }
+
+  /** Its committed state, if it is in the cloud. */
+  Stream<StateEntry> cloudState() {
+    return definition.stage().tier() == Tier.CLOUD
+        ? definition.newStateLog(partition).read(log.state(stateTopic(), partition)).stream()
+        : Stream.empty();
   }
 
   private void commit() {

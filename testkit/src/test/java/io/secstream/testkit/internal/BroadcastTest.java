@@ -75,7 +75,7 @@ class BroadcastTest {
     }
   }
 
-  private static StreamSchema prices(String name, Sensitivity price) {
+  static StreamSchema prices(String name, Sensitivity price) {
     return StreamSchema.builder(name)
         .device(Field.string("street").withSensitivity(Sensitivity.NONE))
         .time(Field.timestamp("ts").withSensitivity(Sensitivity.NONE))

@@ -126,13 +126,11 @@ class VertexTest {
   }
 
   @Test
-  void aDevicesStateIsNeverSilentlyRestartedUnderNewKeys() {
+  void aDevicesStateFollowsItToNewKeys() {
     PlanDriver driver = in(Tier.CLOUD, Vertices.RunningTotal.class);
     assertThat(rowsFor(driver, 1)).containsExactly("1.00");
     driver.rotate(0);
-    assertThatThrownBy(() -> rowsFor(driver, 2))
-        .hasMessageMatching(
-            ".*under key set \\p{XDigit}{16}, but .* under key set \\p{XDigit}{16}.*");
+    assertThat(rowsFor(driver, 2)).containsExactly("1.00", "3.00");
   }
 
   @Test

@@ -176,7 +176,7 @@ public record FileRun(
         tally.getUnusable(),
         failedResults,
         counts.rotations(),
-        tally.getKeySetsCount(),
+        tally.getKeySetsCount() + (int) tally.getClosedKeySets(),
         tally.getTrustedDecryptions(),
         isPlaintext());
   }

@@ -38,6 +38,10 @@ final class Leakage {
     if (view.operators(Tier.CLOUD).stream().anyMatch(Operator.RunVertex.class::isInstance)) {
       facts.add("each vertex's code, the branches that it takes, and when it emits a row");
     }
+    if (view.plan().stages().stream().anyMatch(stage -> !stage.rekeyed().isEmpty())) {
+      facts.add(
+          "which ciphertexts of a device's state hold the same value before and after its keys change");
+    }
     return facts;
   }
 

@@ -26,6 +26,12 @@ record OperatorAccount(PlanView view, Map<String, String> trustedReasons) {
     for (Stage stage : view.plan().stages()) {
       stage.operators().forEach(operator -> entries.add(entry(operator, stage.tier())));
     }
+    if (!view.plan().plaintext()) {
+      view.plan()
+          .stages()
+          .forEach(
+              stage -> stage.rekeyed().forEach(vertex -> entries.add(rekeying(vertex, stage))));
+    }
     return new Flow(entries).leadingTo(entries);
   }
 
@@ -43,6 +49,19 @@ record OperatorAccount(PlanView view, Map<String, String> trustedReasons) {
             "the cloud has no keys to encrypt with")
         : new Explanation.OperatorEntry(
             sheet.name(), kind, DEVICE, sheet.name(), List.of(), List.of(does), null);
+  }
+
+  private Explanation.OperatorEntry rekeying(String vertex, Stage stage) {
+    return new Explanation.OperatorEntry(
+        vertex + "#state",
+        "reencrypt-state",
+        Tier.TRUSTED.label(),
+        view.plan().sourceOf(stage).contract().stream(),
+        List.of(new Explanation.Input(vertex, Tier.CLOUD.label())),
+        List.of(
+            "when a device changes its key set, opens that device's state",
+            "returns it to the vertex under the new keys, in the same schemes"),
+        "state that is keyed by device must follow it to its next key set");
   }
 
   private static String valuesSent(SheetView sheet) {

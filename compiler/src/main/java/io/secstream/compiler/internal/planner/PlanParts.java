@@ -66,7 +66,8 @@ public record PlanParts(
               contract.topic(),
               partials,
               own,
-              own.stream().map(Operator::name).filter(meeting::contains).toList()));
+              own.stream().map(Operator::name).filter(meeting::contains).toList(),
+              own.stream().filter(this::isKeyedByDevice).map(Operator::name).toList()));
     }
     Set<Operator> ordered = new LinkedHashSet<>();
     trusted.forEach(operator -> addAfterItsInputs(operator, ordered));
@@ -86,6 +87,18 @@ public record PlanParts(
       }
     }
     return new Plan(app, timezone, sources, tables, stages, constants);
+  }
+
+  /** The cloud keeps no other state of a vertex that has no combiner. */
+  private boolean isKeyedByDevice(Operator inCloud) {
+    return inCloud instanceof Operator.RunVertex vertex
+        && vertex.code().stateful()
+        && trusted.stream()
+            .noneMatch(
+                other ->
+                    other instanceof Operator.OpenRows rows
+                        && rows.combine()
+                        && rows.name().equals(vertex.name()));
   }
 
   private void addAfterItsInputs(Operator operator, Set<Operator> ordered) {

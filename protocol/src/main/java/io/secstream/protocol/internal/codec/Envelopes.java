@@ -8,6 +8,7 @@ import io.secstream.protocol.internal.wire.Envelope;
 import io.secstream.protocol.internal.wire.Mark;
 import io.secstream.protocol.internal.wire.Readmission;
 import io.secstream.protocol.internal.wire.Relayed;
+import io.secstream.protocol.internal.wire.StateMove;
 import io.secstream.protocol.internal.wire.Succession;
 import io.secstream.protocol.internal.wire.TableEdition;
 import java.util.Collection;
@@ -78,6 +79,11 @@ public final class Envelopes {
     return mark(
         Mark.newBuilder()
             .setClose(Succession.newBuilder().setKeySet(keySet).setSuccessor(successor)));
+  }
+
+  /** Returns a device's share of a vertex's state, re-encrypted. */
+  public static byte[] moved(StateMove answer) {
+    return mark(Mark.newBuilder().setMoved(answer.toByteString()));
   }
 
   /** The one partition that a device writes to. */

@@ -8,6 +8,9 @@ import java.util.List;
  * vertex. An operator comes after those whose rows it reads.
  *
  * @param pinned the operators whose records go to the output's first partition, to meet others
+ * @param rekeyed the vertices whose state is keyed by device. When a device changes its key set,
+ *     its state goes to the output, and the first trusted stage returns it re-encrypted on the
+ *     input
  */
 public record Stage(
     String name,
@@ -15,9 +18,22 @@ public record Stage(
     Topic input,
     Topic output,
     List<Operator> operators,
-    List<String> pinned) {
+    List<String> pinned,
+    List<String> rekeyed) {
   public Stage {
     operators = List.copyOf(operators);
     pinned = List.copyOf(pinned);
+    rekeyed = List.copyOf(rekeyed);
+  }
+
+  /** A stage whose state never changes its key set. */
+  public Stage(
+      String name,
+      Tier tier,
+      Topic input,
+      Topic output,
+      List<Operator> operators,
+      List<String> pinned) {
+    this(name, tier, input, output, operators, pinned, List.of());
   }
 }

@@ -1,6 +1,7 @@
 package io.secstream.protocol.internal.query;
 
 import java.time.Duration;
+import java.util.OptionalLong;
 
 /**
  * When a window's rows are given. They always are when it closes, and after each correction.
@@ -19,5 +20,13 @@ public record Cadence(boolean early, Duration period) {
   public boolean ticksBetween(long fromMillis, long toMillis) {
     long step = period.toMillis();
     return step > 0 && Math.floorDiv(toMillis, step) > Math.floorDiv(fromMillis, step);
+  }
+
+  /** The first step after a watermark, if there are steps. */
+  public OptionalLong nextTickMillis(long watermark) {
+    long step = period.toMillis();
+    return step > 0
+        ? OptionalLong.of((Math.floorDiv(watermark, step) + 1) * step)
+        : OptionalLong.empty();
   }
 }

@@ -2,6 +2,8 @@ package io.secstream.runtime.internal.cloud;
 
 import io.secstream.protocol.internal.wire.Relayed;
 import io.secstream.protocol.internal.wire.StateEntry;
+import io.secstream.protocol.internal.wire.StateMove;
+import io.secstream.protocol.internal.wire.Succession;
 import io.secstream.runtime.internal.stage.Outbox;
 import io.secstream.runtime.internal.state.StateWriter;
 import io.secstream.runtime.internal.sums.KeySetAdders;
@@ -28,7 +30,7 @@ interface CloudOperator {
 
   default void endBatch() {}
 
-  /** How far it has got, if it also waits for another stream. */
+  /** How far it has got, if it also waits for another stream or for a device's state. */
   default OptionalLong heldMillis() {
     return OptionalLong.empty();
   }
@@ -37,6 +39,24 @@ interface CloudOperator {
   default boolean accept(Relayed relayed) {
     return false;
   }
+
+  /**
+   * Takes state that the trusted tier has re-encrypted, or returns false if it did not ask for it.
+   */
+  default boolean accept(StateMove answer) {
+    return false;
+  }
+
+  /** Sends or moves on what it holds under a key set that is retired or closed. */
+  default void retire(Succession succession) {}
+
+  /** After {@link #drain}: whether it still holds something that a closed key set's adders made. */
+  default boolean needs(long keySet) {
+    return false;
+  }
+
+  /** Drops what it has cached for a key set that no operator {@link #needs}. */
+  default void forget(long keySet) {}
 
   /** Writes what does not go to the trusted tier. */
   default void send(Outbox outbox) {}

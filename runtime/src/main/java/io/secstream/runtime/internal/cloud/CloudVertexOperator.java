@@ -8,11 +8,18 @@ import io.secstream.protocol.internal.plan.DeviceContract;
 import io.secstream.protocol.internal.plan.Operator;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.plan.Scheme;
+import io.secstream.protocol.internal.plan.Stage;
 import io.secstream.protocol.internal.plan.VertexCode;
+import io.secstream.protocol.internal.value.ValueType;
 import io.secstream.protocol.internal.wire.Relayed;
+import io.secstream.protocol.internal.wire.Row;
 import io.secstream.protocol.internal.wire.SingleCell;
 import io.secstream.protocol.internal.wire.StateEntry;
+import io.secstream.protocol.internal.wire.StateMove;
+import io.secstream.protocol.internal.wire.Succession;
+import io.secstream.runtime.internal.stage.Closures;
 import io.secstream.runtime.internal.stage.Watermarks;
+import io.secstream.runtime.internal.state.ByteKey;
 import io.secstream.runtime.internal.state.StateWriter;
 import io.secstream.runtime.internal.sums.KeySetAdders;
 import io.secstream.runtime.internal.vertex.Datum;
@@ -34,7 +41,7 @@ final class CloudVertexOperator implements CloudOperator {
   private final List<Column> columns;
   private final EncryptedValues values;
   private final VertexHost host;
-  private final @Nullable DeviceKeySets deviceKeySets;
+  private final @Nullable DeviceMoves moves;
   private final Uplink uplink;
 
   /** A SAHE sum can be large, and gains nothing by waiting for others. */
@@ -47,7 +54,13 @@ final class CloudVertexOperator implements CloudOperator {
   private long watermark = Watermarks.NONE;
 
   CloudVertexOperator(
-      Operator.RunVertex operator, Plan plan, ClassLoader classes, KeyRing keyRing, Uplink uplink) {
+      Operator.RunVertex operator,
+      Plan plan,
+      Stage stage,
+      ClassLoader classes,
+      KeyRing keyRing,
+      Closures closures,
+      Uplink uplink) {
     DeviceContract contract = plan.contract(operator.stream());
     VertexCode.Broadcast second = operator.code().broadcast();
     this.broadcast =
@@ -59,8 +72,10 @@ final class CloudVertexOperator implements CloudOperator {
     this.columns = contract.columns();
     this.values = new EncryptedValues(name, contract, new ColumnsOf(contract, keyRing));
     this.host = new VertexHost(operator, classes, values);
-    this.deviceKeySets =
-        operator.code().stateful() && !host.splitsByKeySet() ? new DeviceKeySets(name) : null;
+    this.moves =
+        stage.rekeyed().contains(name)
+            ? new DeviceMoves(name, host, keyRing, closures, this::unpark)
+            : null;
     this.uplink = uplink;
     this.sendsAtOnce = contract.keyFamilies().stream().anyMatch(key -> key.scheme() == Scheme.SAHE);
   }
@@ -78,7 +93,7 @@ final class CloudVertexOperator implements CloudOperator {
   @Override
   public void accept(EnvelopeView reading, KeySetAdders adders) {
     if (broadcast == null) {
-      execute(reading, adders);
+      offer(reading, adders);
     } else {
       broadcast.noteOwnTime(reading.paneStartMillis());
       host.hold(reading.paneStartMillis(), reading.copy());
@@ -93,7 +108,7 @@ final class CloudVertexOperator implements CloudOperator {
   public boolean accept(Relayed relayed) {
     if (broadcast == null
         || !relayed.getVertex().equals(name)
-        || !broadcast.accept(relayed, host::acceptBroadcast)) {
+        || !broadcast.accept(relayed, row -> host.acceptBroadcast(row, parkedMillis()))) {
       return false;
     }
     advance(watermark);
@@ -101,23 +116,71 @@ final class CloudVertexOperator implements CloudOperator {
   }
 
   @Override
+  public boolean accept(StateMove answer) {
+    if (moves == null || !answer.getVertex().equals(name)) {
+      return false;
+    }
+    OptionalLong since = moves.awaits(answer);
+    if (since.isEmpty()) {
+      return false;
+    }
+    // After the end, no row is left that could lack the state.
+    if (answer.hasFailure() && since.getAsLong() != Watermarks.END) {
+      sendRows();
+      uplink.send(
+          Row.newBuilder()
+              .setOperator(name)
+              .setTimeMillis(Math.max(since.getAsLong(), ValueType.Temporal.YEAR_1_MILLIS))
+              .setFailure(answer.getFailure())
+              .build());
+    }
+    moves.accept(answer);
+    if (sendsAtOnce) {
+      endBatch();
+    }
+    return true;
+  }
+
+  @Override
+  public void retire(Succession succession) {
+    if (moves != null) {
+      moves.retire(succession);
+    }
+  }
+
+  @Override
+  public boolean needs(long keySet) {
+    return host.hasStateUnder(keySet);
+  }
+
+  @Override
+  public void forget(long keySet) {
+    values.forget(keySet);
+  }
+
+  @Override
   public OptionalLong heldMillis() {
-    return broadcast == null ? OptionalLong.empty() : OptionalLong.of(host.reachedMillis());
+    return broadcast == null && parkedMillis() == Watermarks.END
+        ? OptionalLong.empty()
+        : OptionalLong.of(Math.min(host.reachedMillis(), parkedMillis()));
   }
 
   @Override
   public void advance(long newWatermark) {
     watermark = newWatermark;
     if (broadcast == null) {
-      host.advance(watermark, resume);
+      advanceHost(watermark);
     } else {
-      broadcast.advance(watermark, least -> host.advance(least, resume));
+      broadcast.advance(watermark, this::advanceHost);
     }
   }
 
   @Override
   public void endBatch() {
-    EmittedRow.toWire(name, host.takeRows()).forEach(uplink::send);
+    sendRows();
+    if (moves != null) {
+      moves.send(uplink::send);
+    }
   }
 
   @Override
@@ -126,15 +189,15 @@ final class CloudVertexOperator implements CloudOperator {
     if (broadcast != null) {
       broadcast.drain(state);
     }
-    if (deviceKeySets != null) {
-      deviceKeySets.drain(state);
+    if (moves != null) {
+      moves.drain(state);
     }
   }
 
   @Override
   public void restore(StateEntry entry) {
-    if (entry.hasDeviceKeySet()) {
-      requireNonNull(deviceKeySets).restore(entry.getDeviceKeySet());
+    if (entry.hasMove() || entry.hasParked()) {
+      requireNonNull(moves).restore(entry);
     } else if (entry.hasSender() || entry.hasReachedMillis()) {
       requireNonNull(broadcast).restore(entry);
     } else {
@@ -142,21 +205,51 @@ final class CloudVertexOperator implements CloudOperator {
     }
   }
 
-  private void resume(ByteString envelope) {
-    resumed.read(envelope.toByteArray(), 0, envelope.size());
-    execute(resumed, keyRing.require(resumed.keySet()));
+  private long parkedMillis() {
+    return moves == null ? Watermarks.END : moves.heldMillis();
   }
 
-  private void execute(EnvelopeView reading, KeySetAdders adders) {
-    if (deviceKeySets != null) {
-      deviceKeySets.requireUnchanged(reading);
+  private void advanceHost(long least) {
+    if (least == Watermarks.END && moves != null) {
+      moves.noteLastWatermark();
     }
+    host.advance(least, resume);
+  }
+
+  private void sendRows() {
+    EmittedRow.toWire(name, host.takeRows()).forEach(uplink::send);
+  }
+
+  /** Takes a reading that waited for the broadcast. */
+  private void resume(ByteString envelope) {
+    resumed.read(envelope.toByteArray(), 0, envelope.size());
+    offer(resumed, keyRing.require(resumed.keySet()));
+  }
+
+  /** Takes a reading that waited for its device's state. */
+  private void unpark(ByteString envelope) {
+    resumed.read(envelope.toByteArray(), 0, envelope.size());
+    execute(resumed, keyRing.require(resumed.keySet()), ByteKey.of(resumed.device()));
+  }
+
+  private void offer(EnvelopeView reading, KeySetAdders adders) {
+    if (moves == null) {
+      execute(reading, adders, null);
+      return;
+    }
+    ByteKey device = ByteKey.of(reading.device());
+    if (moves.admit(device, reading)) {
+      execute(reading, adders, device);
+    }
+  }
+
+  private void execute(EnvelopeView reading, KeySetAdders adders, @Nullable ByteKey device) {
     IntFunction<SingleCell> cells = place -> reading.cell(place, columns.get(place).key().scheme());
     Datum[] fields = new Datum[inputs.size()];
     for (int i = 0; i < fields.length; i++) {
       fields[i] = values.read(inputs.get(i), reading, cells, adders);
     }
-    host.execute(fields, reading.keySet(), reading.paneStartMillis());
+    host.execute(fields, reading.keySet(), reading.paneStartMillis(), device);
   }
 
   private record ColumnsOf(DeviceContract contract, KeyRing keyRing)

@@ -1,5 +1,7 @@
 package io.secstream.runtime.internal.cloud;
 
+import com.google.protobuf.ByteString;
+import com.google.protobuf.InvalidProtocolBufferException;
 import io.secstream.protocol.internal.codec.Contracts;
 import io.secstream.protocol.internal.codec.Envelopes;
 import io.secstream.protocol.internal.format.FormatException;
@@ -14,8 +16,11 @@ import io.secstream.protocol.internal.wire.Mark;
 import io.secstream.protocol.internal.wire.Progress;
 import io.secstream.protocol.internal.wire.SetAside;
 import io.secstream.protocol.internal.wire.StateEntry;
+import io.secstream.protocol.internal.wire.StateMove;
+import io.secstream.protocol.internal.wire.Succession;
 import io.secstream.protocol.internal.wire.Tally;
 import io.secstream.runtime.internal.stage.Batch;
+import io.secstream.runtime.internal.stage.Closures;
 import io.secstream.runtime.internal.stage.Outbox;
 import io.secstream.runtime.internal.stage.StageException;
 import io.secstream.runtime.internal.stage.StageTask;
@@ -26,8 +31,9 @@ import io.secstream.runtime.internal.sums.KeySetAdders;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.OptionalLong;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +54,8 @@ final class IngestTask implements StageTask {
   private final ReadingCheck check;
   private final KeyRing keyRing;
   private final RepeatFilter repeats = new RepeatFilter();
+  private final Revocations revocations = new Revocations();
+  private final Closures closures = new Closures();
   private final CloudOperator[] operators;
   private final long[] deadlines;
   private final Uplink uplink;
@@ -60,6 +68,10 @@ final class IngestTask implements StageTask {
   private long duplicates;
   private long late;
   private long unusable;
+
+  /** The key manager waits for the commit of its marks. */
+  private boolean tookKeyMark;
+
   private Progress sent = Progress.newBuilder().setWatermarkMillis(Watermarks.NONE).build();
 
   IngestTask(
@@ -83,7 +95,9 @@ final class IngestTask implements StageTask {
     packets = new Packets(contract, keyRing);
     side = new SideOutput(plan.sideTopic(), stage.input(), partition);
     operators =
-        stage.operators().stream().map(step -> start(step, classes)).toArray(CloudOperator[]::new);
+        stage.operators().stream()
+            .map(step -> start(step, stage, classes))
+            .toArray(CloudOperator[]::new);
     deadlines = new long[operators.length];
   }
 
@@ -107,7 +121,8 @@ final class IngestTask implements StageTask {
   public boolean hasOutput() {
     return Math.floorDiv(watermark, paneMillis)
             != Math.floorDiv(sent.getWatermarkMillis(), paneMillis)
-        || heldMillis().orElse(0) != sent.getHeldMillis()
+        || tookKeyMark
+        || !heldMillis().equals(sent.getHeldMillisMap())
         || !uplink.isEmpty()
         || !side.isEmpty()
         || Arrays.stream(operators).anyMatch(CloudOperator::hasOutput);
@@ -120,6 +135,9 @@ final class IngestTask implements StageTask {
       operator.send(outbox);
     }
     repeats.drain(watermark, state);
+    revocations.drain(state);
+    closures.drain(state);
+    tookKeyMark = false;
     tables.editions().drain(state);
     Progress progress = progress();
     if (!progress.equals(sent)) {
@@ -131,6 +149,7 @@ final class IngestTask implements StageTask {
     }
     uplink.drain(outbox, packets::gather);
     side.drain(outbox);
+    forgetClosedKeySets();
   }
 
   @Override
@@ -146,6 +165,10 @@ final class IngestTask implements StageTask {
       tables.editions().restore(entry.getEdition());
     } else if (entry.hasSeen()) {
       repeats.restore(entry.getSeen());
+    } else if (entry.hasCut()) {
+      revocations.restore(entry.getCut());
+    } else if (entry.hasClosedKeySet()) {
+      closures.restore(entry.getClosedKeySet());
     } else {
       Arrays.stream(operators)
           .filter(operator -> operator.name().equals(entry.getOperator()))
@@ -182,6 +205,15 @@ final class IngestTask implements StageTask {
     if (mark != null) {
       follow(mark, record);
       return null;
+    }
+    if (revocations.bars(envelope)) {
+      return setAside(record, SetAside.Reason.REVOKED, "the device has been revoked");
+    }
+    if (closures.contains(envelope.keySet())) {
+      return setAside(
+          record,
+          SetAside.Reason.CLOSED_KEY_SET,
+          PublicKeySet.label(envelope.keySet()) + " has been closed");
     }
     if (envelope.contract() != contractId) {
       return setAside(record, SetAside.Reason.UNKNOWN_CONTRACT, "the device has another contract");
@@ -253,9 +285,69 @@ final class IngestTask implements StageTask {
           setAside(record, SetAside.Reason.UNDECODABLE, "no vertex takes such a broadcast");
         }
       }
-      case CUT, READMIT, RETIRE, CLOSE ->
-          setAside(record, SetAside.Reason.UNDECODABLE, "this stage does not follow key marks");
+      case CUT, READMIT -> followRevocation(mark, record);
+      case RETIRE, CLOSE -> followSuccession(mark, record);
+      case MOVED -> {
+        if (!takeMoved(mark.getMoved())) {
+          setAside(record, SetAside.Reason.UNDECODABLE, "no vertex waits for such state");
+        }
+      }
       case KIND_NOT_SET -> setAside(record, SetAside.Reason.UNDECODABLE, "the mark is empty");
+    }
+  }
+
+  private void followRevocation(Mark mark, Batch.Cursor record) {
+    ByteString device = mark.hasCut() ? mark.getCut() : mark.getReadmit().getDevice();
+    tookKeyMark = true;
+    if (device.size() != Envelopes.PSEUDONYM_BYTES) {
+      setAside(record, SetAside.Reason.UNDECODABLE, "the mark names no device");
+    } else if (mark.hasCut()) {
+      revocations.cut(device);
+    } else {
+      revocations.readmit(mark.getReadmit());
+    }
+  }
+
+  private void followSuccession(Mark mark, Batch.Cursor record) {
+    Succession succession = mark.hasClose() ? mark.getClose() : mark.getRetire();
+    tookKeyMark = true;
+    if (!closures.admits(succession)) {
+      setAside(
+          record,
+          SetAside.Reason.UNDECODABLE,
+          "the mark needs a key set, and another to succeed it");
+      return;
+    }
+    if (mark.hasClose()) {
+      closures.add(succession);
+    }
+    for (CloudOperator operator : operators) {
+      operator.retire(succession);
+      // The rows that were emitted before the mark go first.
+      operator.endBatch();
+    }
+    uplink.sendKeyMark(mark);
+  }
+
+  private boolean takeMoved(ByteString bytes) {
+    StateMove answer;
+    try {
+      answer = StateMove.parseFrom(bytes);
+    } catch (InvalidProtocolBufferException e) {
+      return false;
+    }
+    return Arrays.stream(operators).anyMatch(operator -> operator.accept(answer));
+  }
+
+  /** Comes after the progress has gone out, so that the trusted tier has counted each of them. */
+  private void forgetClosedKeySets() {
+    keySets.removeIf(closures::contains);
+    for (long keySet : keyRing.keySets()) {
+      if (closures.contains(keySet)
+          && Arrays.stream(operators).noneMatch(operator -> operator.needs(keySet))) {
+        keyRing.forget(keySet);
+        Arrays.stream(operators).forEach(operator -> operator.forget(keySet));
+      }
     }
   }
 
@@ -269,8 +361,12 @@ final class IngestTask implements StageTask {
     uplink.sendLoss(timeMillis);
   }
 
-  private OptionalLong heldMillis() {
-    return Arrays.stream(operators).flatMapToLong(operator -> operator.heldMillis().stream()).min();
+  private Map<String, Long> heldMillis() {
+    Map<String, Long> held = new TreeMap<>();
+    for (CloudOperator operator : operators) {
+      operator.heldMillis().ifPresent(millis -> held.put(operator.name(), millis));
+    }
+    return held;
   }
 
   private void advanceTo(long mark) {
@@ -288,9 +384,8 @@ final class IngestTask implements StageTask {
   }
 
   private Progress progress() {
-    Progress.Builder progress = Progress.newBuilder();
-    heldMillis().ifPresent(progress::setHeldMillis);
-    return progress
+    return Progress.newBuilder()
+        .putAllHeldMillis(heldMillis())
         .setWatermarkMillis(watermark)
         .setTally(
             Tally.newBuilder()
@@ -302,7 +397,7 @@ final class IngestTask implements StageTask {
         .build();
   }
 
-  private CloudOperator start(Operator operator, ClassLoader classes) {
+  private CloudOperator start(Operator operator, Stage stage, ClassLoader classes) {
     if (operator instanceof Operator.PartialSums sums) {
       return new PartialSumsOperator(
           sums,
@@ -317,7 +412,7 @@ final class IngestTask implements StageTask {
           new Selector(plan, forward.stream(), forward.selection(), tables),
           uplink);
     } else if (operator instanceof Operator.RunVertex vertex) {
-      return new CloudVertexOperator(vertex, plan, classes, keyRing, uplink);
+      return new CloudVertexOperator(vertex, plan, stage, classes, keyRing, closures, uplink);
     } else if (operator instanceof Operator.Relay relay) {
       return new RelayOperator(relay, plan, partition);
     }

@@ -5,14 +5,17 @@ import io.secstream.protocol.internal.plan.DeviceContract;
 import io.secstream.runtime.internal.stage.StageException;
 import io.secstream.runtime.internal.sums.KeySetAdders;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One partition's adders, by key set. */
 final class KeyRing {
   private final DeviceContract contract;
   private final PublicKeySource source;
-  private final Map<Long, KeySetAdders> known = new HashMap<>();
+  private final Map<Long, PublicKeySet> published = new HashMap<>();
+  private final Map<Long, KeySetAdders> inUse = new HashMap<>();
   private @Nullable KeySetAdders last;
   private boolean fetched;
 
@@ -31,10 +34,8 @@ final class KeyRing {
 
   @Nullable KeySetAdders find(long keySet) {
     if (last == null || last.keySet() != keySet) {
-      if (!known.containsKey(keySet) && !fetched) {
-        fetch();
-      }
-      last = known.get(keySet);
+      KeySetAdders adders = inUse.get(keySet);
+      last = adders != null ? adders : setUp(keySet);
     }
     return last;
   }
@@ -49,12 +50,29 @@ final class KeyRing {
     return adders;
   }
 
-  private void fetch() {
-    fetched = true;
-    for (PublicKeySet keys : source.fetch()) {
-      if (!known.containsKey(keys.id())) {
-        KeySetAdders.of(contract, keys).ifPresent(adders -> known.put(keys.id(), adders));
-      }
+  /** The key sets that it has adders for. */
+  List<Long> keySets() {
+    return List.copyOf(inUse.keySet());
+  }
+
+  /**
+   * Drops a key set's adders. No total of theirs may be left, since it would not add to new ones.
+   */
+  void forget(long keySet) {
+    inUse.remove(keySet);
+    published.remove(keySet);
+    last = null;
+  }
+
+  private @Nullable KeySetAdders setUp(long keySet) {
+    if (!published.containsKey(keySet) && !fetched) {
+      fetched = true;
+      published.clear();
+      source.fetch().forEach(keys -> published.put(keys.id(), keys));
     }
+    Optional<KeySetAdders> adders =
+        Optional.ofNullable(published.get(keySet)).flatMap(keys -> KeySetAdders.of(contract, keys));
+    adders.ifPresent(made -> inUse.put(keySet, made));
+    return adders.orElse(null);
   }
 }

@@ -9,6 +9,7 @@ import io.secstream.protocol.internal.query.ColumnRef;
 import io.secstream.protocol.internal.wire.Partial;
 import io.secstream.protocol.internal.wire.SingleCell;
 import io.secstream.protocol.internal.wire.StateEntry;
+import io.secstream.protocol.internal.wire.Succession;
 import io.secstream.protocol.internal.wire.SumCell;
 import io.secstream.runtime.internal.stage.Watermarks;
 import io.secstream.runtime.internal.stage.WindowFinder;
@@ -21,6 +22,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -38,8 +40,8 @@ import org.jspecify.annotations.Nullable;
  * set and key.
  *
  * <p>A partial is sent once and then forgotten. Whatever comes for the same group afterwards,
- * because the sum was full, the query emits early or the reading is a correction, starts another,
- * and the trusted tier merges them.
+ * because the sum was full, its key set was retired, the query emits early or the reading is a
+ * correction, starts another, and the trusted tier merges them.
  */
 final class PartialSumsOperator implements CloudOperator {
   private static final class Group extends Changes.Item {
@@ -50,6 +52,9 @@ final class PartialSumsOperator implements CloudOperator {
     final Adder.Total[] totals;
     final SingleCell[] extremes;
     long readings;
+
+    /** When it would have been sent, had its key set not been retired. */
+    OptionalLong dueMillis = OptionalLong.empty();
 
     Group(ByteKey key, Partial head, long endMillis, Adder.Total[] totals) {
       super(key);
@@ -145,6 +150,20 @@ final class PartialSumsOperator implements CloudOperator {
       finishUpTo(Watermarks.END);
     }
     watermark = newWatermark;
+  }
+
+  @Override
+  public void retire(Succession succession) {
+    for (Iterator<Set<Group>> ofSlices = bySliceEnd.values().iterator(); ofSlices.hasNext(); ) {
+      Set<Group> slice = ofSlices.next();
+      List<Group> retired =
+          slice.stream().filter(group -> group.head.getKeySet() == succession.getKeySet()).toList();
+      retired.forEach(slice::remove);
+      retired.forEach(this::finishEarly);
+      if (slice.isEmpty()) {
+        ofSlices.remove();
+      }
+    }
   }
 
   @Override
@@ -256,6 +275,17 @@ final class PartialSumsOperator implements CloudOperator {
     }
   }
 
+  /** Without steps, nothing is given between now and when the group is due. */
+  private void finishEarly(Group group) {
+    if (watermark != null && group.endMillis > watermark) {
+      operator
+          .cadence()
+          .nextTickMillis(watermark)
+          .ifPresent(tick -> group.dueMillis = OptionalLong.of(Math.min(tick, group.endMillis)));
+    }
+    finish(group);
+  }
+
   private void finish(Group group) {
     groups.remove(group.key());
     changes.remove(group);
@@ -276,6 +306,7 @@ final class PartialSumsOperator implements CloudOperator {
             .setOperator(name())
             .setReadings(group.readings)
             .addAllExtremes(Arrays.asList(group.extremes));
+    group.dueMillis.ifPresent(partial::setDueMillis);
     for (int i = 0; i < sumColumns.length; i++) {
       partial.addSums(
           SumCell.newBuilder()

@@ -7,10 +7,12 @@ import io.secstream.protocol.internal.plan.Operator;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.plan.Stage;
 import io.secstream.protocol.internal.plan.Topic;
+import io.secstream.protocol.internal.wire.Mark;
 import io.secstream.protocol.internal.wire.Partial;
 import io.secstream.protocol.internal.wire.Progress;
 import io.secstream.protocol.internal.wire.Row;
 import io.secstream.protocol.internal.wire.StageRecord;
+import io.secstream.protocol.internal.wire.StateMove;
 import io.secstream.protocol.internal.wire.TableEdition;
 import io.secstream.runtime.internal.stage.Outbox;
 import java.util.ArrayList;
@@ -65,6 +67,17 @@ final class Uplink {
     send(
         pinned.contains(row.getOperator()) ? 0 : row.getOperator().hashCode(),
         header.toBuilder().setRow(row));
+  }
+
+  /** The pieces of a move stay in order, since all of a partition's take one route. */
+  void send(StateMove request) {
+    send(header.getPartition(), header.toBuilder().setMove(request));
+  }
+
+  /** Passes a retirement or a closure on towards the re-encrypted streams. */
+  void sendKeyMark(Mark mark) {
+    StageRecord record = header.toBuilder().setKeyMark(mark).build();
+    reencrypted.values().forEach(address -> add(address, record));
   }
 
   void broadcast(Progress progress) {

@@ -1,6 +1,7 @@
 package io.secstream.runtime.internal.query;
 
 import io.secstream.protocol.internal.value.Value;
+import io.secstream.runtime.internal.stage.Watermarks;
 import io.secstream.runtime.internal.table.Editions;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param sums the total of each slot of each sum
  * @param editionsBelow limits the editions of tables that it may be joined with
+ * @param dueMillis the watermark before which it must not count
  */
 public record Opened(
     long timeMillis,
@@ -17,7 +19,8 @@ public record Opened(
     List<@Nullable Value> cells,
     List<@Nullable List<Value>> sums,
     @Nullable String failure,
-    long editionsBelow) {
+    long editionsBelow,
+    long dueMillis) {
   /** One that is joined with whatever editions there are. */
   public Opened(
       long timeMillis,
@@ -25,6 +28,6 @@ public record Opened(
       List<@Nullable Value> cells,
       List<@Nullable List<Value>> sums,
       @Nullable String failure) {
-    this(timeMillis, readings, cells, sums, failure, Editions.ALL);
+    this(timeMillis, readings, cells, sums, failure, Editions.ALL, Watermarks.NONE);
   }
 }

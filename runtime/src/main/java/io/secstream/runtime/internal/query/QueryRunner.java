@@ -66,6 +66,7 @@ public final class QueryRunner {
   private final Changes<Slice.Group> groupChanges = new Changes<>();
   private final Changes<OpenWindow> windowChanges = new Changes<>();
   private final Changes<OpenWindow.Given> givenChanges = new Changes<>();
+  private final EarlyLines earlyLines = new EarlyLines();
   private final List<StateEntry> unlinked = new ArrayList<>();
   private @Nullable Long watermark;
   private int editionsSeen;
@@ -105,7 +106,13 @@ public final class QueryRunner {
       Gatherer gatherer = gatherers.get(gather);
       if (gatherer.gather().feed().equals(feed)) {
         SliceId id = new SliceId(gather, gatherer.sliceOf(record).startMillis());
-        gatherer.linesOf(record).forEach(line -> add(id, line));
+        for (Line line : gatherer.linesOf(record)) {
+          if (record.dueMillis() == Watermarks.NONE) {
+            add(id, line);
+          } else {
+            earlyLines.add(gather, id.startMillis(), line, record.dueMillis());
+          }
+        }
       }
     }
   }
@@ -113,6 +120,9 @@ public final class QueryRunner {
   /** Gives what is due at the least watermark of the query's streams. */
   public void advance(long newWatermark) {
     linkRestored();
+    earlyLines.takeUpTo(
+        newWatermark,
+        line -> add(new SliceId(line.getGather(), line.getSliceStartMillis()), lineOf(line)));
     noteChanges();
     noteEditions();
     Cadence cadence = query.cadence();
@@ -143,6 +153,7 @@ public final class QueryRunner {
   }
 
   public void drain(StateWriter state) {
+    earlyLines.drain(state);
     noteChanges();
     for (Slice.Group group : groupChanges.drain(state)) {
       state.put(group.key(), StateEntry.newBuilder().setGroup(group.toWire()));
@@ -161,7 +172,10 @@ public final class QueryRunner {
   }
 
   public void restore(StateEntry entry) {
-    if (!entry.hasWindow()) {
+    if (entry.hasEarly()) {
+      earlyLines.restore(entry.getEarly());
+      return;
+    } else if (!entry.hasWindow()) {
       unlinked.add(entry);
       return;
     }
@@ -188,14 +202,16 @@ public final class QueryRunner {
           slices.computeIfAbsent(
               new SliceId(group.getGather(), group.getSliceStartMillis()),
               id -> hold(id, window -> open.get(window.startMillis())));
-      Line line =
-          new Line(
-              Literals.fromWire(group.getKeyList()),
-              Literals.fromWire(group.getMeasuresList()),
-              group.hasFailure() ? group.getFailure() : null);
-      groupChanges.restored(held.slice().add(line));
+      groupChanges.restored(held.slice().add(lineOf(group)));
     }
     unlinked.clear();
+  }
+
+  private static Line lineOf(GatheredGroup group) {
+    return new Line(
+        Literals.fromWire(group.getKeyList()),
+        Literals.fromWire(group.getMeasuresList()),
+        group.hasFailure() ? group.getFailure() : null);
   }
 
   private void add(SliceId id, Line line) {

@@ -28,4 +28,8 @@ public final class Recent<K, V> {
     }
     return value;
   }
+
+  public void clear() {
+    entries.clear();
+  }
 }

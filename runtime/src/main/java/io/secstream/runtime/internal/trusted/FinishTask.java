@@ -23,7 +23,9 @@ final class FinishTask implements StageTask {
   private static final ByteKey DECRYPTIONS = StateWriter.named("decryptions");
 
   private final Plan plan;
+  private final TrustedKeys keys;
   private final Openers openers;
+  private final StateReencryptor moves;
   private final ClearTables tables;
   private final Nodes nodes;
   private final List<Reencryptor> reencryptors = new ArrayList<>();
@@ -33,7 +35,7 @@ final class FinishTask implements StageTask {
   private boolean tookRecords;
 
   FinishTask(TrustedStage stage, int partition) {
-    TrustedKeys keys = new TrustedKeys(stage.keys());
+    keys = new TrustedKeys(stage.keys());
     plan = stage.plan();
     List<Source> sources = plan.sources();
     for (Operator operator : stage.stage().operators()) {
@@ -44,7 +46,10 @@ final class FinishTask implements StageTask {
     senders = new Senders(plan, sources);
     output = new ResultOutput(keys.sealer(), stage.stage().output(), stage.numberOf(partition));
     openers = new Openers(plan, keys);
-    tables = new ClearTables(stage.tables(), openers::open);
+    moves = new StateReencryptor(plan, openers, keys);
+    tables =
+        new ClearTables(
+            (table, edition) -> keys.readable(stage.tables().fetch(table, edition)), openers::open);
     nodes =
         new Nodes(
             stage,
@@ -60,6 +65,11 @@ final class FinishTask implements StageTask {
 
   @Override
   public void process(Batch.Cursor cursor) {
+    if (keys.startBatch()) {
+      openers.forgetKeys();
+      moves.forgetKeys();
+      reencryptors.forEach(Reencryptor::forgetKeys);
+    }
     List<StageRecord> records = new ArrayList<>();
     List<StageRecord> packets = new ArrayList<>();
     while (cursor.next()) {
@@ -86,6 +96,7 @@ final class FinishTask implements StageTask {
     }
     nodes.advance(senders);
     records.forEach(this::take);
+    moves.endBatch();
     // A correction is due as soon as it has arrived.
     nodes.advance(senders);
   }
@@ -104,6 +115,7 @@ final class FinishTask implements StageTask {
     tookRecords = false;
     nodes.drain(state);
     reencryptors.forEach(reencryptor -> reencryptor.drain(outbox));
+    moves.drain(outbox);
     senders.drain(state);
     tables.editions().drain(state);
     long decryptions = earlierDecryptions + openers.decryptions();
@@ -115,6 +127,8 @@ final class FinishTask implements StageTask {
   public void restore(StateEntry entry) {
     if (entry.hasSender()) {
       senders.restore(entry.getSender());
+    } else if (entry.hasCountedKeySet()) {
+      senders.restoreCounted(entry.getCountedKeySet());
     } else if (entry.hasEdition()) {
       tables.editions().restore(entry.getEdition());
     } else if (entry.getOperator().isEmpty()) {
@@ -145,6 +159,8 @@ final class FinishTask implements StageTask {
         tables.editions().add(record.getEdition());
         reencryptors.forEach(reencryptor -> reencryptor.announce(record.getEdition()));
       }
+      case MOVE -> moves.accept(record);
+      case KEY_MARK -> reencryptors.forEach(reencryptor -> reencryptor.follow(record.getKeyMark()));
       case FAILURE -> output.fail(record.getFailure());
       case PACKET -> throw Format.STAGE_RECORD.malformed("a packet holds another");
       case BODY_NOT_SET -> throw Format.STAGE_RECORD.malformed("it is empty");

@@ -91,6 +91,8 @@ final class Nodes {
     Node vertex = nodes.get(sender.name());
     if (readers.containsKey(sender) || vertex == null || !vertex.inputs().contains(stream)) {
       feed(sender, openers.open(stream, row));
+    } else if (row.hasFailure() && vertex.operator() instanceof VertexOperator) {
+      failVertex(vertex, stream, row.getTimeMillis(), row.getFailure());
     } else {
       vertex.operator().accept(stream, row);
     }
@@ -142,10 +144,7 @@ final class Nodes {
     if (readInClear.contains(input)) {
       return requireNonNull(nodes.get(input)).operator().completeUntilMillis();
     }
-    boolean waitsInCloud =
-        !(reader instanceof Operator.RunVertex)
-            && codeOf(reader).map(VertexCode::broadcast).isPresent();
-    return waitsInCloud ? senders.heldWatermark(input) : senders.watermark(input);
+    return senders.watermark(input, reader.name());
   }
 
   private void failVertex(Node node, String source, long timeMillis, String reason) {
@@ -224,7 +223,7 @@ final class Nodes {
           ? new CombineOperator(rows, classes, opener, this::give, this::passOn)
           : new OpenRowsOperator(name, rows.code(), opener, atOnce);
     } else if (operator instanceof Operator.Reencrypt rows) {
-      return new ReencryptOperator(rows, opener, reencryptors.apply(name), this::give);
+      return new ReencryptOperator(rows, opener, reencryptors.apply(name), failed, this::give);
     }
     throw new StageException("'" + name + "' reads envelopes and belongs in the cloud");
   }

@@ -49,6 +49,9 @@ final class Opener {
 
   Value open(SingleCell cell) throws DamagedCiphertextException {
     Column.Single column = single(cell);
+    if (contract.schemeInForce(column).hasKey()) {
+      keys.requireKept(cell.getKeySet());
+    }
     try {
       return contract.typeOf(column.field()).accept(column.field(), decrypt(cell, column));
     } catch (InvalidCiphertextException e) {

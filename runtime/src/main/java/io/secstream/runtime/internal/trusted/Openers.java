@@ -17,6 +17,7 @@ import io.secstream.protocol.internal.wire.SumCell;
 import io.secstream.protocol.internal.wire.TableRow;
 import io.secstream.runtime.internal.query.Opened;
 import io.secstream.runtime.internal.stage.StageException;
+import io.secstream.runtime.internal.stage.Watermarks;
 import io.secstream.runtime.internal.table.Editions;
 import io.secstream.runtime.internal.table.Recent;
 import java.math.BigDecimal;
@@ -57,6 +58,12 @@ final class Openers {
     return byName.values().stream().mapToLong(Opener::decryptions).sum();
   }
 
+  /** Drops all that was made from keys, or opened with them. */
+  void forgetKeys() {
+    seen.clear();
+    byName.values().forEach(opener -> opener.sums().forgetKeys());
+  }
+
   Opened open(String stream, Partial partial) {
     List<String> failures = new ArrayList<>(0);
     List<@Nullable Value> cells =
@@ -85,7 +92,8 @@ final class Openers {
         cells,
         sums,
         failures.isEmpty() ? null : failures.get(0),
-        partial.hasEditionsBelow() ? partial.getEditionsBelow() : Editions.ALL);
+        partial.hasEditionsBelow() ? partial.getEditionsBelow() : Editions.ALL,
+        partial.hasDueMillis() ? partial.getDueMillis() : Watermarks.NONE);
   }
 
   Opened open(String stream, Row row) {
@@ -98,7 +106,8 @@ final class Openers {
         cells,
         List.of(),
         failures.isEmpty() ? null : failures.get(0),
-        row.hasEditionsBelow() ? row.getEditionsBelow() : Editions.ALL);
+        row.hasEditionsBelow() ? row.getEditionsBelow() : Editions.ALL,
+        Watermarks.NONE);
   }
 
   /** The values of a table's row, in its contract's order. Those that are not sent are NULL. */

@@ -16,6 +16,7 @@ import io.secstream.protocol.internal.value.Value;
 import io.secstream.protocol.internal.wire.ProductCell;
 import io.secstream.runtime.internal.vertex.Exact;
 import java.math.BigInteger;
+import java.util.Optional;
 
 /** Decrypts the products of one stream, and checks their public bounds. */
 final class ProductOpener {
@@ -36,6 +37,13 @@ final class ProductOpener {
 
   /** The fraction, without the cell's factor. It is NULL after a division by zero or by NULL. */
   Value open(ProductCell cell) throws DamagedCiphertextException {
+    return fractionOf(cell)
+        .map(fraction -> Exact.quotient(fraction.numerator(), fraction.denominator()))
+        .orElse(Value.ofNull());
+  }
+
+  /** The same, and empty for NULL. */
+  Optional<Fraction> fractionOf(ProductCell cell) throws DamagedCiphertextException {
     int place = cell.getColumn();
     if (place < 0
         || place >= contract.columns().size()
@@ -43,12 +51,12 @@ final class ProductOpener {
       throw Format.STAGE_RECORD.malformed("a product is of no multiplicative column");
     }
     Column column = contract.columns().get(place);
+    keys.requireKept(cell.getKeySet());
     decryptions++;
     try {
-      Fraction fraction = decrypt(cell, column.key());
-      return Exact.quotient(fraction.numerator(), fraction.denominator());
+      return Optional.of(decrypt(cell, column.key()));
     } catch (DivisionByZeroException e) {
-      return Value.ofNull();
+      return Optional.empty();
     } catch (InvalidCiphertextException | PlaintextRangeException e) {
       throw new DamagedCiphertextException(
           column, "is damaged, or multiplies to a value outside its bounds");

@@ -8,7 +8,8 @@ import io.secstream.runtime.internal.state.StateWriter;
 import java.util.function.Consumer;
 
 /**
- * Opens a cloud vertex's rows, and has each encrypted anew under the key set that it came under.
+ * Opens a cloud vertex's rows, and has each encrypted anew under the key set that it came under or,
+ * if that is closed, under its successor.
  */
 final class ReencryptOperator implements VertexOperator {
   private final Reencryptor reencryptor;
@@ -19,6 +20,7 @@ final class ReencryptOperator implements VertexOperator {
       Operator.Reencrypt operator,
       Opener opener,
       Reencryptor reencryptor,
+      FailedVertices failed,
       Consumer<Result> results) {
     this.reencryptor = reencryptor;
     this.rows =
@@ -26,7 +28,7 @@ final class ReencryptOperator implements VertexOperator {
             operator.name(),
             operator.code(),
             opener,
-            row -> results.accept(reencryptor.send(row, keySet)));
+            row -> results.accept(reencryptor.send(failed.checked(row), keySet)));
   }
 
   @Override
@@ -54,10 +56,15 @@ final class ReencryptOperator implements VertexOperator {
   @Override
   public void drain(StateWriter state) {
     rows.drain(state);
+    reencryptor.closures().drain(state);
   }
 
   @Override
   public void restore(StateEntry entry) {
-    rows.restore(entry);
+    if (entry.hasClosedKeySet()) {
+      reencryptor.closures().restore(entry.getClosedKeySet());
+    } else {
+      rows.restore(entry);
+    }
   }
 }

@@ -6,11 +6,15 @@ import io.secstream.device.internal.Outgoing;
 import io.secstream.device.internal.SharedCiphers;
 import io.secstream.device.internal.StreamEncryptor;
 import io.secstream.protocol.internal.codec.Envelopes;
+import io.secstream.protocol.internal.format.Format;
 import io.secstream.protocol.internal.keys.secret.DeviceBundle;
 import io.secstream.protocol.internal.keys.secret.HeldKeys;
 import io.secstream.protocol.internal.plan.DeviceContract;
 import io.secstream.protocol.internal.result.Result;
+import io.secstream.protocol.internal.wire.Mark;
+import io.secstream.protocol.internal.wire.Succession;
 import io.secstream.protocol.internal.wire.TableEdition;
+import io.secstream.runtime.internal.stage.Closures;
 import io.secstream.runtime.internal.stage.Outbox;
 import io.secstream.runtime.internal.stage.Watermarks;
 import io.secstream.schema.InvalidReadingException;
@@ -20,9 +24,9 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The one device of a re-encrypted stream, which has one partition. It keeps no state: its records
- * are committed with its stage's input, and it boots anew with the stage, so no nonce or mask is
- * used twice.
+ * The one device of a re-encrypted stream, which has one partition. It keeps no state but the
+ * closed key sets: its records are committed with its stage's input, and it boots anew with the
+ * stage, so no nonce or mask is used twice.
  */
 final class Reencryptor {
   /** Its keys are of the stream's own families, which no other sender uses. */
@@ -31,10 +35,11 @@ final class Reencryptor {
 
   private final DeviceContract contract;
   private final TrustedKeys keys;
-  private final SharedCiphers ciphers = new SharedCiphers();
+  private final Closures closures = new Closures();
   private final Map<Long, StreamEncryptor> boots = new HashMap<>();
   private final List<Draft> drafts = new ArrayList<>();
   private final List<byte[]> records = new ArrayList<>();
+  private SharedCiphers ciphers = new SharedCiphers();
   private long watermark = Watermarks.NONE;
   private long sentWatermark = Watermarks.NONE;
 
@@ -48,9 +53,11 @@ final class Reencryptor {
     Result sent = row;
     if (row.failure() == null) {
       try {
-        drafts.add(boots.computeIfAbsent(keySet, this::boot).draft(Nodes.readingOf(row)));
+        long open = closures.openAfter(keySet);
+        keys.requireKept(open);
+        drafts.add(boots.computeIfAbsent(open, this::boot).draft(Nodes.readingOf(row)));
         return row;
-      } catch (InvalidReadingException e) {
+      } catch (InvalidReadingException | DamagedCiphertextException e) {
         sent = row.failed(String.valueOf(e.getMessage()));
       }
     }
@@ -60,6 +67,32 @@ final class Reencryptor {
 
   void announce(TableEdition edition) {
     mark(Envelopes.table(edition.toBuilder()));
+  }
+
+  /**
+   * Passes a retirement or a closure on. Each partition of the vertex sends its own, and the first
+   * closure counts: rows that the others still send under the key set go under its successor.
+   */
+  void follow(Mark keyMark) {
+    Succession succession = keyMark.hasClose() ? keyMark.getClose() : keyMark.getRetire();
+    if (!closures.admits(succession)) {
+      throw Format.STAGE_RECORD.malformed("its mark names no key set with a successor");
+    }
+    if (!keyMark.hasClose()) {
+      mark(Envelopes.retire(succession.getKeySet(), succession.getSuccessor()));
+    } else if (closures.add(succession)) {
+      mark(Envelopes.close(succession.getKeySet(), succession.getSuccessor()));
+    }
+  }
+
+  Closures closures() {
+    return closures;
+  }
+
+  void forgetKeys() {
+    encryptDrafts();
+    boots.clear();
+    ciphers = new SharedCiphers();
   }
 
   void advance(long newWatermark) {

@@ -47,6 +47,9 @@ final class RowOpener {
   }
 
   private Value open(Cell cell) throws DamagedCiphertextException {
+    if (!cell.getDamage().isEmpty()) {
+      throw new DamagedCiphertextException(cell.getDamage());
+    }
     if (!cell.getConstant().isEmpty()) {
       return code.constant(cell.getConstant())
           .map(VertexCode.Given::value)

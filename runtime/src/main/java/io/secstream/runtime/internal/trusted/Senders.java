@@ -12,6 +12,7 @@ import io.secstream.protocol.internal.wire.Tally;
 import io.secstream.runtime.internal.stage.Watermarks;
 import io.secstream.runtime.internal.state.ByteKey;
 import io.secstream.runtime.internal.state.StateWriter;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -26,6 +27,11 @@ final class Senders {
   private final Map<ByteKey, SenderProgress> changed = new HashMap<>();
 
   private final Set<String> reencrypted = new HashSet<>();
+
+  /** All key sets under which readings came. The cloud stops naming one when it is closed. */
+  private final Set<Long> counted = new HashSet<>();
+
+  private final List<Long> unstored = new ArrayList<>();
 
   /** Follows the stages of these sources. */
   Senders(Plan plan, List<Source> sources) {
@@ -47,21 +53,21 @@ final class Senders {
             .setProgress(progress)
             .build();
     restore(entry);
+    for (long keySet : progress.getTally().getKeySetsList()) {
+      if (counted.add(keySet)) {
+        unstored.add(keySet);
+      }
+    }
     changed.put(new ByteKey.Builder().add("sender").add(stream).add(partition).build(), entry);
   }
 
-  /** The least of the stream's partitions, so that one far behind holds its windows open. */
-  long watermark(String stream) {
+  /**
+   * The least of the stream's partitions, so that one far behind holds its windows open. A cloud
+   * vertex that waits for a broadcast or for a device's state has a watermark of its own.
+   */
+  long watermark(String stream, String reader) {
     return Arrays.stream(requireNonNull(byStream.get(stream)))
-        .mapToLong(Progress::getWatermarkMillis)
-        .min()
-        .orElseThrow();
-  }
-
-  /** As {@link #watermark}, for a cloud vertex that also waits for a broadcast. */
-  long heldWatermark(String stream) {
-    return Arrays.stream(requireNonNull(byStream.get(stream)))
-        .mapToLong(part -> part.hasHeldMillis() ? part.getHeldMillis() : part.getWatermarkMillis())
+        .mapToLong(part -> part.getHeldMillisOrDefault(reader, part.getWatermarkMillis()))
         .min()
         .orElseThrow();
   }
@@ -73,8 +79,10 @@ final class Senders {
     long watermark = Watermarks.END;
     for (Map.Entry<String, Progress[]> stream : byStream.entrySet()) {
       boolean counts = !reencrypted.contains(stream.getKey());
-      watermark = Math.min(watermark, heldWatermark(stream.getKey()));
       for (Progress progress : stream.getValue()) {
+        watermark =
+            progress.getHeldMillisMap().values().stream()
+                .reduce(Math.min(watermark, progress.getWatermarkMillis()), Math::min);
         Tally part = progress.getTally();
         tally
             .setReadings(tally.getReadings() + (counts ? part.getReadings() : 0))
@@ -86,13 +94,26 @@ final class Senders {
     }
     return Progress.newBuilder()
         .setWatermarkMillis(watermark)
-        .setTally(tally.addAllKeySets(keySets))
+        .setTally(
+            tally
+                .addAllKeySets(keySets)
+                .setClosedKeySets(Math.max(0, counted.size() - keySets.size())))
         .build();
   }
 
   void drain(StateWriter state) {
     changed.forEach((key, entry) -> state.put(key, StateEntry.newBuilder().setSender(entry)));
     changed.clear();
+    for (long keySet : unstored) {
+      state.put(
+          new ByteKey.Builder().add("key set").add(keySet).build(),
+          StateEntry.newBuilder().setCountedKeySet(keySet));
+    }
+    unstored.clear();
+  }
+
+  void restoreCounted(long keySet) {
+    counted.add(keySet);
   }
 
   void restore(SenderProgress entry) {

@@ -44,14 +44,24 @@ final class SumOpener {
     packets.forEach(this::openPacks);
     sums.stream()
         .filter(sum -> schemeOf(sum).isPaillier() && !prepared.containsKey(sum))
+        .filter(sum -> !keys.isGone(sum.getKeySet()))
         .distinct()
         .collect(Collectors.groupingBy(this::paillierFor))
         .forEach(PaillierSums::open);
   }
 
+  void forgetKeys() {
+    otherDecryptions = decryptions();
+    paillier.clear();
+    prepared.clear();
+  }
+
   /** The total of each slot of a sum that was {@link #prepare}d. */
   BigInteger[] open(SumCell sum) throws DamagedCiphertextException {
     Column.Packed column = columnOf(sum);
+    if (contract.schemeInForce(column).hasKey()) {
+      keys.requireKept(sum.getKeySet());
+    }
     BigInteger[] totals;
     try {
       totals =
@@ -114,6 +124,9 @@ final class SumOpener {
         throw Format.STAGE_RECORD.malformed("a pack names a sum that is not there");
       }
       List<SumCell> sums = packed.getSumsList().stream().map(all::get).toList();
+      if (sums.stream().anyMatch(sum -> keys.isGone(sum.getKeySet()))) {
+        continue;
+      }
       if (!sums.stream().allMatch(sum -> schemeOf(sum).isPaillier())
           || sums.stream().map(this::paillierFor).distinct().count() != 1) {
         throw Format.STAGE_RECORD.malformed("a pack's sums are not under one Paillier key");

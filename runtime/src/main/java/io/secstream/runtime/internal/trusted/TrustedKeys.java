@@ -14,20 +14,27 @@ import io.secstream.crypto.key.PaillierPrivateKey;
 import io.secstream.crypto.key.SaheDecryptor;
 import io.secstream.crypto.key.SecretBytes;
 import io.secstream.crypto.key.SmheDecryptor;
+import io.secstream.protocol.internal.codec.Envelopes;
 import io.secstream.protocol.internal.codec.PackedForms;
 import io.secstream.protocol.internal.codec.ProductForms;
 import io.secstream.protocol.internal.keys.evaluate.PublicKeySet;
 import io.secstream.protocol.internal.keys.secret.BootCipher;
 import io.secstream.protocol.internal.keys.secret.HeldKeys;
 import io.secstream.protocol.internal.keys.secret.OrderCipher;
+import io.secstream.protocol.internal.keys.secret.SearchCipher;
 import io.secstream.protocol.internal.keys.secret.TrustedBundle;
 import io.secstream.protocol.internal.plan.Column;
 import io.secstream.protocol.internal.plan.KeyFamily;
 import io.secstream.protocol.internal.wire.SingleCell;
+import io.secstream.protocol.internal.wire.TableChunk;
 import io.secstream.runtime.internal.stage.StageException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The trusted tier's ciphers, set up when first needed. A key set that is new is looked for afresh.
@@ -53,11 +60,59 @@ final class TrustedKeys {
   private final Map<KeyId, AesSiv> deterministic = new HashMap<>();
   private final Map<ColumnId, OrderCipher> ordered = new HashMap<>();
   private final Map<BootId, BootCipher> boots = new HashMap<>();
+  private final Map<ColumnId, SearchCipher> searchable = new HashMap<>();
+  private Map<Long, HeldKeys> held;
   private TrustedBundle bundle;
+  private boolean lostKeySet;
 
   TrustedKeys(TrustedKeySource source) {
     this.source = source;
     this.bundle = source.current();
+    this.held = byId(bundle);
+  }
+
+  /**
+   * Takes up the source's keys. If a key set has left them, it drops every cipher and returns true.
+   */
+  boolean startBatch() {
+    adopt(source.current());
+    if (!lostKeySet) {
+      return false;
+    }
+    lostKeySet = false;
+    Stream.of(elGamal, smhe, sahe, ecElGamal, paillier, deterministic, ordered, searchable, boots)
+        .forEach(Map::clear);
+    return true;
+  }
+
+  /** Whether the key set was destroyed or lost. */
+  boolean isGone(long keySet) {
+    if (keySet == Envelopes.NO_KEY_SET || held.containsKey(keySet)) {
+      return false;
+    }
+    if (!bundle.gone().contains(keySet)) {
+      adopt(source.refresh());
+    }
+    return !held.containsKey(keySet) && bundle.gone().contains(keySet);
+  }
+
+  void requireKept(long keySet) throws DamagedCiphertextException {
+    if (isGone(keySet)) {
+      throw new DamagedCiphertextException(
+          PublicKeySet.label(keySet) + " was destroyed or lost, so nothing under it can be opened");
+    }
+  }
+
+  /** Those of a table's chunks that it has the keys for. */
+  List<TableChunk> readable(List<TableChunk> chunks) {
+    Predicate<TableChunk> opens =
+        chunk -> chunk.getKeySet() == Envelopes.NO_KEY_SET || held.containsKey(chunk.getKeySet());
+    if (chunks.stream()
+        .filter(opens)
+        .noneMatch(chunk -> chunk.getNumber() == chunk.getChunks() - 1)) {
+      adopt(source.refresh());
+    }
+    return chunks.stream().filter(opens).toList();
   }
 
   Sealer sealer() {
@@ -119,6 +174,12 @@ final class TrustedKeys {
         id -> new OrderCipher(material(new KeyId(keySet, column.key())), column));
   }
 
+  SearchCipher searchable(long keySet, Column.Single column) {
+    return searchable.computeIfAbsent(
+        new ColumnId(keySet, column),
+        id -> new SearchCipher(material(keySet, column.key()), column));
+  }
+
   BootCipher boot(SingleCell cell, KeyFamily family, String stream, long contractId) {
     if (boots.size() == BOOTS_KEPT) {
       boots.clear();
@@ -136,10 +197,10 @@ final class TrustedKeys {
 
   /** The keys that a device with this pseudonym would hold. */
   HeldKeys forSender(long keySet, Set<KeyFamily> families, ByteString pseudonym) {
-    Map<KeyFamily, SecretBytes> held = new HashMap<>();
+    Map<KeyFamily, SecretBytes> own = new HashMap<>();
     for (KeyFamily family : families) {
       SecretBytes key = material(new KeyId(keySet, family));
-      held.put(
+      own.put(
           family,
           switch (family.scheme()) {
             case PAILLIER, PAILLIER_3072, PAILLIER_SUBGROUP ->
@@ -153,17 +214,34 @@ final class TrustedKeys {
                 throw new StageException("nothing is ever re-encrypted under a " + family);
           });
     }
-    return new HeldKeys(keySet, "", 0, held);
+    return new HeldKeys(keySet, "", 0, own);
+  }
+
+  SecretBytes material(long keySet, KeyFamily family) {
+    if (!held.containsKey(keySet)) {
+      adopt(source.refresh());
+    }
+    HeldKeys keys = held.get(keySet);
+    if (keys == null) {
+      throw new StageException("the trusted tier lacks " + PublicKeySet.label(keySet));
+    }
+    return keys.get(family);
   }
 
   private SecretBytes material(KeyId id) {
-    if (bundle.keySet(id.keySet()).isEmpty()) {
-      bundle = source.refresh();
+    return material(id.keySet(), id.family());
+  }
+
+  private void adopt(TrustedBundle latest) {
+    if (!latest.equals(bundle)) {
+      Map<Long, HeldKeys> kept = byId(latest);
+      lostKeySet |= !kept.keySet().containsAll(held.keySet());
+      bundle = latest;
+      held = kept;
     }
-    return bundle
-        .keySet(id.keySet())
-        .orElseThrow(
-            () -> new StageException("the trusted tier lacks " + PublicKeySet.label(id.keySet())))
-        .get(id.family());
+  }
+
+  private static Map<Long, HeldKeys> byId(TrustedBundle bundle) {
+    return bundle.keySets().stream().collect(Collectors.toMap(HeldKeys::id, keys -> keys));
   }
 }

@@ -9,7 +9,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** A value in the form in which a tier can compute on it. Immutable. */
-sealed interface Amount permits Amount.Clear, ScaledSums, ScaledProduct {
+sealed interface Amount permits Amount.Clear, Amount.Damaged, ScaledSums, ScaledProduct {
   /** Times a number in the clear, which is not NULL. */
   Amount times(Value factor);
 
@@ -30,6 +30,19 @@ sealed interface Amount permits Amount.Clear, ScaledSums, ScaledProduct {
     @Override
     public void writeTo(Cell.Builder cell, Function<Adder.Total, ByteString> wire) {
       cell.setClear(Literals.toWire(value));
+    }
+  }
+
+  /** A sum or product that could not be re-encrypted. So is all that is computed from it. */
+  record Damaged(String reason) implements Amount {
+    @Override
+    public Amount times(Value factor) {
+      return this;
+    }
+
+    @Override
+    public void writeTo(Cell.Builder cell, Function<Adder.Total, ByteString> wire) {
+      cell.setDamage(reason);
     }
   }
 }

@@ -92,12 +92,10 @@ final class CallContext implements Context {
 
   @Override
   public State state(String name, Object... subkeys) {
-    scope();
-    slots.clear().add(name);
-    for (Object subkey : subkeys) {
-      Datum.from(subkey).addTo(slots);
-    }
-    return new Slot(name, slots.build());
+    boolean mayMove = scope().mayMove();
+    List<Datum> parts =
+        subkeys.length == 0 ? List.of() : Arrays.stream(subkeys).map(Datum::from).toList();
+    return new Slot(name, SlotName.of(name, parts, mayMove, slots));
   }
 
   @Override
@@ -153,9 +151,9 @@ final class CallContext implements Context {
 
   private final class Slot implements State {
     private final String name;
-    private final ByteKey slot;
+    private final SlotName slot;
 
-    Slot(String name, ByteKey slot) {
+    Slot(String name, SlotName slot) {
       this.name = name;
       this.slot = slot;
     }

@@ -119,6 +119,9 @@ public final class Datum implements SecField, Operand {
       return EMPTY;
     }
     Amount base = number();
+    if (base instanceof Amount.Damaged) {
+      return result(this, base);
+    }
     return result(
         this,
         base instanceof Amount.Clear clear
@@ -191,6 +194,19 @@ public final class Datum implements SecField, Operand {
 
   boolean isEmpty() {
     return amount == null && likeness.isNone();
+  }
+
+  /** Whether this tier cannot read it. */
+  boolean isSecret() {
+    return !isEmpty() && !isClear();
+  }
+
+  /**
+   * Whether only the trusted tier can put it under another key set. A constant is known by name.
+   */
+  boolean holdsCiphertext() {
+    return !likeness.constant()
+        && (!likeness.isNone() || amount instanceof ScaledSums || amount instanceof ScaledProduct);
   }
 
   @Nullable String field() {
@@ -272,6 +288,9 @@ public final class Datum implements SecField, Operand {
   }
 
   private static Amount sum(Amount left, Amount right) {
+    if (left instanceof Amount.Damaged || right instanceof Amount.Damaged) {
+      return left instanceof Amount.Damaged ? left : right;
+    }
     if (right instanceof Amount.Clear number) {
       return left instanceof Amount.Clear clear
           ? new Amount.Clear(Exact.sum(clear.value(), number.value()))
@@ -286,7 +305,10 @@ public final class Datum implements SecField, Operand {
     if (right instanceof Amount.Clear number) {
       return number.value() instanceof Value.Null ? right : left.times(number.value());
     }
-    return left instanceof Amount.Clear
+    if (left instanceof Amount.Damaged) {
+      return left;
+    }
+    return left instanceof Amount.Clear || right instanceof Amount.Damaged
         ? product(right, left)
         : ((ScaledProduct) left).times((ScaledProduct) right);
   }

@@ -88,7 +88,9 @@ public final class EncryptedValues implements TierValues {
   @Override
   public Datum revive(VertexCode.@Nullable Input input, Cell cell) {
     Forms forms = new Forms();
-    if (cell.getSumsCount() > 0) {
+    if (!cell.getDamage().isEmpty()) {
+      forms.amount = new Amount.Damaged(cell.getDamage());
+    } else if (cell.getSumsCount() > 0) {
       forms.amount =
           new ScaledSums(
               cell.getSumsList().stream().map(this::term).toList(),
@@ -102,6 +104,12 @@ public final class EncryptedValues implements TierValues {
         .filter(form -> !form.equals(SingleCell.getDefaultInstance()))
         .forEach(forms::add);
     return forms.toDatum(input, false);
+  }
+
+  /** Drops what it has made of a key set's constants. */
+  public void forget(long keySet) {
+    constants.keySet().removeIf(id -> id.keySet() == keySet);
+    searches.clear();
   }
 
   private Datum encrypted(VertexCode.Given constant, KeySetAdders adders) {

@@ -5,21 +5,15 @@ import io.secstream.protocol.internal.plan.Operator;
 import io.secstream.protocol.internal.plan.VertexCode;
 import io.secstream.protocol.internal.value.Value;
 import io.secstream.protocol.internal.window.Window;
-import io.secstream.protocol.internal.wire.Cell;
 import io.secstream.protocol.internal.wire.StateEntry;
-import io.secstream.protocol.internal.wire.VertexScope;
-import io.secstream.protocol.internal.wire.VertexValue;
 import io.secstream.protocol.internal.wire.WaitingReading;
-import io.secstream.runtime.internal.stage.StageException;
 import io.secstream.runtime.internal.stage.Watermarks;
 import io.secstream.runtime.internal.stage.WindowFinder;
 import io.secstream.runtime.internal.state.ByteKey;
 import io.secstream.runtime.internal.state.StateWriter;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a user's vertex for one partition, in either tier, with its state and its timers. */
@@ -27,7 +21,10 @@ public final class VertexHost {
   private final VertexCode code;
   private final UserCode user;
   private final TierValues tier;
+
+  /** Whether each key set has state of its own, which a combiner's merge makes up for. */
   private final boolean splitsByKeySet;
+
   private final List<String> inputFields;
   private final WindowFinder steps;
   private final KeyedState states = new KeyedState();
@@ -35,7 +32,9 @@ public final class VertexHost {
   private final List<EmittedRow> emitted = new ArrayList<>();
   private final LatestRows broadcast;
   private final WaitingReadings waiting = new WaitingReadings();
+  private final StateReader reader;
   private long reachedMillis = Watermarks.NONE;
+  private long timersMillis = Watermarks.NONE;
 
   public VertexHost(Operator.RunVertex operator, ClassLoader classes, TierValues tier) {
     this.code = operator.code();
@@ -45,11 +44,16 @@ public final class VertexHost {
     this.inputFields = code.inputs().stream().map(VertexCode.Input::field).toList();
     this.steps = new WindowFinder(code.steps());
     this.broadcast = new LatestRows(code);
+    this.reader = new StateReader(code, tier, broadcast);
   }
 
-  /** Whether each key set has state of its own, which a combiner's merge makes up for. */
-  public boolean splitsByKeySet() {
-    return splitsByKeySet;
+  /** The state of the readings that came with a device. */
+  public DeviceShares deviceShares() {
+    return new DeviceShares(states, reader);
+  }
+
+  public boolean hasStateUnder(long keySet) {
+    return states.hasScopeUnder(keySet);
   }
 
   /** The vertex's time step around this time. A reading is late once that has ended. */
@@ -59,10 +63,15 @@ public final class VertexHost {
 
   /** Gives the vertex a reading, with a value for each of its inputs. */
   public void execute(Datum[] values, long keySet, long paneStartMillis) {
+    execute(values, keySet, paneStartMillis, null);
+  }
+
+  /** The same, with the pseudonym of the device if the state is to follow it across key sets. */
+  public void execute(Datum[] values, long keySet, long paneStartMillis, @Nullable ByteKey device) {
     Tuple reading = new Tuple(inputFields, values);
     CallContext context =
         context(
-            code.stateful() ? scopeOf(reading, keySet) : null,
+            code.stateful() ? scopeOf(reading, keySet, device) : null,
             keySet,
             stepOf(paneStartMillis).startMillis(),
             CallContext.Cause.READING);
@@ -77,7 +86,12 @@ public final class VertexHost {
 
   /** Takes a row of the broadcast, with a value for each of its inputs. */
   public void acceptBroadcast(List<Value> row) {
-    broadcast.add(row, reachedMillis);
+    acceptBroadcast(row, reachedMillis);
+  }
+
+  /** The same, while some device's calls from an earlier watermark on are still to come. */
+  public void acceptBroadcast(List<Value> row, long heldMillis) {
+    broadcast.add(row, Math.min(reachedMillis, heldMillis));
   }
 
   /** Keeps a reading until {@link #advance} finds that its turn has come. */
@@ -109,16 +123,35 @@ public final class VertexHost {
     fireTimers(reachedMillis);
   }
 
+  /** The watermark up to which timers have fired, even while {@link #advance} is under way. */
+  public long timersMillis() {
+    return timersMillis;
+  }
+
+  /** Fires the timers of a device that is {@linkplain DeviceShares#pause paused}. */
+  public void fireTimersOf(ByteKey device, long watermark) {
+    for (KeyedState.Timer timer = states.takeDueTimer(device, watermark);
+        timer != null;
+        timer = states.takeDueTimer(device, watermark)) {
+      fire(timer, watermark);
+    }
+  }
+
   private void fireTimers(long watermark) {
-    CallContext.Cause cause =
-        watermark == Watermarks.END ? CallContext.Cause.TIMER_AFTER_END : CallContext.Cause.TIMER;
+    timersMillis = Math.max(timersMillis, watermark);
     for (KeyedState.Timer timer = states.takeDueTimer(watermark);
         timer != null;
         timer = states.takeDueTimer(watermark)) {
-      CallContext context = context(timer.scope, timer.scope.keySet(), timer.timeMillis, cause);
-      user.run(vertex -> vertex.onTimer(context));
-      context.close();
+      fire(timer, watermark);
     }
+  }
+
+  private void fire(KeyedState.Timer timer, long watermark) {
+    CallContext.Cause cause =
+        watermark == Watermarks.END ? CallContext.Cause.TIMER_AFTER_END : CallContext.Cause.TIMER;
+    CallContext context = context(timer.scope, timer.scope.keySet(), timer.timeMillis, cause);
+    user.run(vertex -> vertex.onTimer(context));
+    context.close();
   }
 
   /** Ends a batch, and returns the rows emitted during it. */
@@ -143,21 +176,23 @@ public final class VertexHost {
     } else if (entry.hasBroadcast()) {
       broadcast.restore(entry.getBroadcast());
     } else if (entry.hasVertexTimer()) {
-      states.restore(entry.getVertexTimer(), keyOf(entry.getVertexTimer().getScope()));
+      states.restore(entry.getVertexTimer(), reader);
     } else {
-      VertexValue value = entry.getVertexValue();
-      Datum datum =
-          fromWire(value.getValue(), value.hasField() ? value.getField() : null, value.getScope());
-      states.restore(value, datum, keyOf(value.getScope()));
+      states.restore(entry.getVertexValue(), reader);
     }
   }
 
-  private KeyedState.Scope scopeOf(Tuple reading, long keySet) {
-    keys.clear().add(splitsByKeySet ? keySet : 0);
+  private KeyedState.Scope scopeOf(Tuple reading, long keySet, @Nullable ByteKey device) {
+    if (device == null) {
+      keys.clear().add(splitsByKeySet ? keySet : 0);
+    } else {
+      keys.clear().add(device);
+    }
     for (String field : code.keyFields()) {
       reading.field(field).addTo(keys);
     }
-    return states.scope(keys, () -> code.keyFields().stream().map(reading::field).toList(), keySet);
+    return states.scope(
+        keys, () -> code.keyFields().stream().map(reading::field).toList(), keySet, device);
   }
 
   private CallContext context(
@@ -173,29 +208,5 @@ public final class VertexHost {
         cause,
         emitted,
         keys);
-  }
-
-  private List<Datum> keyOf(VertexScope scope) {
-    return IntStream.range(0, scope.getKeyCount())
-        .mapToObj(i -> fromWire(scope.getKey(i), code.keyFields().get(i), scope))
-        .toList();
-  }
-
-  private Datum fromWire(Cell cell, @Nullable String field, VertexScope scope) {
-    if (field == null) {
-      return tier.revive(null, cell);
-    }
-    if (inputFields.contains(field)) {
-      return tier.revive(code.inputs().get(inputFields.indexOf(field)), cell);
-    }
-    Optional<VertexCode.Input> ofBroadcast = broadcast.input(field);
-    if (ofBroadcast.isPresent()) {
-      return tier.revive(ofBroadcast.get(), cell);
-    }
-    VertexCode.Given constant =
-        code.constant(field).orElseThrow(StageException::stateOfAnotherPlan);
-    return cell.getConstant().isEmpty()
-        ? tier.revive(constant.input(), cell)
-        : tier.constant(constant, scope.getKeySet());
   }
 }
