@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.math.BigInteger;
 import java.security.GeneralSecurityException;
 import java.security.KeyPair;
-import java.security.PrivateKey;
 import java.security.PublicKey;
 import java.security.SecureRandom;
 import java.security.cert.X509Certificate;
@@ -36,7 +35,6 @@ import org.bouncycastle.cert.jcajce.JcaX509ExtensionUtils;
 import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
 import org.bouncycastle.crypto.util.PublicKeyFactory;
 import org.bouncycastle.operator.OperatorCreationException;
-import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 import org.bouncycastle.util.IPAddress;
 
 /**
@@ -145,18 +143,10 @@ public record Authority(String storeId, List<StoredKeyPair> keys) {
         .findAny();
   }
 
-  /** A certificate remembers the key that last verified it, so this costs once for a connection. */
   private boolean hasSigned(StoredKeyPair key, X509Certificate certificate) {
-    if (!nameOf(key.getNumber())
-        .equals(X500Name.getInstance(certificate.getIssuerX500Principal().getEncoded()))) {
-      return false;
-    }
-    try {
-      certificate.verify(Tls.publicKey(key.getPublicKey().toByteArray()));
-      return true;
-    } catch (GeneralSecurityException e) {
-      return false;
-    }
+    return nameOf(key.getNumber())
+            .equals(X500Name.getInstance(certificate.getIssuerX500Principal().getEncoded()))
+        && CertificateSignatures.isSignedBy(certificate, key);
   }
 
   private X500Name nameOf(int number) {
@@ -192,11 +182,8 @@ public record Authority(String storeId, List<StoredKeyPair> keys) {
           false,
           ids.createAuthorityKeyIdentifier(Tls.publicKey(issuer.getPublicKey().toByteArray())));
       purpose.addTo(certificate);
-      PrivateKey signer = Tls.privateKey(issuer.getPrivateKey().toByteArray());
       return ByteString.copyFrom(
-          certificate
-              .build(new JcaContentSignerBuilder(KeyPairs.SIGNATURE).build(signer))
-              .getEncoded());
+          certificate.build(CertificateSignatures.signer(issuer)).getEncoded());
     } catch (IOException | GeneralSecurityException | OperatorCreationException e) {
       throw new IllegalStateException("cannot sign a certificate", e);
     }
