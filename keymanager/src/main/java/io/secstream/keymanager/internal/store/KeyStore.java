@@ -40,6 +40,8 @@ public final class KeyStore implements AutoCloseable {
     void run() throws SQLException, IOException;
   }
 
+  private record Outcome<T>(T result, long changesSeen) {}
+
   private final Path file;
   private final Database database;
   private final SealedTables tables;
@@ -51,6 +53,10 @@ public final class KeyStore implements AutoCloseable {
 
   private MasterKey master;
   private long changes;
+
+  /** How many of the changes the file has. */
+  private volatile long committed;
+
   private @Nullable String failure;
 
   private KeyStore(Path file, MasterKey master, Clock clock) throws SQLException {
@@ -65,7 +71,7 @@ public final class KeyStore implements AutoCloseable {
   public static KeyStore create(Path file, MasterKey master, Clock clock) {
     try {
       KeyStore store = new KeyStore(file, master, clock);
-      store.run(() -> store.access(() -> store.tables.create(master)));
+      store.run(() -> store.change(() -> store.tables.create(master)));
       return store;
     } catch (SQLException e) {
       throw new KeyStoreException(Problem.OTHER, "cannot make " + file + ": " + e.getMessage(), e);
@@ -96,12 +102,11 @@ public final class KeyStore implements AutoCloseable {
     if (lock.isHeldByCurrentThread()) {
       return work.get();
     }
-    T result = alone(work);
-    return alone(
-        () -> {
-          access(tables::commit);
-          return result;
-        });
+    Outcome<T> outcome = alone(() -> new Outcome<>(work.get(), changes));
+    if (committed < outcome.changesSeen()) {
+      alone(() -> commitUpTo(outcome.changesSeen()));
+    }
+    return outcome.result();
   }
 
   public void run(Runnable work) {
@@ -214,6 +219,15 @@ public final class KeyStore implements AutoCloseable {
     } finally {
       lock.unlock();
     }
+  }
+
+  /** Later changes are left to their own callers, or else each would get a flush of its own. */
+  private long commitUpTo(long needed) {
+    if (committed < needed) {
+      access(tables::commit);
+      committed = changes;
+    }
+    return committed;
   }
 
   private <T> T wholly(Supplier<T> work) {
