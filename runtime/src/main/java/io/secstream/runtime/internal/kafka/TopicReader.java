@@ -21,6 +21,10 @@ import org.jspecify.annotations.Nullable;
 public final class TopicReader implements AutoCloseable {
   private static final Duration POLL = Duration.ofMillis(10);
   private static final Duration PATIENCE = Duration.ofMinutes(1);
+  private static final Duration FETCH_WAIT = Duration.ofMillis(100);
+
+  /** A cloud stage that meets a new key set stands still until its reader has closed. */
+  private static final Duration BRIEF_FETCH_WAIT = Duration.ofMillis(2);
 
   /** A record's key and value, either of which may be absent. */
   public interface Visitor {
@@ -39,9 +43,15 @@ public final class TopicReader implements AutoCloseable {
   }
 
   public TopicReader(KafkaAccess kafka, Topic topic, int partition) {
+    this(kafka, topic, partition, FETCH_WAIT);
+  }
+
+  private TopicReader(KafkaAccess kafka, Topic topic, int partition, Duration fetchWait) {
     this.partition = new TopicPartition(topic.name(), partition);
     // Closing waits for the fetch under way, so that must be short.
-    consumer = kafka.newConsumer(Map.of(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 100));
+    consumer =
+        kafka.newConsumer(
+            Map.of(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, (int) fetchWait.toMillis()));
     consumer.assign(List.of(this.partition));
     consumer.seekToBeginning(List.of(this.partition));
   }
@@ -49,7 +59,7 @@ public final class TopicReader implements AutoCloseable {
   /** The latest value of each key of a compacted topic's partition. */
   public static Map<ByteKey, byte[]> latestValues(KafkaAccess kafka, Topic topic, int partition) {
     Map<ByteKey, byte[]> latest = new LinkedHashMap<>();
-    try (TopicReader reader = new TopicReader(kafka, topic, partition)) {
+    try (TopicReader reader = new TopicReader(kafka, topic, partition, BRIEF_FETCH_WAIT)) {
       reader.readToEnd(
           (key, value) -> latest.compute(ByteKey.of(requireNonNull(key)), (same, old) -> value));
     }
