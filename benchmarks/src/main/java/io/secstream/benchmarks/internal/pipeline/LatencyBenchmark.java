@@ -1,5 +1,6 @@
 package io.secstream.benchmarks.internal.pipeline;
 
+import io.secstream.benchmarks.internal.harness.Samples;
 import io.secstream.cli.internal.bench.Benchmark;
 import io.secstream.cli.internal.bench.BenchmarkReport;
 import java.time.Duration;

@@ -1,12 +1,12 @@
 package io.secstream.benchmarks.internal.pipeline;
 
 import com.google.protobuf.ByteString;
-import io.secstream.cli.internal.run.Site;
 import io.secstream.api.SecTopology;
 import io.secstream.cli.internal.app.LoadedApp;
 import io.secstream.cli.internal.console.RunFailedException;
 import io.secstream.cli.internal.run.Deployment;
 import io.secstream.cli.internal.run.ResultReader;
+import io.secstream.cli.internal.run.Site;
 import io.secstream.compiler.internal.CompileOptions;
 import io.secstream.device.internal.Draft;
 import io.secstream.device.internal.Fleet;

@@ -1,27 +1,23 @@
 package io.secstream.benchmarks.internal.pipeline;
 
+import io.secstream.benchmarks.internal.harness.AnswerSheet;
+import io.secstream.benchmarks.internal.harness.Testbed;
+import io.secstream.benchmarks.internal.harness.ThreadTimes;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
-import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
-import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /** Feeds one pipeline, times it and checks every result. Each object serves for one measurement. */
 final class Trial {
-  /** The most that a broker allows by default. */
-  private static final Duration LONGEST_TRANSACTION = Duration.ofMinutes(15);
 
   private final Pipeline pipeline;
   private final SumQuery query;
   private final MeterLoad load;
-  private final String servers;
-  private final AnswerSheet answers = new AnswerSheet();
+  private final Testbed testbed;
+  private final AnswerSheet<HourlySum> answers = new AnswerSheet<>();
 
   /** A backlog worked off, with the processor time that each thread spent on it. */
   record Backlog(long readings, long results, long inputBytes, Duration took, ThreadTimes threads) {
@@ -30,26 +26,16 @@ final class Trial {
     }
   }
 
-  Trial(Pipeline pipeline, SumQuery query, MeterLoad load, String servers) {
+  Trial(Pipeline pipeline, SumQuery query, MeterLoad load, Testbed testbed) {
     this.pipeline = pipeline;
     this.query = query;
     this.load = load;
-    this.servers = servers;
+    this.testbed = testbed;
   }
 
-  /**
-   * Times a backlog of so many hours. It is written in one transaction, so that all of it appears
-   * at once before topologies that are already running, and writing it costs them nothing.
-   */
+  /** Times a backlog of so many hours. */
   Backlog workOff(int hours) {
-    Map<String, Object> settings =
-        Map.of(
-            ProducerConfig.TRANSACTIONAL_ID_CONFIG,
-            "backlog",
-            ProducerConfig.TRANSACTION_TIMEOUT_CONFIG,
-            Math.toIntExact(LONGEST_TRANSACTION.toMillis()));
-    try (Producer<byte[], byte[]> producer = newProducer(settings)) {
-      producer.initTransactions();
+    try (Producer<byte[], byte[]> producer = testbed.newBacklogProducer("backlog")) {
       writeHours(producer, 0, 1);
       producer.commitTransaction();
       answers.await(pipeline);
@@ -77,8 +63,7 @@ final class Trial {
   List<Duration> delays(int hours, Duration perHour) {
     List<Duration> delays = new ArrayList<>();
     long minuteNanos = perHour.toNanos() / MeterLoad.MINUTES_PER_HOUR;
-    try (Producer<byte[], byte[]> producer =
-        newProducer(Map.of(ProducerConfig.LINGER_MS_CONFIG, 0))) {
+    try (Producer<byte[], byte[]> producer = testbed.newPromptProducer()) {
       for (int hour = 0; hour < hours; hour++) {
         answers.expect(query.answers(load, hour));
         long next = System.nanoTime();
@@ -126,12 +111,5 @@ final class Trial {
     for (var mark : pipeline.watermark(MeterLoad.hourStartMillis(hour + 1))) {
       var unused = producer.send(mark);
     }
-  }
-
-  private Producer<byte[], byte[]> newProducer(Map<String, Object> own) {
-    Map<String, Object> settings = new HashMap<>(own);
-    settings.put(ProducerConfig.BOOTSTRAP_SERVERS_CONFIG, servers);
-    settings.put(ProducerConfig.BATCH_SIZE_CONFIG, 256 * 1024);
-    return new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer());
   }
 }

@@ -3,6 +3,8 @@ package io.secstream.benchmarks.internal.pipeline;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.secstream.benchmarks.internal.harness.AnswerSheet;
+import io.secstream.benchmarks.internal.harness.Samples;
 import io.secstream.cli.internal.bench.BenchmarkReport;
 import java.time.Duration;
 import java.util.List;
@@ -43,7 +45,7 @@ class PipelineBenchmarksTest {
 
   @Test
   void aWrongOrRepeatedResultFailsTheTrial() {
-    AnswerSheet sheet = new AnswerSheet();
+    AnswerSheet<HourlySum> sheet = new AnswerSheet<>();
     sheet.expect(SumQuery.TOTAL.answers(LOAD, 0));
     HourlySum right = SumQuery.TOTAL.answers(LOAD, 0).get(0);
     HourlySum wrong = new HourlySum(right.hourStartMillis(), right.meter(), right.watts() + 1);

@@ -32,6 +32,8 @@ record BrokerSettings(Path logs, InetSocketAddress broker, InetSocketAddress con
 
     settings.put("auto.create.topics.enable", false);
     settings.put("log.retention.ms", -1L);
+    // Deleted records keep their disk until this check, which is otherwise five minutes away.
+    settings.put("log.retention.check.interval.ms", 1000L);
     // An 8 MiB record, with room for its key and its batch's header.
     settings.put("message.max.bytes", 9 * MIB);
 

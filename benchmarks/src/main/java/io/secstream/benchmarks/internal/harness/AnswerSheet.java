@@ -1,34 +1,40 @@
-package io.secstream.benchmarks.internal.pipeline;
+package io.secstream.benchmarks.internal.harness;
 
 import io.secstream.cli.internal.console.RunFailedException;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** The results that are still due. Any other result, or one that comes twice, fails the trial. */
-final class AnswerSheet {
+public final class AnswerSheet<R> {
   private static final Duration POLL = Duration.ofMillis(100);
   private static final Duration PATIENCE = Duration.ofMinutes(2);
 
-  private final Set<HourlySum> due = new HashSet<>();
+  /** Hands on the results that come within the wait. */
+  public interface Source<R> {
+    void poll(Duration wait, Consumer<R> results);
+  }
 
-  void expect(List<HourlySum> answers) {
+  private final Set<R> due = new HashSet<>();
+
+  public void expect(List<R> answers) {
     due.addAll(answers);
   }
 
-  void check(HourlySum result) {
+  public void check(R result) {
     if (!due.remove(result)) {
       throw new RunFailedException("the benchmark got a wrong or repeated result: " + result);
     }
   }
 
   /** Returns as soon as the last result that is due has come. */
-  void await(Pipeline pipeline) {
+  public void await(Source<R> source) {
     long lastResultNanos = System.nanoTime();
     while (!due.isEmpty()) {
       int before = due.size();
-      pipeline.poll(POLL, this::check);
+      source.poll(POLL, this::check);
       if (due.size() < before) {
         lastResultNanos = System.nanoTime();
       } else if (System.nanoTime() - lastResultNanos > PATIENCE.toNanos()) {

@@ -1,4 +1,4 @@
-package io.secstream.benchmarks.internal.pipeline;
+package io.secstream.benchmarks.internal.harness;
 
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadInfo;
@@ -8,8 +8,8 @@ import java.util.Map;
 import java.util.regex.Pattern;
 
 /** The processor time of each Java thread, by its name. */
-record ThreadTimes(Map<String, Long> nanos) {
-  static ThreadTimes now() {
+public record ThreadTimes(Map<String, Long> nanos) {
+  public static ThreadTimes now() {
     ThreadMXBean threads = ManagementFactory.getThreadMXBean();
     Map<String, Long> nanos = new HashMap<>();
     for (ThreadInfo thread : threads.dumpAllThreads(false, false, /* maxDepth= */ 0)) {
@@ -19,27 +19,32 @@ record ThreadTimes(Map<String, Long> nanos) {
     return new ThreadTimes(nanos);
   }
 
-  ThreadTimes since(ThreadTimes earlier) {
+  public ThreadTimes since(ThreadTimes earlier) {
     Map<String, Long> spent = new HashMap<>(nanos);
     spent.replaceAll((name, total) -> total - earlier.nanos.getOrDefault(name, 0L));
     return new ThreadTimes(spent);
   }
 
   /** The garbage collector and the compiler are not Java threads, so they are not in it. */
-  double totalSeconds() {
+  public double totalSeconds() {
     return nanos.values().stream().mapToLong(Long::longValue).sum() / 1e9;
   }
 
   /** The seconds of all executors of the Storm components whose names match the pattern. */
-  double secondsOf(String componentPattern) {
-    Pattern executor = Pattern.compile("Thread-\\d+-" + componentPattern + "-executor\\[.*");
+  public double secondsOf(String componentPattern) {
+    return secondsOfThreads("Thread-\\d+-" + componentPattern + "-executor\\[");
+  }
+
+  /** The seconds of all threads whose names begin with the pattern. */
+  public double secondsOfThreads(String namePattern) {
+    Pattern name = Pattern.compile(namePattern);
     long total =
         nanos.entrySet().stream()
-            .filter(thread -> executor.matcher(thread.getKey()).matches())
+            .filter(thread -> name.matcher(thread.getKey()).lookingAt())
             .mapToLong(Map.Entry::getValue)
             .sum();
     if (total <= 0) {
-      throw new IllegalStateException("no executor of " + componentPattern + " has run");
+      throw new IllegalStateException("no thread named " + namePattern + " has run");
     }
     return total / 1e9;
   }

@@ -1,4 +1,4 @@
-package io.secstream.benchmarks.internal.pipeline;
+package io.secstream.benchmarks.internal.harness;
 
 import static java.util.Objects.requireNonNull;
 
@@ -9,20 +9,20 @@ import java.util.List;
 import java.util.Map;
 
 /** Gathers repeated measurements, and sums each kind up as its median and its spread. */
-final class Samples {
+public final class Samples {
   private record Series(String unit, List<Double> values) {}
 
   private final Map<String, Series> byName = new LinkedHashMap<>();
 
-  void add(String name, String unit, double value) {
+  public void add(String name, String unit, double value) {
     byName.computeIfAbsent(name, absent -> new Series(unit, new ArrayList<>())).values().add(value);
   }
 
-  double median(String name) {
+  public double median(String name) {
     return figure(name).value();
   }
 
-  List<Figure> figures() {
+  public List<Figure> figures() {
     return byName.keySet().stream().map(this::figure).toList();
   }
 
