@@ -8,16 +8,15 @@ import io.secstream.runtime.internal.kafka.KafkaAccess;
 import java.net.URI;
 import java.nio.file.Path;
 
-/** The real key manager in this process, on a free loopback port, with its files in one folder. */
+/** The real key manager in this process, with its files in one folder. */
 public final class LocalKeyManager implements AutoCloseable {
   private final Path folder;
   private final KafkaCloud cloud;
   private final KeyServer server;
 
-  /** Makes a store, unless the folder has one. With port 0 it takes any. */
-  public LocalKeyManager(Path folder, KafkaAccess kafka, int port) {
+  /** Makes a store, unless the folder has one. */
+  public LocalKeyManager(Path folder, KafkaAccess kafka, KeyServer.Settings settings) {
     this.folder = folder;
-    KeyServer.Settings settings = KeyServer.Settings.onLoopback(port);
     MasterKey master = MasterKeys.current(folder.resolve("master.key")).fresh();
     StoreFolder store = new StoreFolder(folder.resolve("store"));
     if (!store.exists()) {

@@ -1,5 +1,6 @@
 package io.secstream.cli.internal.run;
 
+import io.secstream.keymanager.internal.server.KeyServer;
 import com.google.protobuf.ByteString;
 import io.secstream.cli.internal.app.LoadedApp;
 import io.secstream.cli.internal.cluster.RemoteStorm;
@@ -56,7 +57,7 @@ public final class Site implements AutoCloseable {
   /** Starts a key manager beside an embedded cluster, with its files in {@code trusted/keys}. */
   public static Site embedded(EmbeddedCluster cluster, Path trusted, @Nullable URI redis) {
     KafkaAccess kafka = KafkaAccess.at(cluster.kafka().bootstrapServers());
-    LocalKeyManager keyManager = new LocalKeyManager(trusted.resolve("keys"), kafka, 0);
+    LocalKeyManager keyManager = new LocalKeyManager(trusted.resolve("keys"), kafka, KeyServer.Settings.onLoopback(0));
     Site site =
         new Site(
             kafka,

@@ -8,13 +8,13 @@ import java.io.StringWriter;
 import java.util.Arrays;
 
 /** A finished command. */
-record Call(int status, String out, String err) {
-  Call {
+public record Call(int status, String out, String err) {
+  public Call {
     assertThat(out + err).as("what the user sees").doesNotContain("\tat ", "Exception in thread");
   }
 
   /** Runs a command in this JVM. */
-  static Call of(Object... arguments) {
+  public static Call of(Object... arguments) {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
     int status = Main.execute(new PrintWriter(out), new PrintWriter(err), words(arguments));
@@ -25,7 +25,7 @@ record Call(int status, String out, String err) {
     return Arrays.stream(arguments).map(String::valueOf).toArray(String[]::new);
   }
 
-  Call expect(int expectedStatus) {
+  public Call expect(int expectedStatus) {
     assertThat(status).as(err).isEqualTo(expectedStatus);
     return this;
   }

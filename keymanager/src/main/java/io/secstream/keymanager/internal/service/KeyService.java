@@ -190,19 +190,7 @@ public final class KeyService {
             AuditReply.newBuilder()
                 .addAllEntries(store.call(() -> store.auditFrom(request.getFrom())))
                 .build());
-    on(
-        Route.BACKUP,
-        (caller, request) -> {
-          store.run(
-              () -> {
-                store.put(
-                    StoredBackup.newBuilder()
-                        .setName(request.getName())
-                        .setTimeMillis(store.nowMillis()));
-                store.audit(caller.actor(), "backup", "", request.getName());
-              });
-          return Blob.newBuilder().setData(store.call(store::snapshot)).build();
-        });
+    on(Route.BACKUP, new Backups(store)::answer);
   }
 
   private App app(String name) {

@@ -20,7 +20,7 @@ record Parts(
         cloud,
         registry,
         holders,
-        new Waiters(),
+        new Waiters(certificateLifetime),
         new Errands(store, holders, cloud),
         new Credentials(store, certificateLifetime));
   }

@@ -1,5 +1,7 @@
 package io.secstream.keymanager.internal.service;
 
+import java.util.Collections;
+import java.util.List;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
@@ -15,6 +17,13 @@ final class Waiters {
   /** Under the minute after which many proxies drop a silent connection. */
   private static final Duration LONGEST = Duration.ofSeconds(50);
 
+  private final Duration longest;
+
+  /** A device hears that it should renew only in an answer, so none waits for much of its life. */
+  Waiters(Duration certificateLifetime) {
+    longest = Collections.min(List.of(LONGEST, certificateLifetime.dividedBy(8)));
+  }
+
   private record Waiter(String app, String group, CompletableFuture<Boolean> news) {}
 
   private final Set<Waiter> waiting = ConcurrentHashMap.newKeySet();
@@ -29,7 +38,7 @@ final class Waiters {
     return Optional.of(
         waiter
             .news()
-            .completeOnTimeout(false, LONGEST.toSeconds(), TimeUnit.SECONDS)
+            .completeOnTimeout(false, longest.toMillis(), TimeUnit.MILLISECONDS)
             .thenRun(() -> waiting.remove(waiter)));
   }
 

@@ -28,6 +28,8 @@ final class Database implements AutoCloseable {
     SQLiteConfig config = new SQLiteConfig();
     config.resetOpenMode(SQLiteOpenMode.CREATE);
     config.setBusyTimeout(0);
+    // The driver would leave that query open after each insert, and SQLite then refuses to copy.
+    config.setGetGeneratedKeys(false);
     connection = config.createConnection("jdbc:sqlite:" + file.toAbsolutePath().toUri());
     try {
       run("PRAGMA locking_mode = EXCLUSIVE");

@@ -30,14 +30,15 @@ final class BackupCommand implements Runnable {
       throw new UsageException(file + " exists; name a new file");
     }
     Folders.create(requireNonNull(target.getParent()), "FILE");
-    Blob backup =
-        operator.call(Route.BACKUP, BackupRequest.newBuilder().setName(target.toString()).build());
+    BackupRequest.Builder request = BackupRequest.newBuilder().setName(target.toString());
+    Blob backup = operator.call(Route.BACKUP, request.build());
     try {
       PrivateFiles.write(target, backup.getData().toByteArray());
     } catch (IOException e) {
       throw new RunFailedException(
           "cannot write " + file + ": " + Folders.reason(e) + "; there is no backup", e);
     }
+    operator.call(Route.BACKUP, request.setWritten(true).build());
     operator.print("The backup is in " + target + ". It opens only with the present master key.");
   }
 }
