@@ -39,6 +39,8 @@
         <configuration>
           <protocVersion>${protobuf.version}</protocVersion>
           <cleanOutputDirectories>true</cleanOutputDirectories>
+          <!-- Otherwise the class of a message that was removed stays, and breaks the build. -->
+          <incrementalCompilation>false</incrementalCompilation>
           <sourceDirectories>
             <sourceDirectory>src/main/proto</sourceDirectory>
           </sourceDirectories>

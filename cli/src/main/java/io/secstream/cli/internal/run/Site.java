@@ -1,6 +1,5 @@
 package io.secstream.cli.internal.run;
 
-import io.secstream.keymanager.internal.server.KeyServer;
 import com.google.protobuf.ByteString;
 import io.secstream.cli.internal.app.LoadedApp;
 import io.secstream.cli.internal.cluster.RemoteStorm;
@@ -9,6 +8,7 @@ import io.secstream.cli.internal.config.KeySettings;
 import io.secstream.cli.internal.embedded.EmbeddedCluster;
 import io.secstream.cli.internal.embedded.StormEngine;
 import io.secstream.cli.internal.keys.LocalKeyManager;
+import io.secstream.keymanager.internal.server.KeyServer;
 import io.secstream.protocol.internal.keys.client.IdentityFolder;
 import io.secstream.protocol.internal.keys.client.KeyClient;
 import io.secstream.protocol.internal.keys.client.Route;
@@ -57,7 +57,8 @@ public final class Site implements AutoCloseable {
   /** Starts a key manager beside an embedded cluster, with its files in {@code trusted/keys}. */
   public static Site embedded(EmbeddedCluster cluster, Path trusted, @Nullable URI redis) {
     KafkaAccess kafka = KafkaAccess.at(cluster.kafka().bootstrapServers());
-    LocalKeyManager keyManager = new LocalKeyManager(trusted.resolve("keys"), kafka, KeyServer.Settings.onLoopback(0));
+    LocalKeyManager keyManager =
+        new LocalKeyManager(trusted.resolve("keys"), kafka, KeyServer.Settings.onLoopback(0));
     Site site =
         new Site(
             kafka,

@@ -1,64 +1,66 @@
 package io.secstream.cli.internal.keys;
 
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import io.secstream.protocol.internal.wire.AppRequest;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
-import io.secstream.protocol.internal.wire.Blob;
-import io.secstream.protocol.internal.wire.BundleRequest;
-import com.google.protobuf.ByteString;
-import io.secstream.cli.internal.run.Deployment;
-import io.secstream.device.DeviceClient;
-import io.secstream.protocol.internal.plan.DeviceContract;
-import java.time.Duration;
-import io.secstream.cli.internal.embedded.EmbeddedKafka;
-import java.nio.file.Files;
-import io.secstream.protocol.internal.keys.secret.HeldKeys;
-import java.io.IOException;
-import io.secstream.protocol.internal.keys.client.IdentityFolder;
-import java.time.Instant;
-import io.secstream.runtime.internal.kafka.KafkaAccess;
-import io.secstream.protocol.internal.keys.client.KeyClient;
-import io.secstream.runtime.internal.trusted.KeyFeed;
-import io.secstream.protocol.internal.keys.client.KeyServiceException;
-import io.secstream.keymanager.internal.service.KeyStatus;
-import java.util.List;
-import java.util.Map;
-import java.util.regex.Matcher;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import io.secstream.protocol.internal.wire.RotateRequest;
-import io.secstream.protocol.internal.keys.client.Route;
-import java.nio.file.StandardCopyOption;
-import io.secstream.protocol.internal.wire.StatusRequest;
-import io.secstream.keymanager.internal.service.StoreFolder;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import io.secstream.protocol.internal.keys.client.Tls;
-import io.secstream.protocol.internal.wire.TokenRequest;
-import io.secstream.protocol.internal.keys.secret.TrustedBundle;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.assertThat;
 import static io.secstream.cli.internal.keys.Operator.bundleIn;
 import static io.secstream.cli.internal.keys.Operator.eventually;
-import io.secstream.protocol.internal.keys.client.KeyServiceException.Reason;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.MessageLite;
 import io.secstream.cli.internal.command.Call;
+import io.secstream.cli.internal.embedded.EmbeddedKafka;
+import io.secstream.cli.internal.run.Deployment;
+import io.secstream.device.DeviceClient;
+import io.secstream.keymanager.internal.service.KeyStatus;
+import io.secstream.keymanager.internal.service.StoreFolder;
+import io.secstream.protocol.internal.keys.client.IdentityFolder;
+import io.secstream.protocol.internal.keys.client.KeyClient;
+import io.secstream.protocol.internal.keys.client.KeyServiceException;
+import io.secstream.protocol.internal.keys.client.KeyServiceException.Reason;
+import io.secstream.protocol.internal.keys.client.Route;
+import io.secstream.protocol.internal.keys.client.Tls;
+import io.secstream.protocol.internal.keys.secret.HeldKeys;
+import io.secstream.protocol.internal.keys.secret.TrustedBundle;
+import io.secstream.protocol.internal.plan.DeviceContract;
+import io.secstream.protocol.internal.wire.AppRequest;
+import io.secstream.protocol.internal.wire.Blob;
+import io.secstream.protocol.internal.wire.BundleRequest;
+import io.secstream.protocol.internal.wire.RotateRequest;
+import io.secstream.protocol.internal.wire.StatusRequest;
+import io.secstream.protocol.internal.wire.TokenRequest;
+import io.secstream.runtime.internal.kafka.KafkaAccess;
+import io.secstream.runtime.internal.trusted.KeyFeed;
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.security.KeyFactory;
 import java.security.Signature;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
 import java.security.spec.X509EncodedKeySpec;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
-import com.google.protobuf.MessageLite;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 /** The key server and its commands, against a real Kafka. */
 class KeyServerTest {
   private static EmbeddedKafka kafka;
@@ -96,8 +98,23 @@ class KeyServerTest {
     String expired = operator.token("barn", "--expires", "1ms");
     String log = operator.keys("audit").out();
 
-    Map.of(spent, "has been spent", replaced, "later one has replaced", expired, "expired at", spent.substring(0, 40), "cut off", "password", "does not start with")
-        .forEach((token, reason) -> assertThatThrownBy(() -> DeviceClient.enrol(token, directory.resolve("other"))).isInstanceOf(IllegalArgumentException.class).hasMessageContaining(reason).hasMessageNotContaining(token));
+    Map.of(
+            spent,
+            "has been spent",
+            replaced,
+            "later one has replaced",
+            expired,
+            "expired at",
+            spent.substring(0, 40),
+            "cut off",
+            "password",
+            "does not start with")
+        .forEach(
+            (token, reason) ->
+                assertThatThrownBy(() -> DeviceClient.enrol(token, directory.resolve("other")))
+                    .isInstanceOf(IllegalArgumentException.class)
+                    .hasMessageContaining(reason)
+                    .hasMessageNotContaining(token));
     assertThat(operator.keys("enrol", "mill").expect(2).err()).contains("enrolled already");
     assertThat(operator.keys("audit").out()).isEqualTo(log).doesNotContain(spent);
   }
@@ -111,7 +128,8 @@ class KeyServerTest {
     assertThatThrownBy(() -> DeviceClient.enrol(token, folder)).isInstanceOf(IOException.class);
     PathUtils.deleteDirectory(obstacle.getParent());
 
-    assertThatThrownBy(() -> DeviceClient.enrol(token, directory.resolve("other"))).hasMessageContaining("spent");
+    assertThatThrownBy(() -> DeviceClient.enrol(token, directory.resolve("other")))
+        .hasMessageContaining("spent");
     DeviceClient.enrol(token, folder);
     assertThat(bundleIn(new IdentityFolder(folder)).name()).isEqualTo("mill");
   }
@@ -122,13 +140,22 @@ class KeyServerTest {
     operator.enrol("barn");
     AppRequest ofApp = AppRequest.getDefaultInstance();
 
-    assertThat(bundleIn(mill).contracts()).extracting(DeviceContract::stream).containsExactly("readings");
-    assertRefused(mill, Route.BUNDLE, BundleRequest.newBuilder().setDevice("barn").build(), Reason.FORBIDDEN);
+    assertThat(bundleIn(mill).contracts())
+        .extracting(DeviceContract::stream)
+        .containsExactly("readings");
+    assertRefused(
+        mill, Route.BUNDLE, BundleRequest.newBuilder().setDevice("barn").build(), Reason.FORBIDDEN);
     assertRefused(mill, Route.TRUSTED_KEYS, ofApp, Reason.FORBIDDEN);
     assertRefused(mill, Route.ROTATE, RotateRequest.getDefaultInstance(), Reason.FORBIDDEN);
-    assertRefused(operator.identity("trusted"), Route.TOKENS, TokenRequest.getDefaultInstance(), Reason.FORBIDDEN);
+    assertRefused(
+        operator.identity("trusted"),
+        Route.TOKENS,
+        TokenRequest.getDefaultInstance(),
+        Reason.FORBIDDEN);
     assertRefused(operator.identity("operator"), Route.TRUSTED_KEYS, ofApp, Reason.FORBIDDEN);
-    assertThat(trustedKeys().keySets()).extracting(HeldKeys::id).containsExactly(bundleIn(mill).keys().id());
+    assertThat(trustedKeys().keySets())
+        .extracting(HeldKeys::id)
+        .containsExactly(bundleIn(mill).keys().id());
   }
 
   @Test
@@ -140,7 +167,10 @@ class KeyServerTest {
     String ours = Files.readString(operator.identity("operator").path().resolve("identity.pem"));
     Path mixed = foreign.path().resolve("identity.pem");
     String theirs = Files.readString(mixed);
-    Files.writeString(mixed, theirs.substring(0, theirs.lastIndexOf("-----BEGIN")) + ours.substring(ours.lastIndexOf("-----BEGIN")));
+    Files.writeString(
+        mixed,
+        theirs.substring(0, theirs.lastIndexOf("-----BEGIN"))
+            + ours.substring(ours.lastIndexOf("-----BEGIN")));
     assertRefused(foreign, Route.STATUS, StatusRequest.getDefaultInstance(), Reason.UNKNOWN_CALLER);
 
     IdentityFolder deputy = new IdentityFolder(directory.resolve("deputy"));
@@ -148,45 +178,74 @@ class KeyServerTest {
     KeyClient connected = new KeyClient(deputy, operator.url);
     connected.call(Route.STATUS, StatusRequest.getDefaultInstance());
     operator.keys("revoke", "deputy", "--role", "operator").expect(0);
-    assertThatThrownBy(() -> connected.call(Route.STATUS, StatusRequest.getDefaultInstance())).hasMessageContaining("revoked");
-    assertThat(operator.keys("revoke", "owner", "--role", "operator").expect(2).err()).contains("another operator");
+    assertThatThrownBy(() -> connected.call(Route.STATUS, StatusRequest.getDefaultInstance()))
+        .hasMessageContaining("revoked");
+    assertThat(operator.keys("revoke", "owner", "--role", "operator").expect(2).err())
+        .contains("another operator");
   }
 
   @Test
   void anOversizedOrMeaninglessBodyIsRefusedAndTheServerGoesOn() throws Exception {
     List<X509Certificate> chain = certificatesIn(operator.identity("operator"));
-    HttpClient stranger = HttpClient.newBuilder().sslContext(Tls.context(Tls.newKeyPair().getPrivate(), chain.subList(0, 1), chain.subList(1, 2))).build();
+    HttpClient stranger =
+        HttpClient.newBuilder()
+            .sslContext(
+                Tls.context(
+                    Tls.newKeyPair().getPrivate(), chain.subList(0, 1), chain.subList(1, 2)))
+            .build();
     HttpClient anonymous = HttpClient.newBuilder().sslContext(trusting(chain.get(1))).build();
     byte[] large = new byte[5000];
 
-    assertThat(post(anonymous, "enrol", HttpRequest.BodyPublishers.ofByteArray(large))).startsWith("413");
-    assertThat(post(anonymous, "enrol", HttpRequest.BodyPublishers.ofInputStream(() -> new ByteArrayInputStream(large)))).startsWith("413");
-    assertThat(post(anonymous, "enrol", HttpRequest.BodyPublishers.ofString("{}"))).startsWith("400");
-    assertThat(post(anonymous, "enrol", HttpRequest.BodyPublishers.noBody())).contains("400", "P-256");
+    assertThat(post(anonymous, "enrol", HttpRequest.BodyPublishers.ofByteArray(large)))
+        .startsWith("413");
+    assertThat(
+            post(
+                anonymous,
+                "enrol",
+                HttpRequest.BodyPublishers.ofInputStream(() -> new ByteArrayInputStream(large))))
+        .startsWith("413");
+    assertThat(post(anonymous, "enrol", HttpRequest.BodyPublishers.ofString("{}")))
+        .startsWith("400");
+    assertThat(post(anonymous, "enrol", HttpRequest.BodyPublishers.noBody()))
+        .contains("400", "P-256");
     assertThat(post(anonymous, "status", HttpRequest.BodyPublishers.noBody())).startsWith("401");
     assertThat(post(anonymous, "nothing", HttpRequest.BodyPublishers.noBody())).startsWith("404");
-    assertThatThrownBy(() -> post(stranger, "status", HttpRequest.BodyPublishers.noBody())).as("the owner's certificate without its key").isInstanceOf(IOException.class);
+    assertThatThrownBy(() -> post(stranger, "status", HttpRequest.BodyPublishers.noBody()))
+        .as("the owner's certificate without its key")
+        .isInstanceOf(IOException.class);
     operator.keys("status").expect(0);
   }
 
   @Test
   void aFileOfDevicesGetsAllItsTokensOrNone() throws IOException {
-    Path list = Files.writeString(directory.resolve("meters.csv"), "Device;Group\nmill;north\n=barn;\nmill;south\n");
+    Path list =
+        Files.writeString(
+            directory.resolve("meters.csv"), "Device;Group\nmill;north\n=barn;\nmill;south\n");
     Path tokens = directory.resolve("tokens.csv");
-    assertThat(operator.keys("enrol", "--csv", list, "--out", tokens).expect(2).err()).contains("'mill' is listed twice");
-    assertThat(operator.status().apps().get(0).groups()).singleElement().returns(0L, KeyStatus.Group::devices);
+    assertThat(operator.keys("enrol", "--csv", list, "--out", tokens).expect(2).err())
+        .contains("'mill' is listed twice");
+    assertThat(operator.status().apps().get(0).groups())
+        .singleElement()
+        .returns(0L, KeyStatus.Group::devices);
 
     Files.writeString(list, "Device;Group\nmill;north\n=barn;\n");
     operator.keys("enrol", "--csv", list, "--out", tokens).expect(0);
     List<String> lines = Files.readAllLines(tokens);
     assertThat(lines.get(2)).startsWith("'=barn,");
     DeviceClient.enrol(lines.get(1).split(",", -1)[1], directory.resolve("mill"));
-    assertThat(bundleIn(new IdentityFolder(directory.resolve("mill"))).keys().group()).isEqualTo("north");
+    assertThat(bundleIn(new IdentityFolder(directory.resolve("mill"))).keys().group())
+        .isEqualTo("north");
     assertThat(operator.group("default").waiting()).isEqualTo(1);
 
     operator.keys("backup", directory.resolve("backup.db")).expect(0);
-    try (Stream<Path> files = Stream.concat(Files.walk(operator.folder), Stream.of(tokens, directory.resolve("backup.db")))) {
-      assertThat(files).allSatisfy(file -> assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file))).endsWith("------"));
+    try (Stream<Path> files =
+        Stream.concat(
+            Files.walk(operator.folder), Stream.of(tokens, directory.resolve("backup.db")))) {
+      assertThat(files)
+          .allSatisfy(
+              file ->
+                  assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+                      .endsWith("------"));
     }
   }
 
@@ -195,9 +254,11 @@ class KeyServerTest {
     operator.keys("rotate", "--all", "--every", "1s").expect(0);
     eventually(() -> assertThat(operator.phases("default")).hasSizeGreaterThan(2));
 
-    assertThat(operator.keys("rotate", "--every", "never").expect(0).out()).contains("only on demand");
+    assertThat(operator.keys("rotate", "--every", "never").expect(0).out())
+        .contains("only on demand");
     assertThat(operator.group("default").rotatesEverySeconds()).isNull();
-    assertThat(operator.keys("rotate", "nowhere").expect(2).err()).contains("no group 'nowhere'; it has default");
+    assertThat(operator.keys("rotate", "nowhere").expect(2).err())
+        .contains("no group 'nowhere'; it has default");
   }
 
   @Test
@@ -228,7 +289,11 @@ class KeyServerTest {
     try (DeviceClient running = operator.open(runner)) {
       operator.keys("replace", "authority").expect(0);
       operator.keys("replace", "authority").expect(0);
-      eventually(() -> assertThat(operator.keys("replace", "authority", "--finish").expect(2).err()).contains("sleeper", "latecomer").doesNotContain("runner", "owner", "workers"));
+      eventually(
+          () ->
+              assertThat(operator.keys("replace", "authority", "--finish").expect(2).err())
+                  .contains("sleeper", "latecomer")
+                  .doesNotContain("runner", "owner", "workers"));
 
       DeviceClient.enrol(earlyToken, directory.resolve("latecomer"));
       try (DeviceClient awake = operator.open(sleeper)) {
@@ -237,9 +302,12 @@ class KeyServerTest {
       }
       running.flush();
     }
-    assertThat(operator.status().authority()).returns(3, KeyStatus.Keys::number).returns(0, KeyStatus.Keys::earlier);
+    assertThat(operator.status().authority())
+        .returns(3, KeyStatus.Keys::number)
+        .returns(0, KeyStatus.Keys::earlier);
     assertThat(trustedKeys().keySets()).hasSize(1);
-    assertRefused(oldOwner, Route.STATUS, StatusRequest.getDefaultInstance(), Reason.UNKNOWN_CALLER);
+    assertRefused(
+        oldOwner, Route.STATUS, StatusRequest.getDefaultInstance(), Reason.UNKNOWN_CALLER);
   }
 
   @Test
@@ -257,7 +325,9 @@ class KeyServerTest {
   void aNewMasterKeyKeepsEveryKeyAndEndsTheOldOne() throws IOException {
     TrustedBundle before = trustedKeys();
     Path next = directory.resolve("next.key");
-    assertThat(operator.keys("replace", "master-key", "--new-master-key-file", next).expect(2).err()).contains("stop 'keys serve'");
+    assertThat(
+            operator.keys("replace", "master-key", "--new-master-key-file", next).expect(2).err())
+        .contains("stop 'keys serve'");
     operator.stopServer();
     operator.keys("replace", "master-key", "--new-master-key-file", next).expect(0);
 
@@ -289,19 +359,25 @@ class KeyServerTest {
 
     Files.writeString(operator.folder.resolve("store/keys.db"), "what a failing disk left of it");
     assertThat(operator.keys("serve").expect(2).err()).contains("damaged", "keys restore");
-    assertThat(operator.keys("restore", backup).expect(0).out()).contains("The damaged store is now");
+    assertThat(operator.keys("restore", backup).expect(0).out())
+        .contains("The damaged store is now");
 
     operator.serve(unreachableKafka(), StoreFolder.CERTIFICATE_LIFETIME);
     assertRefused(stolen, Route.BUNDLE, BundleRequest.getDefaultInstance(), Reason.UNAVAILABLE);
     operator.stopServer();
     operator.serve();
     assertRefused(stolen, Route.BUNDLE, BundleRequest.getDefaultInstance(), Reason.REVOKED);
-    assertThatThrownBy(() -> DeviceClient.enrol(unspent, directory.resolve("barn"))).hasMessageContaining("ask for a new one");
+    assertThatThrownBy(() -> DeviceClient.enrol(unspent, directory.resolve("barn")))
+        .hasMessageContaining("ask for a new one");
 
-    eventually(() -> assertThat(operator.keys("status").out()).contains("table 'prices' was published after the restored backup"));
+    eventually(
+        () ->
+            assertThat(operator.keys("status").out())
+                .contains("table 'prices' was published after the restored backup"));
     app.publish("prices", List.of(), Long.MIN_VALUE);
     operator.awaitPhases("default", "destroyed", "lost", "active");
-    assertThat(trustedKeys().gone()).contains(bundleIn(stolen).keys().id(), bundleIn(mill).keys().id());
+    assertThat(trustedKeys().gone())
+        .contains(bundleIn(stolen).keys().id(), bundleIn(mill).keys().id());
     operator.open(mill).close();
     eventually(() -> assertThat(bundleIn(mill).keys().epoch()).isEqualTo(3));
   }
@@ -326,7 +402,8 @@ class KeyServerTest {
   void aSecondInitOrAnotherStoresAppIsRefused() throws IOException {
     assertThat(operator.keys("init").expect(2).err()).contains("holds a key store already");
     try (Operator other = newOperator(directory.resolve("elsewhere")).serve()) {
-      assertThatThrownBy(() -> Deployment.forFiles(app.app(), other.site)).hasMessageContaining("whose keys this store lacks");
+      assertThatThrownBy(() -> Deployment.forFiles(app.app(), other.site))
+          .hasMessageContaining("whose keys this store lacks");
     }
   }
 
@@ -337,20 +414,37 @@ class KeyServerTest {
   /** Nothing listens on the port of a broker's address once a socket of ours has let it go. */
   private static KafkaAccess unreachableKafka() throws IOException {
     try (var free = new java.net.ServerSocket(0, 1, java.net.InetAddress.getLoopbackAddress())) {
-      return new KafkaAccess(Map.of("bootstrap.servers", "127.0.0.1:" + free.getLocalPort(), "max.block.ms", "200", "request.timeout.ms", "200", "default.api.timeout.ms", "200"));
+      return new KafkaAccess(
+          Map.of(
+              "bootstrap.servers",
+              "127.0.0.1:" + free.getLocalPort(),
+              "max.block.ms",
+              "200",
+              "request.timeout.ms",
+              "200",
+              "default.api.timeout.ms",
+              "200"));
     }
   }
 
-  private <Q extends MessageLite> void assertRefused(IdentityFolder caller, Route<Q, ?> route, Q request, Reason reason) {
-    assertThatThrownBy(() -> new KeyClient(caller, operator.url).call(route, request)).isInstanceOfSatisfying(KeyServiceException.class, e -> assertThat(e.reason()).as(e.getMessage()).isEqualTo(reason));
+  private <Q extends MessageLite> void assertRefused(
+      IdentityFolder caller, Route<Q, ?> route, Q request, Reason reason) {
+    assertThatThrownBy(() -> new KeyClient(caller, operator.url).call(route, request))
+        .isInstanceOfSatisfying(
+            KeyServiceException.class,
+            e -> assertThat(e.reason()).as(e.getMessage()).isEqualTo(reason));
   }
 
   private TrustedBundle trustedKeys() {
     return new KeyFeed(operator.identity("trusted"), operator.url, app.plan().app()).current();
   }
 
-  private String post(HttpClient client, String route, HttpRequest.BodyPublisher body) throws IOException, InterruptedException {
-    HttpResponse<String> answer = client.send(HttpRequest.newBuilder(operator.url.resolve("/v1/" + route)).POST(body).build(), HttpResponse.BodyHandlers.ofString());
+  private String post(HttpClient client, String route, HttpRequest.BodyPublisher body)
+      throws IOException, InterruptedException {
+    HttpResponse<String> answer =
+        client.send(
+            HttpRequest.newBuilder(operator.url.resolve("/v1/" + route)).POST(body).build(),
+            HttpResponse.BodyHandlers.ofString());
     return answer.statusCode() + " " + answer.body();
   }
 
@@ -367,19 +461,33 @@ class KeyServerTest {
 
   private static List<X509Certificate> certificatesIn(IdentityFolder folder) throws Exception {
     String pem = Files.readString(folder.path().resolve("identity.pem"));
-    return CertificateFactory.getInstance("X.509").generateCertificates(new ByteArrayInputStream(pem.substring(pem.indexOf("-----BEGIN CERTIFICATE")).getBytes(UTF_8))).stream().map(X509Certificate.class::cast).toList();
+    return CertificateFactory.getInstance("X.509")
+        .generateCertificates(
+            new ByteArrayInputStream(
+                pem.substring(pem.indexOf("-----BEGIN CERTIFICATE")).getBytes(UTF_8)))
+        .stream()
+        .map(X509Certificate.class::cast)
+        .toList();
   }
 
   private byte[] sign() {
-    return new KeyClient(operator.identity("operator"), operator.url).call(Route.SIGN, Blob.newBuilder().setData(ByteString.copyFromUtf8("manifest")).build()).getData().toByteArray();
+    return new KeyClient(operator.identity("operator"), operator.url)
+        .call(Route.SIGN, Blob.newBuilder().setData(ByteString.copyFromUtf8("manifest")).build())
+        .getData()
+        .toByteArray();
   }
 
   private boolean isAccepted(byte[] signed) throws Exception {
-    Matcher keys = Pattern.compile("KEY-----([^-]+)-----END").matcher(Files.readString(operator.identity("trusted").path().resolve("signers.pem")));
+    Matcher keys =
+        Pattern.compile("KEY-----([^-]+)-----END")
+            .matcher(Files.readString(operator.identity("trusted").path().resolve("signers.pem")));
     boolean accepted = false;
     while (keys.find()) {
       Signature signature = Signature.getInstance("SHA256withECDSA");
-      signature.initVerify(KeyFactory.getInstance("EC").generatePublic(new X509EncodedKeySpec(Base64.getMimeDecoder().decode(keys.group(1)))));
+      signature.initVerify(
+          KeyFactory.getInstance("EC")
+              .generatePublic(
+                  new X509EncodedKeySpec(Base64.getMimeDecoder().decode(keys.group(1)))));
       signature.update("manifest".getBytes(UTF_8));
       accepted |= signature.verify(signed);
     }

@@ -1,35 +1,37 @@
 package io.secstream.cli.internal.keys;
 
-import io.secstream.runtime.internal.kafka.AppWriter;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
+import static java.util.stream.Collectors.joining;
+
 import io.secstream.cli.internal.run.Deployment;
-import io.secstream.protocol.internal.keys.secret.DeviceBundle;
-import io.secstream.protocol.internal.plan.DeviceContract;
+import io.secstream.cli.internal.run.ResultReader;
+import io.secstream.protocol.internal.wire.Tally;
 import io.secstream.device.internal.Draft;
-import java.time.Duration;
-import io.secstream.protocol.internal.wire.EncryptedReading;
-import io.secstream.protocol.internal.wire.Envelope;
+import io.secstream.device.internal.KafkaTransport;
+import io.secstream.device.internal.Outgoing;
+import io.secstream.device.internal.SharedCiphers;
+import io.secstream.device.internal.StreamEncryptor;
 import io.secstream.protocol.internal.codec.Envelopes;
 import io.secstream.protocol.internal.format.Format;
+import io.secstream.protocol.internal.keys.secret.DeviceBundle;
+import io.secstream.protocol.internal.plan.DeviceContract;
+import io.secstream.protocol.internal.plan.Topic;
+import io.secstream.protocol.internal.result.Result;
+import io.secstream.protocol.internal.value.Value;
+import io.secstream.protocol.internal.wire.EncryptedReading;
+import io.secstream.protocol.internal.wire.Envelope;
+import io.secstream.runtime.internal.kafka.AppWriter;
+import io.secstream.runtime.internal.kafka.TopicReader;
 import java.io.IOException;
+import java.time.Duration;
 import java.time.Instant;
-import io.secstream.device.internal.KafkaTransport;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import io.secstream.device.internal.Outgoing;
-import io.secstream.protocol.internal.result.Result;
-import io.secstream.cli.internal.run.ResultReader;
-import io.secstream.device.internal.SharedCiphers;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
-import io.secstream.device.internal.StreamEncryptor;
-import io.secstream.crypto.internal.multiplicative.Tally;
-import io.secstream.protocol.internal.plan.Topic;
-import io.secstream.runtime.internal.kafka.TopicReader;
-import io.secstream.protocol.internal.value.Value;
-import java.time.ZoneOffset;
-import static java.util.stream.Collectors.joining;
+
 /** An app of meters on the embedded engine, whose watermark a test moves by hand. */
 final class Meters implements AutoCloseable {
   static final String HOURLY =
@@ -82,7 +84,9 @@ final class Meters implements AutoCloseable {
               meter: {type: string, sensitivity: low, unique: true}
               price: {type: int, min: 0, max: 100}
         queries:
-        """.formatted(APPS.incrementAndGet()) + queries;
+        """
+            .formatted(APPS.incrementAndGet())
+        + queries;
   }
 
   static Instant minute(int minute) {
@@ -96,7 +100,11 @@ final class Meters implements AutoCloseable {
   /** Encrypts a reading from a stored bundle, as a device without a network would. */
   static Outgoing encrypt(DeviceBundle bundle, int minute, int kw) {
     DeviceContract contract = bundle.contracts().get(0);
-    return Draft.encrypt(List.of(new StreamEncryptor(bundle, contract, new SharedCiphers()).draft(contract.inFieldOrder(reading(bundle.name(), minute, kw))))).get(0);
+    return Draft.encrypt(
+            List.of(
+                new StreamEncryptor(bundle, contract, new SharedCiphers())
+                    .draft(contract.inFieldOrder(reading(bundle.name(), minute, kw)))))
+        .get(0);
   }
 
   void send(Outgoing... records) throws IOException {
@@ -107,7 +115,8 @@ final class Meters implements AutoCloseable {
   }
 
   void price(String meter, int price) {
-    deployment.publish("prices", List.of(List.of(Value.from(meter), Value.from(price))), Long.MIN_VALUE);
+    deployment.publish(
+        "prices", List.of(List.of(Value.from(meter), Value.from(price))), Long.MIN_VALUE);
   }
 
   /** Returns once the results have got there. */
@@ -129,16 +138,31 @@ final class Meters implements AutoCloseable {
 
   /** With times as minutes since midnight. */
   List<String> rows(String node) {
-    return latest.values().stream().filter(result -> result.node().equals(node))
-        .map(result -> result.failure() != null ? "failed" : result.values().stream().map(Meters::text).collect(joining(" "))).toList();
+    return latest.values().stream()
+        .filter(result -> result.node().equals(node))
+        .map(
+            result ->
+                result.failure() != null
+                    ? "failed"
+                    : result.values().stream().map(Meters::text).collect(joining(" ")))
+        .toList();
   }
 
   /** All of a device's readings that Kafka has, in order. */
   List<EncryptedReading> sentBy(DeviceBundle device) {
     Topic topic = deployment.plan().contract("readings").topic();
     List<EncryptedReading> sent = new ArrayList<>();
-    try (TopicReader log = new TopicReader(deployment.kafka(), topic, Envelopes.partitionOf(device.pseudonym(), topic.partitions()))) {
-      log.readToEnd((key, value) -> sent.add(Format.ENVELOPE.parse(value, Envelope.parser(), Envelope::getVersion).getReading()));
+    try (TopicReader log =
+        new TopicReader(
+            deployment.kafka(),
+            topic,
+            Envelopes.partitionOf(device.pseudonym(), topic.partitions()))) {
+      log.readToEnd(
+          (key, value) ->
+              sent.add(
+                  Format.ENVELOPE
+                      .parse(value, Envelope.parser(), Envelope::getVersion)
+                      .getReading()));
     }
     return sent.stream().filter(reading -> reading.getDevice().equals(device.pseudonym())).toList();
   }
@@ -155,6 +179,9 @@ final class Meters implements AutoCloseable {
   }
 
   private static String text(Value value) {
-    return value instanceof Value.Time time ? Long.toString(Duration.between(MIDNIGHT, Instant.ofEpochMilli(time.epochMillis())).toMinutes()) : value.toText(ZoneOffset.UTC);
+    return value instanceof Value.Time time
+        ? Long.toString(
+            Duration.between(MIDNIGHT, Instant.ofEpochMilli(time.epochMillis())).toMinutes())
+        : value.toText(ZoneOffset.UTC);
   }
 }

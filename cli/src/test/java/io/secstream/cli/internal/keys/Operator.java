@@ -1,31 +1,33 @@
 package io.secstream.cli.internal.keys;
 
-import io.secstream.compiler.internal.CompileOptions;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.secstream.cli.internal.app.LoadedApp;
+import io.secstream.cli.internal.command.Call;
+import io.secstream.cli.internal.embedded.StormEngine;
 import io.secstream.cli.internal.run.Deployment;
-import io.secstream.protocol.internal.keys.secret.DeviceBundle;
+import io.secstream.cli.internal.run.Site;
+import io.secstream.compiler.internal.CompileOptions;
+import io.secstream.crypto.key.SecretBytes;
 import io.secstream.device.DeviceClient;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import io.secstream.protocol.internal.keys.client.IdentityFolder;
-import io.secstream.runtime.internal.kafka.KafkaAccess;
 import io.secstream.keymanager.internal.server.KeyServer;
 import io.secstream.keymanager.internal.service.KeyStatus;
-import java.util.List;
-import io.secstream.cli.internal.app.LoadedApp;
-import java.nio.file.Path;
-import io.secstream.crypto.key.SecretBytes;
-import io.secstream.cli.internal.run.Site;
 import io.secstream.keymanager.internal.service.StoreFolder;
-import io.secstream.cli.internal.embedded.StormEngine;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
-import java.net.URI;
+import io.secstream.protocol.internal.keys.client.IdentityFolder;
+import io.secstream.protocol.internal.keys.secret.DeviceBundle;
+import io.secstream.runtime.internal.kafka.KafkaAccess;
+import java.io.IOException;
 import java.io.UncheckedIOException;
-import static org.assertj.core.api.Assertions.assertThat;
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import io.secstream.cli.internal.command.Call;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
 /** A key manager beside an embedded cluster, worked through the {@code keys} commands. */
 final class Operator implements AutoCloseable {
   final Path folder;
@@ -41,8 +43,11 @@ final class Operator implements AutoCloseable {
     try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       url = URI.create("https://127.0.0.1:" + free.getLocalPort());
     }
-    config = Files.writeString(Files.createDirectories(directory).resolve("cluster.yaml"),
-        "kafka: {bootstrap.servers: '%s'}\nkeys: {url: '%s', master_key_file: keys/master.key}\n".formatted(kafka.settings().get("bootstrap.servers"), url));
+    config =
+        Files.writeString(
+            Files.createDirectories(directory).resolve("cluster.yaml"),
+            "kafka: {bootstrap.servers: '%s'}\nkeys: {url: '%s', master_key_file: keys/master.key}\n"
+                .formatted(kafka.settings().get("bootstrap.servers"), url));
     keys("init").expect(0);
     site = new Site(kafka, storm, null, url, identity("operator"), identity("trusted"));
   }
@@ -52,7 +57,9 @@ final class Operator implements AutoCloseable {
   }
 
   Operator serve(KafkaAccess reached, Duration certificateLifetime) {
-    server = new LocalKeyManager(folder, reached, new KeyServer.Settings(url, "127.0.0.1", certificateLifetime));
+    server =
+        new LocalKeyManager(
+            folder, reached, new KeyServer.Settings(url, "127.0.0.1", certificateLifetime));
     return this;
   }
 
@@ -64,7 +71,10 @@ final class Operator implements AutoCloseable {
   }
 
   Call keys(Object... arguments) {
-    return Call.of(Stream.of(List.of("keys"), List.of(arguments), List.of("--config", config)).flatMap(List::stream).toArray());
+    return Call.of(
+        Stream.of(List.of("keys"), List.of(arguments), List.of("--config", config))
+            .flatMap(List::stream)
+            .toArray());
   }
 
   Deployment register(String yaml) throws IOException {
@@ -73,7 +83,10 @@ final class Operator implements AutoCloseable {
   }
 
   String token(String device, Object... options) {
-    return keys(Stream.concat(Stream.of("enrol", device), Stream.of(options)).toArray()).expect(0).out().strip();
+    return keys(Stream.concat(Stream.of("enrol", device), Stream.of(options)).toArray())
+        .expect(0)
+        .out()
+        .strip();
   }
 
   /** Returns the new device's folder. */
@@ -96,7 +109,10 @@ final class Operator implements AutoCloseable {
   }
 
   KeyStatus.Group group(String name) {
-    return status().apps().get(0).groups().stream().filter(group -> group.name().equals(name)).findAny().orElseThrow();
+    return status().apps().get(0).groups().stream()
+        .filter(group -> group.name().equals(name))
+        .findAny()
+        .orElseThrow();
   }
 
   List<String> phases(String group) {

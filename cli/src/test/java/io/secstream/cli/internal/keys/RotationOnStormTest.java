@@ -1,42 +1,44 @@
 package io.secstream.cli.internal.keys;
 
-import io.secstream.crypto.key.AesSiv;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import io.secstream.protocol.internal.wire.AppClock;
-import io.secstream.runtime.internal.kafka.AppTopics;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
-import io.secstream.compiler.internal.CompileOptions;
-import io.secstream.cli.internal.run.Deployment;
-import io.secstream.protocol.internal.keys.secret.DeviceBundle;
-import io.secstream.device.DeviceClient;
-import io.secstream.cli.internal.embedded.EmbeddedCluster;
-import io.secstream.protocol.internal.wire.EncryptedReading;
-import java.nio.file.Files;
-import java.util.HexFormat;
-import java.io.IOException;
-import io.secstream.protocol.internal.keys.client.IdentityFolder;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import io.secstream.runtime.internal.kafka.KafkaAccess;
-import io.secstream.keymanager.internal.service.KeyStatus;
-import java.util.List;
-import io.secstream.cli.internal.app.LoadedApp;
-import java.util.Map;
-import io.secstream.device.internal.Outgoing;
-import java.nio.file.Path;
-import io.secstream.protocol.internal.keys.evaluate.PublicKeySet;
-import io.secstream.protocol.internal.plan.Scheme;
-import io.secstream.crypto.internal.multiplicative.Tally;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowable;
 import static io.secstream.cli.internal.keys.Meters.reading;
 import static io.secstream.cli.internal.keys.Operator.bundleIn;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import io.secstream.cli.internal.app.LoadedApp;
+import io.secstream.cli.internal.embedded.EmbeddedCluster;
+import io.secstream.cli.internal.run.Deployment;
+import io.secstream.compiler.internal.CompileOptions;
+import io.secstream.protocol.internal.wire.Tally;
+import io.secstream.crypto.key.AesSiv;
+import io.secstream.device.DeviceClient;
+import io.secstream.device.internal.Outgoing;
+import io.secstream.keymanager.internal.service.KeyStatus;
+import io.secstream.protocol.internal.keys.client.IdentityFolder;
+import io.secstream.protocol.internal.keys.evaluate.PublicKeySet;
+import io.secstream.protocol.internal.keys.secret.DeviceBundle;
+import io.secstream.protocol.internal.plan.Scheme;
+import io.secstream.protocol.internal.wire.AppClock;
+import io.secstream.protocol.internal.wire.EncryptedReading;
+import io.secstream.runtime.internal.kafka.AppTopics;
+import io.secstream.runtime.internal.kafka.KafkaAccess;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 /** Enrolled devices, the real key server and the embedded engine, across rotations. */
 class RotationOnStormTest {
   private static final String SLIDING =
@@ -63,7 +65,9 @@ class RotationOnStormTest {
 
   @BeforeEach
   void startServer(@TempDir Path directory) throws IOException {
-    operator = new Operator(directory, KafkaAccess.at(cluster.kafka().bootstrapServers()), cluster::storm).serve();
+    operator =
+        new Operator(directory, KafkaAccess.at(cluster.kafka().bootstrapServers()), cluster::storm)
+            .serve();
   }
 
   @AfterEach
@@ -76,16 +80,26 @@ class RotationOnStormTest {
     try (Meters app = new Meters(operator.register(Meters.app(SLIDING)))) {
       IdentityFolder mill = operator.enrol("mill");
       IdentityFolder barn = operator.enrol("barn");
-      Map<String, int[]> kw = Map.of("mill", new int[] {1, 20, -300, 4}, "barn", new int[] {7, -80, 900, 6});
-      Outgoing[] buffered = IntStream.range(0, 2).mapToObj(i -> Meters.encrypt(bundleIn(barn), 10 * i, kw.get("barn")[i])).toArray(Outgoing[]::new);
+      Map<String, int[]> kw =
+          Map.of("mill", new int[] {1, 20, -300, 4}, "barn", new int[] {7, -80, 900, 6});
+      Outgoing[] buffered =
+          IntStream.range(0, 2)
+              .mapToObj(i -> Meters.encrypt(bundleIn(barn), 10 * i, kw.get("barn")[i]))
+              .toArray(Outgoing[]::new);
       try (DeviceClient online = operator.open(mill)) {
         for (int i = 0; i < 2; i++) {
           online.publish("readings", reading("mill", 10 * i, kw.get("mill")[i]));
-          assertThat(operator.keys("rotate", "--wait", "0s").expect(0).out()).contains("epoch " + (i + 2));
-          Operator.eventually(() -> assertThat(operator.group("default").stragglers()).extracting(KeyStatus.Straggler::device).containsExactly("barn"));
+          assertThat(operator.keys("rotate", "--wait", "0s").expect(0).out())
+              .contains("epoch " + (i + 2));
+          Operator.eventually(
+              () ->
+                  assertThat(operator.group("default").stragglers())
+                      .extracting(KeyStatus.Straggler::device)
+                      .containsExactly("barn"));
         }
         operator.awaitPhases("default", "retiring", "retired", "active");
-        assertThat(operator.keys("destroy", "default", 1).expect(1).err()).contains("1 device that may still send under it: barn");
+        assertThat(operator.keys("destroy", "default", 1).expect(1).err())
+            .contains("1 device that may still send under it: barn");
 
         app.send(buffered);
         try (DeviceClient back = operator.open(barn)) {
@@ -102,15 +116,25 @@ class RotationOnStormTest {
 
       List<String> expected = new ArrayList<>();
       for (int start = -50; start <= 30; start += 10) {
-        int[] steps = IntStream.range(Math.max(0, start / 10), Math.min(4, start / 10 + 6)).toArray();
+        int[] steps =
+            IntStream.range(Math.max(0, start / 10), Math.min(4, start / 10 + 6)).toArray();
         for (String meter : kw.keySet()) {
-          expected.add(start + " " + meter + " " + IntStream.of(steps).map(i -> kw.get(meter)[i]).sum() + " " + steps.length);
+          expected.add(
+              start
+                  + " "
+                  + meter
+                  + " "
+                  + IntStream.of(steps).map(i -> kw.get(meter)[i]).sum()
+                  + " "
+                  + steps.length);
         }
       }
       assertThat(app.rows("sliding")).containsExactlyInAnyOrderElementsOf(expected);
       assertThat(List.of(tally.getReadings(), tally.getUnusable())).containsExactly(8L, 0L);
-      assertThat(app.sentBy(bundleIn(mill))).extracting(sent -> HexFormat.of().toHexDigits(sent.getKeySet()))
-          .containsExactlyElementsOf(operator.group("default").epochs().stream().map(KeyStatus.Epoch::keySet).toList());
+      assertThat(app.sentBy(bundleIn(mill)))
+          .extracting(sent -> HexFormat.of().toHexDigits(sent.getKeySet()))
+          .containsExactlyElementsOf(
+              operator.group("default").epochs().stream().map(KeyStatus.Epoch::keySet).toList());
       operator.awaitPhases("default", "retired", "retired", "retired", "active");
     }
   }
@@ -155,7 +179,8 @@ class RotationOnStormTest {
   }
 
   @Test
-  void aRevokedDevicesBundleOpensNothingSentAfterTheCutAndItsRecordsDoNotCount() throws IOException {
+  void aRevokedDevicesBundleOpensNothingSentAfterTheCutAndItsRecordsDoNotCount()
+      throws IOException {
     try (Meters app = new Meters(operator.register(Meters.app(Meters.HOURLY)))) {
       IdentityFolder stolen = operator.enrol("stolen");
       IdentityFolder mill = operator.enrol("mill");
@@ -167,16 +192,23 @@ class RotationOnStormTest {
         thief.flush();
         neighbour.publish("readings", reading("mill", 1, 1));
 
-        assertThat(operator.keys("revoke", "stolen", "--wait", "90s").expect(0).out()).contains("offset", "epoch 2");
+        assertThat(operator.keys("revoke", "stolen", "--wait", "90s").expect(0).out())
+            .contains("offset", "epoch 2");
 
         neighbour.publish("readings", reading("mill", 2, 2));
-        Operator.eventually(() -> assertThatThrownBy(() -> thief.publish("nowhere", Map.of())).hasMessageContaining("has been revoked"));
+        Operator.eventually(
+            () ->
+                assertThatThrownBy(() -> thief.publish("nowhere", Map.of()))
+                    .hasMessageContaining("has been revoked"));
       }
       app.send(Meters.encrypt(loot, 3, 50));
       assertThatThrownBy(() -> operator.open(stolen)).isInstanceOf(IllegalStateException.class);
       assertThat(bundleIn(stolen)).isEqualTo(loot);
-      assertThat(app.sentBy(bundleIn(mill))).extracting(sent -> opens(loot, sent)).containsExactly(true, false);
-      assertThat(bundleIn(mill).keys().material().values()).doesNotContainAnyElementsOf(loot.keys().material().values());
+      assertThat(app.sentBy(bundleIn(mill)))
+          .extracting(sent -> opens(loot, sent))
+          .containsExactly(true, false);
+      assertThat(bundleIn(mill).keys().material().values())
+          .doesNotContainAnyElementsOf(loot.keys().material().values());
       assertThat(operator.phases("south")).containsExactly("active");
 
       assertThat(operator.keys("enrol", "stolen").expect(2).err()).contains("--replace");
@@ -201,23 +233,33 @@ class RotationOnStormTest {
       DeviceBundle first = app.deployment.enrol("mill", "readings");
       app.advanceTo(60);
       app.send(Meters.encrypt(first, 59, 9));
-      assertThat(operator.keys("destroy", "default", 1).expect(2).err()).contains("rotate the group first");
+      assertThat(operator.keys("destroy", "default", 1).expect(2).err())
+          .contains("rotate the group first");
       Path backup = operator.folder.resolveSibling("monday.db");
       operator.keys("backup", backup).expect(0);
 
       app.deployment.stop();
       app.send(Meters.encrypt(first, 61, 30));
       operator.keys("rotate").expect(0);
-      assertThat(operator.keys("destroy", "default", 1, "--wait", "0s").expect(1).err()).contains("has not processed");
+      assertThat(operator.keys("destroy", "default", 1, "--wait", "0s").expect(1).err())
+          .contains("has not processed");
       app.deployment.start();
-      assertThat(operator.keys("destroy", "--retired", "--wait", "90s").expect(1).err()).contains("late readings").doesNotContain("has not processed");
+      assertThat(operator.keys("destroy", "--retired", "--wait", "90s").expect(1).err())
+          .contains("late readings")
+          .doesNotContain("has not processed");
       assertThat(operator.phases("default")).containsExactly("retired", "active");
 
-      assertThat(operator.keys("destroy", "default", 1, "--abandon-late").expect(0).out()).contains("replaced the wrapping key", backup.toString());
-      assertThat(new AppTopics(operator.kafka, app.deployment.plan()).publicKeys()).extracting(PublicKeySet::id).hasSize(1).doesNotContain(first.keys().id());
+      assertThat(operator.keys("destroy", "default", 1, "--abandon-late").expect(0).out())
+          .contains("replaced the wrapping key", backup.toString());
+      assertThat(new AppTopics(operator.kafka, app.deployment.plan()).publicKeys())
+          .extracting(PublicKeySet::id)
+          .hasSize(1)
+          .doesNotContain(first.keys().id());
 
       app.deployment.stop();
-      app.send(Meters.encrypt(first, 62, 1), Meters.encrypt(app.deployment.enrol("mill", "readings"), 63, 400));
+      app.send(
+          Meters.encrypt(first, 62, 1),
+          Meters.encrypt(app.deployment.enrol("mill", "readings"), 63, 400));
       app.deployment.start();
       assertThat(app.end().getUnusable()).isEqualTo(1);
       assertThat(app.rows("hourly")).containsExactly("60 mill 430");
@@ -263,17 +305,31 @@ class RotationOnStormTest {
         barn.publish("readings", reading("barn", 3, 300));
       }
       app.end();
-      assertThat(app.rows("totals")).containsExactlyInAnyOrder("mill 1", "mill 21", "barn -7", "barn 293");
+      assertThat(app.rows("totals"))
+          .containsExactlyInAnyOrder("mill 1", "mill 21", "barn -7", "barn 293");
     }
   }
 
   @Test
   void kafkasClockClosesWindowsOnceADeviceHasEnrolled() throws IOException {
-    Path file = Files.writeString(operator.folder.resolveSibling("live.yaml"), Meters.app(Meters.HOURLY.replace("HOUR", "SECOND").replace("window_start, meter, SUM", "meter, SUM")));
-    try (Meters app = new Meters(Deployment.register(LoadedApp.load(file.toString(), CompileOptions.defaults()), operator.site, AppClock.AUTO, List.of()))) {
+    Path file =
+        Files.writeString(
+            operator.folder.resolveSibling("live.yaml"),
+            Meters.app(
+                Meters.HOURLY
+                    .replace("HOUR", "SECOND")
+                    .replace("window_start, meter, SUM", "meter, SUM")));
+    try (Meters app =
+        new Meters(
+            Deployment.register(
+                LoadedApp.load(file.toString(), CompileOptions.defaults()),
+                operator.site,
+                AppClock.AUTO,
+                List.of()))) {
       assertThat(operator.status().apps().get(0).live()).isFalse();
       try (DeviceClient mill = operator.open(operator.enrol("mill"))) {
-        mill.publish("readings", Map.of("meter", "mill", "ts", Instant.now().plusSeconds(5), "kw", 8));
+        mill.publish(
+            "readings", Map.of("meter", "mill", "ts", Instant.now().plusSeconds(5), "kw", 8));
       }
       app.awaitRow("hourly", "mill 8");
     }
@@ -281,7 +337,17 @@ class RotationOnStormTest {
 
   /** Whether any key of the bundle opens the reading's one comparable column. */
   private static boolean opens(DeviceBundle bundle, EncryptedReading reading) {
-    return bundle.keys().material().entrySet().stream().filter(key -> key.getKey().scheme() == Scheme.DET)
-        .anyMatch(key -> reading.getColumnsList().stream().anyMatch(column -> catchThrowable(() -> new AesSiv(key.getValue()).decrypt(column.toByteArray(), new byte[0])) == null));
+    return bundle.keys().material().entrySet().stream()
+        .filter(key -> key.getKey().scheme() == Scheme.DET)
+        .anyMatch(
+            key ->
+                reading.getColumnsList().stream()
+                    .anyMatch(
+                        column ->
+                            catchThrowable(
+                                    () ->
+                                        new AesSiv(key.getValue())
+                                            .decrypt(column.toByteArray(), new byte[0]))
+                                == null));
   }
 }

@@ -1,26 +1,35 @@
 package io.secstream.cli.internal.keys;
 
-import java.time.Duration;
+import static io.secstream.api.Operation.ADD;
+
+import io.secstream.api.Context;
 import io.secstream.api.EncOperations;
 import io.secstream.api.Grouping;
-import java.util.List;
 import io.secstream.api.SecOper;
 import io.secstream.api.SecTopology;
 import io.secstream.api.SecTuple;
 import io.secstream.api.SecVertex;
-import io.secstream.schema.Sensitivity;
 import io.secstream.api.State;
-import io.secstream.schema.StreamSchema;
-import static io.secstream.api.Operation.ADD;
-import io.secstream.api.Context;
 import io.secstream.schema.Field;
+import io.secstream.schema.Sensitivity;
+import io.secstream.schema.StreamSchema;
+import java.time.Duration;
+import java.util.List;
+
 /** Keeps each meter's total in the cloud, for ever. */
 @EncOperations(field = "kw", value = ADD)
 public final class RunningTotal extends SecVertex {
   static SecTopology topology() {
     StreamSchema readings =
-        StreamSchema.builder("readings").device(Field.string("meter").withSensitivity(Sensitivity.LOW)).time(Field.timestamp("ts")).field(Field.decimal("kw", 0).withRange(-1000, 1000)).lateness(Duration.ZERO).build();
-    return SecTopology.builder("totals").stream(readings).vertex("totals", RunningTotal.class, Grouping.fields("readings", "meter")).build();
+        StreamSchema.builder("readings")
+            .device(Field.string("meter").withSensitivity(Sensitivity.LOW))
+            .time(Field.timestamp("ts"))
+            .field(Field.decimal("kw", 0).withRange(-1000, 1000))
+            .lateness(Duration.ZERO)
+            .build();
+    return SecTopology.builder("totals").stream(readings)
+        .vertex("totals", RunningTotal.class, Grouping.fields("readings", "meter"))
+        .build();
   }
 
   @Override

@@ -1,24 +1,26 @@
 package io.secstream.cli.internal.keys;
 
-import io.secstream.protocol.internal.keys.secret.DeviceBundle;
-import io.secstream.device.DeviceClient;
-import io.secstream.cli.internal.embedded.EmbeddedCluster;
-import java.io.IOException;
-import io.secstream.protocol.internal.keys.client.IdentityFolder;
-import io.secstream.runtime.internal.kafka.KafkaAccess;
-import io.secstream.protocol.internal.keys.client.KeyServiceException;
-import java.util.List;
-import java.nio.file.Path;
-import io.secstream.crypto.internal.multiplicative.Tally;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.UncheckedIOException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.secstream.cli.internal.embedded.EmbeddedCluster;
+import io.secstream.protocol.internal.wire.Tally;
+import io.secstream.device.DeviceClient;
+import io.secstream.protocol.internal.keys.client.IdentityFolder;
+import io.secstream.protocol.internal.keys.client.KeyServiceException;
+import io.secstream.protocol.internal.keys.secret.DeviceBundle;
+import io.secstream.runtime.internal.kafka.KafkaAccess;
 import java.io.BufferedReader;
+import java.io.IOException;
 import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 /** The key server's process dies in each phase, and the next one goes on from there. */
 class ServerCrashTest {
   private static final String BILLED =
@@ -37,7 +39,10 @@ class ServerCrashTest {
   @Test
   void aServerKilledInEachPhaseResumesAndLosesNoKey() throws Exception {
     try (EmbeddedCluster cluster = EmbeddedCluster.start(directory.resolve("cluster"));
-        Operator started = new Operator(directory, KafkaAccess.at(cluster.kafka().bootstrapServers()), cluster::storm).serve();
+        Operator started =
+            new Operator(
+                    directory, KafkaAccess.at(cluster.kafka().bootstrapServers()), cluster::storm)
+                .serve();
         Meters app = new Meters(started.register(Meters.app(BILLED)))) {
       operator = started;
       app.price("mill", 2);
@@ -57,7 +62,11 @@ class ServerCrashTest {
       operator.serve();
       operator.awaitPhases("default", "retired", "active");
 
-      dieAfter("announceTable", () -> assertThatThrownBy(() -> app.price("mill", 3)).isInstanceOf(KeyServiceException.class));
+      dieAfter(
+          "announceTable",
+          () ->
+              assertThatThrownBy(() -> app.price("mill", 3))
+                  .isInstanceOf(KeyServiceException.class));
       dieAfter("markDevice", () -> operator.keys("revoke", "stolen").expect(1));
       operator.serve();
       operator.awaitPhases("default", "retired", "retiring", "active");
@@ -74,7 +83,14 @@ class ServerCrashTest {
       Tally tally = app.end();
       assertThat(app.rows("billed")).containsExactly(Integer.toString(21 * 2 + 300 * 3));
       assertThat(List.of(tally.getReadings(), tally.getUnusable())).containsExactly(3L, 1L);
-      assertThat(operator.keys("audit").expect(0).out().lines().filter(line -> line.contains(" prepare "))).hasSize(3);
+      assertThat(
+              operator
+                  .keys("audit")
+                  .expect(0)
+                  .out()
+                  .lines()
+                  .filter(line -> line.contains(" prepare ")))
+          .hasSize(3);
     }
   }
 
@@ -97,10 +113,22 @@ class ServerCrashTest {
   private void dieAfter(String step, Runnable work) throws IOException, InterruptedException {
     operator.stopServer();
     Process server =
-        new ProcessBuilder(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Djava.io.tmpdir=" + directory, "-cp", System.getProperty("java.class.path"),
-            DyingKeyServer.class.getName(), operator.folder.toString(), Integer.toString(operator.url.getPort()), operator.kafka.settings().get("bootstrap.servers"), step)
-            .redirectErrorStream(true).start();
-    try (BufferedReader output = new BufferedReader(new InputStreamReader(server.getInputStream(), UTF_8))) {
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-Djava.io.tmpdir=" + directory,
+                "-cp",
+                System.getProperty("java.class.path"),
+                DyingKeyServer.class.getName(),
+                operator.folder.toString(),
+                Integer.toString(operator.url.getPort()),
+                operator.kafka.settings().get("bootstrap.servers"),
+                step)
+            .redirectErrorStream(true)
+            .start();
+    try (BufferedReader output =
+        new BufferedReader(new InputStreamReader(server.getInputStream(), UTF_8))) {
       String first = output.readLine();
       work.run();
       assertThat(server.waitFor(90, TimeUnit.SECONDS)).as("reaches " + step).isTrue();

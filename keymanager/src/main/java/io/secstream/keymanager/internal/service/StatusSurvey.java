@@ -37,7 +37,12 @@ final class StatusSurvey {
   KeyStatus take(StatusRequest request, Collection<String> problems) {
     List<App> apps =
         request.getApp().isEmpty() ? registry.apps() : List.of(registry.app(request.getApp()));
-    OptionalLong lastBackup = store.all(Kind.BACKUP).filter(StoredBackup::getConfirmed).mapToLong(StoredBackup::getTimeMillis).max();
+    OptionalLong lastBackup =
+        store
+            .all(Kind.BACKUP)
+            .filter(StoredBackup::getConfirmed)
+            .mapToLong(StoredBackup::getTimeMillis)
+            .max();
     List<String> warnings = new ArrayList<>(problems);
     apps.forEach(app -> warn(app, lastBackup.orElse(0), warnings));
     long behind = Trust.underEarlierAuthority(store).count();

@@ -1,8 +1,8 @@
 package io.secstream.keymanager.internal.service;
 
+import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
-import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;

@@ -57,7 +57,12 @@ final class SealedTables {
         "PRAGMA integrity_check(1)");
     database.query(
         row -> {
-          records.accept(seals.open(kind(row.getString(2)), bytes(row, 1), bytes(row, 3)));
+          Kind<?> kind = kind(row.getString(2));
+          MessageLite record = seals.open(kind, bytes(row, 1), bytes(row, 3));
+          require(
+              Arrays.equals(seals.id(kind, kind.nameOf(record)), bytes(row, 1)),
+              "a record is of another kind");
+          records.accept(record);
           seals.toggle(bytes(row, 3), digest);
         },
         "SELECT id, kind, sealed FROM records");
