@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import io.secstream.cli.internal.run.Deployment;
 import io.secstream.cli.internal.run.ResultReader;
-import io.secstream.protocol.internal.wire.Tally;
 import io.secstream.device.internal.Draft;
 import io.secstream.device.internal.KafkaTransport;
 import io.secstream.device.internal.Outgoing;
@@ -19,6 +18,7 @@ import io.secstream.protocol.internal.result.Result;
 import io.secstream.protocol.internal.value.Value;
 import io.secstream.protocol.internal.wire.EncryptedReading;
 import io.secstream.protocol.internal.wire.Envelope;
+import io.secstream.protocol.internal.wire.Tally;
 import io.secstream.runtime.internal.kafka.AppWriter;
 import io.secstream.runtime.internal.kafka.TopicReader;
 import java.io.IOException;

@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.secstream.cli.internal.embedded.EmbeddedCluster;
-import io.secstream.protocol.internal.wire.Tally;
 import io.secstream.device.DeviceClient;
 import io.secstream.protocol.internal.keys.client.IdentityFolder;
 import io.secstream.protocol.internal.keys.client.KeyServiceException;
 import io.secstream.protocol.internal.keys.secret.DeviceBundle;
+import io.secstream.protocol.internal.wire.Tally;
 import io.secstream.runtime.internal.kafka.KafkaAccess;
 import java.io.BufferedReader;
 import java.io.IOException;
