@@ -98,8 +98,17 @@ public final class Player {
 
   /** Ends every stream, for good. */
   public void end() {
+    markAll(Envelopes.end());
+  }
+
+  /** Says in every stream that all readings before this time have been sent. */
+  public void advanceTo(long timeMillis) {
+    markAll(Envelopes.watermark(timeMillis));
+  }
+
+  private void markAll(byte[] mark) {
     try (AppWriter writer = new AppWriter(deployment.kafka())) {
-      writer.markAll(deployment.plan(), Envelopes.end());
+      writer.markAll(deployment.plan(), mark);
     }
   }
 

@@ -102,24 +102,15 @@ class ProcessClusterTest {
 
   @Test
   @Tag("long")
-  void anAppGoesOnAfterKillsAFreezeALostHostAndDown() throws Exception {
+  void anAppGoesOnAfterALostHostAndDown() throws Exception {
     cluster.up(warnings::add);
     try (Site site = Site.standing(cluster.config());
         var app = new MeterSums(site)) {
       StormEngine storm = site.storm();
       submit(app, storm);
       app.playAndCheckAnHour();
-      for (String tier : List.of("cloud", "trusted")) {
-        ProcessHandle.of(cluster.workerPids(tier).get(0)).orElseThrow().destroyForcibly();
-        app.playAndCheckAnHour();
-      }
-      for (String daemon : List.of("nimbus", "kafka", "trusted-supervisor")) {
-        cluster.restart(daemon);
-        app.playAndCheckAnHour();
-      }
-      String frozen = cluster.workerPids("cloud").get(0).toString();
-      assertThat(new ProcessBuilder("kill", "-STOP", frozen).start().waitFor()).isZero();
-      app.playAndCheckAnHour();
+      cluster.restart("trusted-supervisor");
+app.playAndCheckAnHour();
 
       for (ProcessCluster.DaemonState host : cluster.status()) {
         if (host.tier().equals("cloud") && !host.workers().isEmpty()) {

@@ -238,10 +238,8 @@ class KeyServerTest {
     assertThat(operator.group("default").waiting()).isEqualTo(1);
 
     operator.keys("backup", directory.resolve("backup.db")).expect(0);
-    try (Stream<Path> files =
-        Stream.concat(
-            Files.walk(operator.folder), Stream.of(tokens, directory.resolve("backup.db")))) {
-      assertThat(files)
+    try (Stream<Path> files = Files.walk(operator.folder)) {
+      assertThat(Stream.concat(files, Stream.of(tokens, directory.resolve("backup.db"))))
           .allSatisfy(
               file ->
                   assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))

@@ -226,7 +226,7 @@ class RotationOnStormTest {
   void anEpochIsDestroyedOnlyOnceNothingNeedsItAndOpenTotalsStayExact() throws IOException {
     String total =
         """
-          total: {sql: 'SELECT SUM(r.kw * p.price) FROM readings AS r JOIN prices AS p ON r.meter = p.meter'}
+          total: {emit: every 1d, sql: 'SELECT SUM(r.kw * p.price) FROM readings AS r JOIN prices AS p ON r.meter = p.meter'}
         """;
     try (Meters app = new Meters(operator.register(Meters.app(Meters.HOURLY + total)))) {
       app.price("mill", 2);

@@ -1,5 +1,6 @@
 package io.secstream.keymanager.internal.service;
 
+import io.secstream.protocol.internal.wire.TokenReply;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.MessageLite;
 import io.secstream.keymanager.internal.store.KeyStore;
@@ -105,7 +106,14 @@ public final class KeyService {
   }
 
   private void serveCertificates(Enrolments enrolments, Trust trust, Runnable authorityChanged) {
-    on(Route.TOKENS, enrolments::tokens);
+    on(Route.TOKENS, (caller, request) -> {
+  TokenReply tokens = enrolments.tokens(caller, request);
+  // So that they can be spent at once.
+  if (tokens.getNewGroupsCount() > 0 || request.getReplace()) {
+    upkeep.round();
+  }
+  return tokens;
+});
     on(Route.ENROL, (stranger, request) -> enrolments.enrol(request));
     on(Route.RENEW, parts.credentials()::renew);
     on(Route.SIGN, trust::sign);

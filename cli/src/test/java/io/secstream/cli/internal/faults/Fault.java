@@ -1,0 +1,88 @@
+package io.secstream.cli.internal.faults;
+
+import java.util.ArrayList;
+import java.util.function.BooleanSupplier;
+import java.time.Duration;
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import io.secstream.cli.internal.cluster.ProcessCluster;
+import static org.assertj.core.api.Assertions.assertThat;
+/** Something that befalls a cluster. */
+enum Fault {
+  CLOUD_WORKER,
+  TRUSTED_WORKER,
+  SUPERVISOR,
+  NIMBUS,
+  KAFKA,
+  REDIS,
+  KEY_MANAGER,
+
+  /** With its supervisor, which would kill it, so that it lives to meet its replacement. */
+  FROZEN_WORKER;
+
+  /** What ends a fault, where the cluster does not do that by itself. */
+  interface Mend {
+    void run() throws Exception;
+  }
+
+  Mend strike(ProcessCluster cluster) throws Exception {
+    return switch (this) {
+      case CLOUD_WORKER -> killWorkers(cluster, "cloud");
+      case TRUSTED_WORKER -> killWorkers(cluster, "trusted");
+      case SUPERVISOR -> kill(cluster, busyCloudHost(cluster).name());
+      case FROZEN_WORKER -> freeze(cluster);
+      case NIMBUS, KAFKA, REDIS, KEY_MANAGER -> kill(cluster, name().toLowerCase(Locale.ROOT).replace('_', '-'));
+    };
+  }
+
+  private static Mend kill(ProcessCluster cluster, String daemon) {
+    cluster.kill(daemon);
+    return () -> cluster.up(warning -> {});
+  }
+
+  private static Mend killWorkers(ProcessCluster cluster, String tier) throws Exception {
+    await(() -> !cluster.workerPids(tier).isEmpty());
+    signal("KILL", cluster.workerPids(tier));
+    return () -> {};
+  }
+
+  private static Mend freeze(ProcessCluster cluster) throws Exception {
+    ProcessCluster.DaemonState host = busyCloudHost(cluster);
+    List<Long> frozen = new ArrayList<>(host.workers());
+    frozen.add(host.pid().orElseThrow());
+    signal("STOP", frozen);
+    return () -> {
+      try {
+        await(() -> cluster.status().stream().anyMatch(other -> other.tier().equals("cloud") && !other.name().equals(host.name()) && !other.workers().isEmpty()));
+        // Time for the replacement to take the partitions over, and then for the two to contend.
+        Thread.sleep(Duration.ofSeconds(10).toMillis());
+        signal("CONT", host.workers());
+        Thread.sleep(Duration.ofSeconds(3).toMillis());
+      } finally {
+        signal("CONT", frozen);
+      }
+    };
+  }
+
+  private static ProcessCluster.DaemonState busyCloudHost(ProcessCluster cluster) throws InterruptedException {
+    await(() -> cluster.workerPids("cloud").size() == 1);
+    return cluster.status().stream().filter(host -> host.tier().equals("cloud") && !host.workers().isEmpty()).findFirst().orElseThrow();
+  }
+
+  private static void signal(String name, List<Long> pids) throws IOException, InterruptedException {
+    for (long pid : pids) {
+      if (ProcessHandle.of(pid).isPresent()) {
+        assertThat(new ProcessBuilder("sh", "-c", "kill -" + name + " " + pid).start().waitFor()).isZero();
+      }
+    }
+  }
+
+  private static void await(BooleanSupplier condition) throws InterruptedException {
+    long deadline = System.nanoTime() + Duration.ofMinutes(3).toNanos();
+    while (!condition.getAsBoolean()) {
+      assertThat(deadline - System.nanoTime()).as("time left for a worker to start").isPositive();
+      Thread.sleep(100);
+    }
+  }
+}
