@@ -110,7 +110,7 @@ class ProcessClusterTest {
       submit(app, storm);
       app.playAndCheckAnHour();
       cluster.restart("trusted-supervisor");
-app.playAndCheckAnHour();
+      app.playAndCheckAnHour();
 
       for (ProcessCluster.DaemonState host : cluster.status()) {
         if (host.tier().equals("cloud") && !host.workers().isEmpty()) {

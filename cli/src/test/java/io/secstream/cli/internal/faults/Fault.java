@@ -1,13 +1,15 @@
 package io.secstream.cli.internal.faults;
 
-import java.util.ArrayList;
-import java.util.function.BooleanSupplier;
-import java.time.Duration;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.secstream.cli.internal.cluster.ProcessCluster;
 import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import io.secstream.cli.internal.cluster.ProcessCluster;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.function.BooleanSupplier;
+
 /** Something that befalls a cluster. */
 enum Fault {
   CLOUD_WORKER,
@@ -32,7 +34,8 @@ enum Fault {
       case TRUSTED_WORKER -> killWorkers(cluster, "trusted");
       case SUPERVISOR -> kill(cluster, busyCloudHost(cluster).name());
       case FROZEN_WORKER -> freeze(cluster);
-      case NIMBUS, KAFKA, REDIS, KEY_MANAGER -> kill(cluster, name().toLowerCase(Locale.ROOT).replace('_', '-'));
+      case NIMBUS, KAFKA, REDIS, KEY_MANAGER ->
+          kill(cluster, name().toLowerCase(Locale.ROOT).replace('_', '-'));
     };
   }
 
@@ -54,7 +57,14 @@ enum Fault {
     signal("STOP", frozen);
     return () -> {
       try {
-        await(() -> cluster.status().stream().anyMatch(other -> other.tier().equals("cloud") && !other.name().equals(host.name()) && !other.workers().isEmpty()));
+        await(
+            () ->
+                cluster.status().stream()
+                    .anyMatch(
+                        other ->
+                            other.tier().equals("cloud")
+                                && !other.name().equals(host.name())
+                                && !other.workers().isEmpty()));
         // Time for the replacement to take the partitions over, and then for the two to contend.
         Thread.sleep(Duration.ofSeconds(10).toMillis());
         signal("CONT", host.workers());
@@ -65,15 +75,21 @@ enum Fault {
     };
   }
 
-  private static ProcessCluster.DaemonState busyCloudHost(ProcessCluster cluster) throws InterruptedException {
+  private static ProcessCluster.DaemonState busyCloudHost(ProcessCluster cluster)
+      throws InterruptedException {
     await(() -> cluster.workerPids("cloud").size() == 1);
-    return cluster.status().stream().filter(host -> host.tier().equals("cloud") && !host.workers().isEmpty()).findFirst().orElseThrow();
+    return cluster.status().stream()
+        .filter(host -> host.tier().equals("cloud") && !host.workers().isEmpty())
+        .findFirst()
+        .orElseThrow();
   }
 
-  private static void signal(String name, List<Long> pids) throws IOException, InterruptedException {
+  private static void signal(String name, List<Long> pids)
+      throws IOException, InterruptedException {
     for (long pid : pids) {
       if (ProcessHandle.of(pid).isPresent()) {
-        assertThat(new ProcessBuilder("sh", "-c", "kill -" + name + " " + pid).start().waitFor()).isZero();
+        assertThat(new ProcessBuilder("sh", "-c", "kill -" + name + " " + pid).start().waitFor())
+            .isZero();
       }
     }
   }

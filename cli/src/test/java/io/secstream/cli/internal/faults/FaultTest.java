@@ -1,39 +1,43 @@
 package io.secstream.cli.internal.faults;
 
-import org.junit.jupiter.api.AfterEach;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.secstream.cli.internal.command.Call;
+import io.secstream.crypto.internal.format.PaillierKeyFormat;
+import io.secstream.crypto.key.SecretBytes;
+import io.secstream.protocol.internal.keys.secret.HeldKeys;
+import io.secstream.protocol.internal.keys.secret.TrustedBundle;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
-import org.junit.jupiter.api.BeforeEach;
 import java.util.Collections;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import java.nio.file.Files;
-import io.secstream.protocol.internal.keys.secret.HeldKeys;
-import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import java.io.OutputStream;
-import io.secstream.crypto.internal.format.PaillierKeyFormat;
-import java.nio.file.Path;
 import java.util.Random;
-import io.secstream.crypto.key.SecretBytes;
 import java.util.Set;
-import java.nio.charset.StandardCharsets;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import io.secstream.protocol.internal.keys.secret.TrustedBundle;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.UncheckedIOException;
-import static org.assertj.core.api.Assertions.assertThat;
-import io.secstream.cli.internal.command.Call;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.CleanupMode;
+import org.junit.jupiter.api.io.TempDir;
 import redis.clients.jedis.Jedis;
-/** Processes are killed under load and during a rotation, and every result comes right, just once. */
+
+/**
+ * Processes are killed under load and during a rotation, and every result comes right, just once.
+ */
 class FaultTest {
   private static final int SOAK_MINUTES = 20;
 
@@ -55,15 +59,20 @@ class FaultTest {
     cluster.close();
   }
 
-  /** One test, since a cluster is slow to start. The frozen worker, at a minute, is left to the next. */
+  /**
+   * One test, since a cluster is slow to start. The frozen worker, at a minute, is left to the
+   * next.
+   */
   @Test
   void resultsStayExactThroughKillsAndTheCloudHoldsNoSecret() throws Exception {
     round(List.of(Fault.CLOUD_WORKER, Fault.SUPERVISOR, Fault.REDIS, Fault.KEY_MANAGER));
     cluster.publishNewPrices();
     round(List.of(Fault.TRUSTED_WORKER, Fault.NIMBUS, Fault.KAFKA));
 
-    assertThat(cluster.command("results", "billing").expect(0).out()).contains("billed: ", LoadedCluster.ownerOf("planted-mill"));
-    assertThat(cluster.command("status", "--json").expect(0).out()).contains("\"readings\" : " + cluster.sent());
+    assertThat(cluster.command("results", "billing").expect(0).out())
+        .contains("billed: ", LoadedCluster.ownerOf("planted-mill"));
+    assertThat(cluster.command("status", "--json").expect(0).out())
+        .contains("\"readings\" : " + cluster.sent());
     requireNoSecretInTheCloud();
     assertThat(cluster.command("stop", "billing").expect(0).out()).contains("is stopped");
   }
@@ -71,19 +80,26 @@ class FaultTest {
   @Test
   @Tag("long")
   void resultsStayExactThroughFortyFaults() throws Exception {
-    List<Fault> faults = new ArrayList<>(Collections.nCopies(5, List.of(Fault.values())).stream().flatMap(List::stream).toList());
+    List<Fault> faults =
+        new ArrayList<>(
+            Collections.nCopies(5, List.of(Fault.values())).stream()
+                .flatMap(List::stream)
+                .toList());
     Collections.shuffle(faults, random);
     for (Fault fault : faults) {
       long started = System.nanoTime();
       round(List.of(fault));
-      System.out.printf("%s: exact after %d s, with %d readings so far%n", fault, Duration.ofNanos(System.nanoTime() - started).toSeconds(), cluster.sent());
+      System.out.printf(
+          "%s: exact after %d s, with %d readings so far%n",
+          fault, Duration.ofNanos(System.nanoTime() - started).toSeconds(), cluster.sent());
     }
   }
 
   @Test
   @Tag("long")
   void workersHeapsStayLevelWhileKeysAreRotatedAndDestroyed() throws Exception {
-    Map<String, List<Long>> heaps = Map.of("cloud", new ArrayList<>(), "trusted", new ArrayList<>());
+    Map<String, List<Long>> heaps =
+        Map.of("cloud", new ArrayList<>(), "trusted", new ArrayList<>());
     for (int minute = 0; minute < SOAK_MINUTES; minute++) {
       cluster.playAnHourDuring(
           () -> {
@@ -95,17 +111,28 @@ class FaultTest {
           });
       for (String tier : heaps.keySet()) {
         List<String> histogram = ask(tier, "GC.class_histogram").lines().toList();
-        heaps.get(tier).add(Long.parseLong(histogram.get(histogram.size() - 1).split("\\s+", -1)[2]) >> 10);
+        heaps
+            .get(tier)
+            .add(Long.parseLong(histogram.get(histogram.size() - 1).split("\\s+", -1)[2]) >> 10);
       }
     }
-    System.out.println("Live heap in KiB, by minute, for " + cluster.sent() + " readings: " + heaps);
-    heaps.values().forEach(heap -> assertThat(Collections.max(heap.subList(SOAK_MINUTES / 2, SOAK_MINUTES))).isLessThan(Collections.max(heap.subList(0, SOAK_MINUTES / 2)) * 11 / 10));
+    System.out.println(
+        "Live heap in KiB, by minute, for " + cluster.sent() + " readings: " + heaps);
+    heaps
+        .values()
+        .forEach(
+            heap ->
+                assertThat(Collections.max(heap.subList(SOAK_MINUTES / 2, SOAK_MINUTES)))
+                    .isLessThan(Collections.max(heap.subList(0, SOAK_MINUTES / 2)) * 11 / 10));
   }
 
   private void round(List<Fault> faults) throws Exception {
     cluster.playAnHourDuring(
         () -> {
-          CompletableFuture<Call> rotation = CompletableFuture.supplyAsync(() -> cluster.command("keys", "rotate", "--wait", "0s"), task -> new Thread(task).start());
+          CompletableFuture<Call> rotation =
+              CompletableFuture.supplyAsync(
+                  () -> cluster.command("keys", "rotate", "--wait", "0s"),
+                  task -> new Thread(task).start());
           Thread.sleep(random.nextInt(1500));
           List<Fault.Mend> mends = new ArrayList<>();
           for (Fault fault : faults) {
@@ -142,13 +169,26 @@ class FaultTest {
     TrustedBundle keys = cluster.secretKeys();
     List<byte[]> secrets = new ArrayList<>(List.of(keys.sealingKey().reveal()));
     for (HeldKeys keySet : keys.keySets()) {
-      keySet.material().forEach((family, key) -> secrets.add(Arrays.copyOf(family.scheme().isPaillier() ? lowBytesOfAPrime(key) : key.reveal(), 24)));
+      keySet
+          .material()
+          .forEach(
+              (family, key) ->
+                  secrets.add(
+                      Arrays.copyOf(
+                          family.scheme().isPaillier() ? lowBytesOfAPrime(key) : key.reveal(),
+                          24)));
     }
     secrets.add("planted-".getBytes(UTF_8));
 
     assertThat(secretsUnder(control, secrets)).hasSameSizeAs(secrets);
     assertThat(secretsUnder(cluster.layout.cloud(), secrets)).isEmpty();
-    assertThat(secretsUnder(cluster.layout.cloud(), List.of("secstream.billing.partials".getBytes(UTF_8))).values().iterator().next()).contains("worker.hprof", "worker.log");
+    assertThat(
+            secretsUnder(
+                    cluster.layout.cloud(), List.of("secstream.billing.partials".getBytes(UTF_8)))
+                .values()
+                .iterator()
+                .next())
+        .contains("worker.hprof", "worker.log");
   }
 
   private static byte[] lowBytesOfAPrime(SecretBytes key) {
@@ -157,10 +197,15 @@ class FaultTest {
   }
 
   /** For each secret that is found, by its place, the names of the files that hold it. */
-  private static Map<Integer, Set<String>> secretsUnder(Path folder, List<byte[]> secrets) throws IOException {
+  private static Map<Integer, Set<String>> secretsUnder(Path folder, List<byte[]> secrets)
+      throws IOException {
     Map<Integer, Set<String>> found = new TreeMap<>();
     try (Stream<Path> files = Files.walk(folder)) {
-      for (Path file : files.filter(Files::isRegularFile).filter(each -> !each.toString().matches(".*(\\.jar|\\.jar/.*|index)")).toList()) {
+      for (Path file :
+          files
+              .filter(Files::isRegularFile)
+              .filter(each -> !each.toString().matches(".*(\\.jar|\\.jar/.*|index)"))
+              .toList()) {
         String content = new String(Files.readAllBytes(file), StandardCharsets.ISO_8859_1);
         for (int i = 0; i < secrets.size(); i++) {
           if (content.contains(new String(secrets.get(i), StandardCharsets.ISO_8859_1))) {
@@ -176,7 +221,11 @@ class FaultTest {
   }
 
   private String ask(String tier, String... command) throws IOException, InterruptedException {
-    List<String> words = new ArrayList<>(List.of(Path.of(System.getProperty("java.home"), "bin", "jcmd").toString(), cluster.processes.workerPids(tier).get(0).toString()));
+    List<String> words =
+        new ArrayList<>(
+            List.of(
+                Path.of(System.getProperty("java.home"), "bin", "jcmd").toString(),
+                cluster.processes.workerPids(tier).get(0).toString()));
     words.addAll(List.of(command));
     Process jcmd = new ProcessBuilder(words).redirectErrorStream(true).start();
     String answer = new String(jcmd.getInputStream().readAllBytes(), UTF_8);

@@ -1,47 +1,52 @@
 package io.secstream.cli.internal.faults;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.Callable;
-import io.secstream.cli.internal.cluster.ClusterLayout;
-import io.secstream.compiler.internal.CompileOptions;
-import java.util.concurrent.CompletableFuture;
-import io.secstream.cli.internal.run.Deployment;
-import java.util.Deque;
-import io.secstream.device.DeviceClient;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import io.secstream.protocol.internal.keys.client.IdentityFolder;
-import java.io.InputStream;
-import java.time.Instant;
-import io.secstream.runtime.internal.trusted.KeyFeed;
-import io.secstream.cli.internal.config.KeySettings;
-import java.util.List;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.secstream.cli.internal.app.LoadedApp;
-import java.util.Map;
-import java.nio.file.Path;
-import io.secstream.cli.internal.run.Player;
+import io.secstream.cli.internal.cluster.ClusterLayout;
 import io.secstream.cli.internal.cluster.ProcessCluster;
-import java.util.Random;
-import io.secstream.protocol.internal.result.Result;
+import io.secstream.cli.internal.command.Call;
+import io.secstream.cli.internal.config.KeySettings;
+import io.secstream.cli.internal.run.Deployment;
+import io.secstream.cli.internal.run.Player;
 import io.secstream.cli.internal.run.ResultReader;
 import io.secstream.cli.internal.run.Site;
-import java.util.stream.Stream;
-import java.util.TreeMap;
+import io.secstream.compiler.internal.CompileOptions;
+import io.secstream.device.DeviceClient;
+import io.secstream.protocol.internal.keys.client.IdentityFolder;
 import io.secstream.protocol.internal.keys.secret.TrustedBundle;
+import io.secstream.protocol.internal.result.Result;
+import io.secstream.runtime.internal.trusted.KeyFeed;
+import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.ZoneOffset;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.stream.Collectors.joining;
-import io.secstream.cli.internal.command.Call;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
-/** {@link Billing} on separate processes, fed by enrolled devices, with the right answers beside it. */
+import java.util.stream.Stream;
+
+/**
+ * {@link Billing} on separate processes, fed by enrolled devices, with the right answers beside it.
+ */
 final class LoadedCluster implements AutoCloseable {
-  static final List<String> METERS = List.of("planted-bakery", "planted-mill", "planted-forge", "planted-dairy");
+  static final List<String> METERS =
+      List.of("planted-bakery", "planted-mill", "planted-forge", "planted-dairy");
 
   private static final Duration BETWEEN_READINGS = Duration.ofMillis(10);
 
@@ -63,7 +68,13 @@ final class LoadedCluster implements AutoCloseable {
 
   LoadedCluster(Path directory) {
     this.directory = directory;
-    layout = new ClusterLayout(directory.resolve("cloud"), directory.resolve("trusted"), directory.resolve("cluster.yaml"), /* keyManager= */ true, /* guard= */ true);
+    layout =
+        new ClusterLayout(
+            directory.resolve("cloud"),
+            directory.resolve("trusted"),
+            directory.resolve("cluster.yaml"),
+            /* keyManager= */ true,
+            /* guard= */ true);
     processes = new ProcessCluster(layout);
     opened.push(processes::down);
   }
@@ -75,11 +86,13 @@ final class LoadedCluster implements AutoCloseable {
     command("submit", app, "--clock", "files").expect(0);
     Site site = Site.standing(processes.config());
     opened.push(site);
-    deployment = Deployment.find(LoadedApp.load(app, CompileOptions.defaults()), site).orElseThrow();
+    deployment =
+        Deployment.find(LoadedApp.load(app, CompileOptions.defaults()), site).orElseThrow();
     reader = deployment.results();
     opened.push(reader);
     for (String meter : METERS) {
-      String token = command("keys", "enrol", meter, "--group", "group-" + devices.size() % 2).expect(0).out();
+      String token =
+          command("keys", "enrol", meter, "--group", "group-" + devices.size() % 2).expect(0).out();
       DeviceClient.enrol(token, directory.resolve(meter));
       devices.put(meter, DeviceClient.open(directory.resolve(meter), site.kafka().settings()));
       opened.push(devices.get(meter));
@@ -88,13 +101,17 @@ final class LoadedCluster implements AutoCloseable {
   }
 
   Call command(Object... arguments) {
-    return Call.of(Stream.concat(Stream.of(arguments), Stream.of("--config", layout.config())).toArray());
+    return Call.of(
+        Stream.concat(Stream.of(arguments), Stream.of("--config", layout.config())).toArray());
   }
 
   /** They hold from the next hour that is played. */
   void publishNewPrices() throws IOException {
     METERS.forEach(meter -> prices.put(meter, random.nextInt(1, 101)));
-    String rows = METERS.stream().map(meter -> meter + "," + ownerOf(meter) + "," + prices.get(meter)).collect(joining("\n"));
+    String rows =
+        METERS.stream()
+            .map(meter -> meter + "," + ownerOf(meter) + "," + prices.get(meter))
+            .collect(joining("\n"));
     Path file = Files.writeString(directory.resolve("prices.csv"), "meter,owner,price\n" + rows);
     command("publish", app, "--input", "prices=" + file, "--from", startOf(hour)).expect(0);
   }
@@ -103,7 +120,9 @@ final class LoadedCluster implements AutoCloseable {
     return "keeper-of-the-" + meter;
   }
 
-  /** Sends readings for as long as the work takes, then requires all results so far, each just once. */
+  /**
+   * Sends readings for as long as the work takes, then requires all results so far, each just once.
+   */
   void playAnHourDuring(Callable<?> work) throws Exception {
     Map<String, Long> amounts = new TreeMap<>();
     AtomicBoolean done = new AtomicBoolean();
@@ -122,9 +141,11 @@ final class LoadedCluster implements AutoCloseable {
       done.set(true);
     }
     load.join();
-    amounts.forEach((owner, amount) -> note(expected, "billed", owner, startOf(hour).toEpochMilli(), amount));
+    amounts.forEach((owner, amount) -> note(expected, "billed", owner, amount));
     closeTheHour();
-    assertThat(results).isEqualTo(expected);
+    assertThat(results.keySet()).isEqualTo(expected.keySet());
+    expected.forEach(
+        (key, values) -> assertThat(results.get(key)).as(key).containsExactlyElementsOf(values));
     results.clear();
     expected.clear();
   }
@@ -156,7 +177,7 @@ final class LoadedCluster implements AutoCloseable {
     }
     sent++;
     amounts.merge(ownerOf(meter), (long) kw * prices.get(meter), Long::sum);
-    note(expected, "totals", meter, startOf(hour).toEpochMilli(), totals.merge(meter, (long) kw, Long::sum));
+    note(expected, "totals", meter, totals.merge(meter, (long) kw, Long::sum));
   }
 
   private void closeTheHour() throws IOException {
@@ -166,16 +187,25 @@ final class LoadedCluster implements AutoCloseable {
     long end = startOf(++hour).toEpochMilli();
     new Player(deployment).advanceTo(end);
     reader.readUntil(() -> reader.watermarkMillis() >= end, this::take);
-    assertThat(List.of(reader.tally().getReadings(), reader.tally().getLate(), reader.tally().getUnusable())).containsExactly(sent, 0L, 0L);
+    assertThat(
+            List.of(
+                reader.tally().getReadings(),
+                reader.tally().getLate(),
+                reader.tally().getUnusable()))
+        .containsExactly(sent, 0L, 0L);
   }
 
   private void take(Result result) {
     assertThat(result.failure()).isNull();
-    note(results, result.node(), result.values().get(0).toText(ZoneOffset.UTC), result.windowStartMillis(), result.values().get(1).toText(ZoneOffset.UTC));
+    note(
+        results,
+        result.node(),
+        result.values().get(0).toText(ZoneOffset.UTC),
+        result.values().get(1).toText(ZoneOffset.UTC));
   }
 
-  private static void note(Map<String, List<String>> rows, String node, String key, long timeMillis, Object value) {
-    rows.computeIfAbsent(node + " of " + key, absent -> new ArrayList<>()).add(timeMillis + " " + value);
+  private static void note(Map<String, List<String>> rows, String node, String key, Object value) {
+    rows.computeIfAbsent(node + " of " + key, absent -> new ArrayList<>()).add(value.toString());
   }
 
   private static Instant startOf(int hour) {

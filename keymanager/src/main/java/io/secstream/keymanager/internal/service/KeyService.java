@@ -1,6 +1,5 @@
 package io.secstream.keymanager.internal.service;
 
-import io.secstream.protocol.internal.wire.TokenReply;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.MessageLite;
 import io.secstream.keymanager.internal.store.KeyStore;
@@ -14,6 +13,7 @@ import io.secstream.protocol.internal.wire.Nothing;
 import io.secstream.protocol.internal.wire.Report;
 import io.secstream.protocol.internal.wire.StatusReply;
 import io.secstream.protocol.internal.wire.StoredGroup;
+import io.secstream.protocol.internal.wire.TokenReply;
 import java.net.URI;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
@@ -106,14 +106,16 @@ public final class KeyService {
   }
 
   private void serveCertificates(Enrolments enrolments, Trust trust, Runnable authorityChanged) {
-    on(Route.TOKENS, (caller, request) -> {
-  TokenReply tokens = enrolments.tokens(caller, request);
-  // So that they can be spent at once.
-  if (tokens.getNewGroupsCount() > 0 || request.getReplace()) {
-    upkeep.round();
-  }
-  return tokens;
-});
+    on(
+        Route.TOKENS,
+        (caller, request) -> {
+          TokenReply tokens = enrolments.tokens(caller, request);
+          // So that they can be spent at once.
+          if (tokens.getNewGroupsCount() > 0 || request.getReplace()) {
+            upkeep.round();
+          }
+          return tokens;
+        });
     on(Route.ENROL, (stranger, request) -> enrolments.enrol(request));
     on(Route.RENEW, parts.credentials()::renew);
     on(Route.SIGN, trust::sign);
