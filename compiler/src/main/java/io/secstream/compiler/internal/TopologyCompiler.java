@@ -21,6 +21,8 @@ import io.secstream.compiler.internal.sql.SqlFrontEnd;
 import io.secstream.compiler.internal.sql.SqlPlaces;
 import io.secstream.compiler.internal.vertex.NodeReader;
 import io.secstream.compiler.internal.vertex.VertexFrontEnd;
+import io.secstream.protocol.internal.codec.Envelopes;
+import io.secstream.protocol.internal.plan.DeviceContract;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.schema.StreamSchema;
 import java.util.List;
@@ -68,6 +70,7 @@ public final class TopologyCompiler {
                         notes))
             .plan(log);
     Plan plan = parts.fused(topology.name(), topology.timezone(), options.trustedPartitions());
+    plan.contracts().forEach(TopologyCompiler::requireRoom);
     List<StreamSchema> schemas = app.sheets().stream().map(Sheet::schema).toList();
     PlanCheck.verify(
         plan,
@@ -77,6 +80,17 @@ public final class TopologyCompiler {
             .toList());
     return new Compilation(
         plan, Explanation.of(topology, plan, schemas, parts.trustedReasons(), log.entries()));
+  }
+
+  /** Every reading that fits its fields then fits a record, so no device need find out later. */
+  private static void requireRoom(DeviceContract contract) {
+    long bytes = Envelopes.largestReadingBytes(contract);
+    if (bytes > Envelopes.MAX_READING_BYTES) {
+      throw new InvalidAppException(
+          "'" + contract.stream() + "'",
+          "a row could take %d bytes once encrypted, but a record holds %d; shorten its text fields, or use fewer"
+              .formatted(bytes, Envelopes.MAX_READING_BYTES));
+    }
   }
 
   private static LogicalQuery logical(

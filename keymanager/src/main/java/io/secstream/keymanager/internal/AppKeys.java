@@ -1,18 +1,26 @@
 package io.secstream.keymanager.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.protobuf.ByteString;
 import io.secstream.crypto.key.PaillierPrivateKey;
 import io.secstream.crypto.key.SecretBytes;
 import io.secstream.protocol.internal.codec.Envelopes;
 import io.secstream.protocol.internal.keys.evaluate.PublicKeySet;
+import io.secstream.protocol.internal.keys.ingress.IngressKey;
+import io.secstream.protocol.internal.keys.ingress.TagKey;
 import io.secstream.protocol.internal.keys.secret.DeviceBundle;
+import io.secstream.protocol.internal.keys.secret.HeldKeys;
+import io.secstream.protocol.internal.keys.secret.Pseudonyms;
 import io.secstream.protocol.internal.keys.secret.TrustedBundle;
 import io.secstream.protocol.internal.plan.DeviceContract;
 import io.secstream.protocol.internal.plan.KeyFamily;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.plan.Scheme;
 import java.security.SecureRandom;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -25,6 +33,7 @@ public final class AppKeys {
   private final Plan plan;
   private final Pseudonyms pseudonyms;
   private final SecretBytes sealingKey;
+  private final IngressKey ingressKey;
   private final KeySet.PaillierKeys paillierFromSeed;
 
   public AppKeys(Plan plan, SecretBytes pseudonymKey, SecretBytes sealingKey) {
@@ -39,6 +48,13 @@ public final class AppKeys {
     this.plan = plan;
     this.pseudonyms = new Pseudonyms(pseudonymKey);
     this.sealingKey = sealingKey;
+    // A pseudonym's context has one part, so no device's name leads to this key.
+    this.ingressKey =
+        IngressKey.fromWire(
+            ByteString.copyFrom(
+                pseudonymKey
+                    .derive(SECRET_BYTES, "ingress".getBytes(UTF_8), "root".getBytes(UTF_8))
+                    .reveal()));
     this.paillierFromSeed = paillierFromSeed;
   }
 
@@ -58,6 +74,10 @@ public final class AppKeys {
     return new KeySet(id, group, epoch, secret, paillierFromSeed);
   }
 
+  public IngressKey ingressKey() {
+    return ingressKey;
+  }
+
   /** It is the same in every epoch. */
   public ByteString pseudonym(String device) {
     return pseudonyms.of(device);
@@ -67,8 +87,15 @@ public final class AppKeys {
   public DeviceBundle forDevice(String name, List<String> streams, KeySet keySet) {
     List<DeviceContract> contracts = streams.stream().distinct().map(plan::contract).toList();
     ByteString pseudonym = pseudonym(name);
-    return new DeviceBundle(
-        name, pseudonym, contracts, keySet.forDevice(families(contracts), pseudonym));
+    HeldKeys held = keySet.forDevice(families(contracts), pseudonym);
+    Map<String, TagKey> tagKeys = new HashMap<>();
+    for (DeviceContract contract : contracts) {
+      tagKeys.put(
+          contract.stream(),
+          ingressKey.forSender(
+              contract, keySet.id(), pseudonym, NameColumns.of(name, contract, held)));
+    }
+    return new DeviceBundle(name, pseudonym, contracts, held, tagKeys);
   }
 
   public PublicKeySet forCloud(KeySet keySet) {
@@ -81,7 +108,11 @@ public final class AppKeys {
   public TrustedBundle forTrustedTier(List<KeySet> keySets, Set<Long> gone) {
     Set<KeyFamily> families = families(plan.contracts());
     return new TrustedBundle(
-        sealingKey, keySets.stream().map(keySet -> keySet.forTrustedTier(families)).toList(), gone);
+        sealingKey,
+        ingressKey,
+        pseudonyms,
+        keySets.stream().map(keySet -> keySet.forTrustedTier(families)).toList(),
+        gone);
   }
 
   static PaillierPrivateKey fullPaillierKey(Scheme scheme, SecretBytes seed) {

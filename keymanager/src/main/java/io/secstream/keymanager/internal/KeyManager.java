@@ -4,6 +4,7 @@ import io.secstream.crypto.key.AesGcm;
 import io.secstream.crypto.key.PaillierPrivateKey;
 import io.secstream.crypto.key.SecretBytes;
 import io.secstream.protocol.internal.keys.evaluate.PublicKeySet;
+import io.secstream.protocol.internal.keys.ingress.IngressKey;
 import io.secstream.protocol.internal.keys.secret.DeviceBundle;
 import io.secstream.protocol.internal.keys.secret.TrustedBundle;
 import io.secstream.protocol.internal.plan.Plan;
@@ -37,6 +38,10 @@ public final class KeyManager {
 
   public DeviceBundle forDevice(String name, List<String> streams, KeySet keySet) {
     return keys.forDevice(name, streams, own(keySet));
+  }
+
+  public IngressKey ingressKey() {
+    return keys.ingressKey();
   }
 
   public PublicKeySet forCloud(KeySet keySet) {

@@ -8,6 +8,7 @@ import io.secstream.crypto.internal.key.ShortKeys;
 import io.secstream.crypto.key.EcElGamalPrivateKey;
 import io.secstream.crypto.key.SecretBytes;
 import io.secstream.protocol.internal.keys.secret.HeldKeys;
+import io.secstream.protocol.internal.keys.secret.Pseudonyms;
 import io.secstream.protocol.internal.plan.KeyFamily;
 import io.secstream.protocol.internal.plan.Scheme;
 import java.util.HexFormat;

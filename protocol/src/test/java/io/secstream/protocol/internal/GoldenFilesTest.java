@@ -16,6 +16,8 @@ import io.secstream.crypto.key.PaillierPrivateKey;
 import io.secstream.protocol.internal.codec.Contracts;
 import io.secstream.protocol.internal.codec.Envelopes;
 import io.secstream.protocol.internal.keys.evaluate.PublicKeySet;
+import io.secstream.protocol.internal.keys.ingress.IngressKey;
+import io.secstream.protocol.internal.keys.ingress.TagKey;
 import io.secstream.protocol.internal.keys.secret.BootCipher;
 import io.secstream.protocol.internal.keys.secret.DeviceBundle;
 import io.secstream.protocol.internal.keys.secret.HeldKeys;
@@ -134,13 +136,23 @@ class GoldenFilesTest {
     assertThat(Instant.ofEpochMilli(reading.getPaneStartMillis()))
         .isEqualTo("2025-01-06T17:00:00Z");
     assertThat(Envelopes.partitionOf(reading.getDevice(), 1000)).isEqualTo(0x04dff4ec % 1000);
-    assertThat(Envelopes.reading(reading.toBuilder())).isEqualTo(Golden.bytes("envelope"));
+    TagKey key = DeviceBundle.parse(Golden.secret("device-bundle")).tagKey("readings");
+    assertThat(ingressKey().forSenderOf(Billing.CONTRACT, reading)).isEqualTo(key);
+    assertThat(key.tag(Envelopes.reading(reading.toBuilder()))).isEqualTo(Golden.bytes("envelope"));
   }
 
   @Test
   void marksAreWrittenAsPinned() {
+    TagKey key = ingressKey().forMarks(Billing.CONTRACT.topic());
     assertThat(Golden.records("envelope").subList(1, 4))
-        .containsExactly(Envelopes.watermark(-3_600_000), Envelopes.tick(), Envelopes.end());
+        .containsExactly(
+            key.tag(Envelopes.watermark(-3_600_000)),
+            key.tag(Envelopes.tick()),
+            key.tag(Envelopes.end()));
+  }
+
+  private static IngressKey ingressKey() {
+    return TrustedBundle.parse(Golden.secret("trusted-bundle")).ingressKey();
   }
 
   @ParameterizedTest(name = "{0}")

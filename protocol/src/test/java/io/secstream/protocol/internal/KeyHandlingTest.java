@@ -52,7 +52,7 @@ class KeyHandlingTest {
     assertThat(device).hasToString("a device's bundle for key set 8123456789abcdef");
     assertThat(trusted)
         .hasToString(
-            "TrustedBundle[sealingKey=SecretBytes[32 bytes], keySets=[key set 8123456789abcdef], gone=[]]");
+            "TrustedBundle[sealingKey=SecretBytes[32 bytes], ingressKey=IngressKey[root=a key for tagging records], pseudonyms=Pseudonyms[key=SecretBytes[32 bytes]], keySets=[key set 8123456789abcdef], gone=[]]");
   }
 
   @Test

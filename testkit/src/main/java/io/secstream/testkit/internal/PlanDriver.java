@@ -17,6 +17,7 @@ import io.secstream.keymanager.internal.KeySet;
 import io.secstream.protocol.internal.codec.Envelopes;
 import io.secstream.protocol.internal.format.Format;
 import io.secstream.protocol.internal.keys.evaluate.PublicKeySet;
+import io.secstream.protocol.internal.keys.ingress.IngressKey;
 import io.secstream.protocol.internal.keys.secret.DeviceBundle;
 import io.secstream.protocol.internal.keys.secret.TrustedBundle;
 import io.secstream.protocol.internal.plan.Column;
@@ -110,13 +111,19 @@ public final class PlanDriver {
       StageDefinition definition =
           stage.tier() == Tier.CLOUD
               ? new CloudStage(
-                  cloudCopy, stage, () -> published, this::chunksOf, TableStore::inMemory, classes)
+                  cloudCopy,
+                  stage,
+                  () -> published,
+                  keyManager::ingressKey,
+                  this::chunksOf,
+                  TableStore::inMemory,
+                  classes)
               : new TrustedStage(plan, stage, () -> trustedKeys, this::chunksOf, classes);
       for (int partition = 0; partition < stage.input().partitions(); partition++) {
         workers.add(new StageWorker(definition, partition, log));
       }
     }
-    feed = new ResultFeed(plan, trustedKeys);
+    feed = new ResultFeed(plan, trustedKeys.sealingKey());
   }
 
   public Plan plan() {
@@ -304,6 +311,10 @@ public final class PlanDriver {
     return workers.stream().mapToInt(StageWorker::storedEntries).sum();
   }
 
+  public IngressKey ingressKey() {
+    return keyManager.ingressKey();
+  }
+
   public List<PublicKeySet> publicKeys() {
     return List.copyOf(published);
   }
@@ -331,7 +342,7 @@ public final class PlanDriver {
 
   private void mark(byte[] mark, long arrivalMillis) {
     for (Source source : plan.deviceSources()) {
-      Outgoing.everyPartition(source.contract().topic(), mark)
+      Outgoing.everyPartition(source.contract().topic(), ingressKey(), mark)
           .forEach(record -> append(record, arrivalMillis));
     }
   }
@@ -344,7 +355,7 @@ public final class PlanDriver {
           new Outgoing(
               topic.name(),
               Envelopes.partitionOf(pseudonym, topic.partitions()),
-              ByteString.copyFrom(mark.apply(pseudonym))));
+              ByteString.copyFrom(ingressKey().forMarks(topic).tag(mark.apply(pseudonym)))));
     }
   }
 
@@ -357,6 +368,8 @@ public final class PlanDriver {
     trustedKeys =
         new TrustedBundle(
             all.sealingKey(),
+            all.ingressKey(),
+            all.pseudonyms(),
             all.keySets().stream().filter(keys -> !gone.contains(keys.id())).toList(),
             gone);
   }
@@ -396,7 +409,8 @@ public final class PlanDriver {
         .toList();
   }
 
-  private DeviceBundle enrol(String device, String stream) {
+  /** The bundle that the device has now. */
+  public DeviceBundle enrol(String device, String stream) {
     KeySet keySet =
         groups.get(
             movedDevices.getOrDefault(device, Math.floorMod(device.hashCode(), groups.size())));

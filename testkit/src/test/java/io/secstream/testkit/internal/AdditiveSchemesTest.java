@@ -69,7 +69,7 @@ class AdditiveSchemesTest {
   void aReadingUnderAnotherSequenceNumberFailsItsOwnResult() {
     PlanDriver driver = under(Scheme.SAHE, PER_METER);
     driver.publish(STREAM, reading("a", 0, 1));
-    driver.send(altered(driver.encrypt(STREAM, reading("b", 0, 2)), r -> r.setSequence(9)));
+    driver.send(altered(driver, driver.encrypt(STREAM, reading("b", 0, 2)), r -> r.setSequence(9)));
     driver.end();
     assertThat(driver.rows("q"))
         .containsExactly(
@@ -97,10 +97,13 @@ class AdditiveSchemesTest {
     // No point of P-256 has x = 1.
     Arrays.fill(bytes, 1, 33, (byte) 0);
     bytes[32] = 1;
-    driver.send(altered(good, reading -> reading.setColumns(0, ByteString.copyFrom(bytes))));
+    driver.send(
+        altered(driver, good, reading -> reading.setColumns(0, ByteString.copyFrom(bytes))));
     driver.send(
         altered(
-            good, reading -> reading.setColumns(0, ByteString.copyFrom(new byte[bytes.length]))));
+            driver,
+            good,
+            reading -> reading.setColumns(0, ByteString.copyFrom(new byte[bytes.length]))));
     driver.end();
     assertThat(driver.rows("q")).containsExactly("1.00");
     assertThat(driver.setAside()).hasSize(2);

@@ -8,6 +8,8 @@ import io.secstream.compiler.internal.CompileOptions;
 import io.secstream.device.internal.Outgoing;
 import io.secstream.protocol.internal.codec.Envelopes;
 import io.secstream.protocol.internal.format.Format;
+import io.secstream.protocol.internal.keys.ingress.TagKey;
+import io.secstream.protocol.internal.plan.DeviceContract;
 import io.secstream.protocol.internal.wire.EncryptedReading;
 import io.secstream.protocol.internal.wire.Envelope;
 import io.secstream.schema.Field;
@@ -82,11 +84,18 @@ final class Apps {
     return TEN.plus(Duration.ofMinutes(minute));
   }
 
-  /** The same record with its reading changed. */
-  static Outgoing altered(Outgoing record, Consumer<EncryptedReading.Builder> change) {
+  /** The same record with its reading changed, and tagged as if its sender had made it so. */
+  static Outgoing altered(
+      PlanDriver driver, Outgoing record, Consumer<EncryptedReading.Builder> change) {
     EncryptedReading.Builder reading = readingOf(record).toBuilder();
     change.accept(reading);
-    return withBytes(record, ByteString.copyFrom(Envelopes.reading(reading)));
+    DeviceContract contract =
+        driver.plan().contracts().stream()
+            .filter(each -> each.topic().name().equals(record.topic()))
+            .findAny()
+            .orElseThrow();
+    TagKey key = driver.ingressKey().forSenderOf(contract, reading);
+    return withBytes(record, ByteString.copyFrom(key.tag(Envelopes.reading(reading))));
   }
 
   static Outgoing withBytes(Outgoing record, ByteString bytes) {

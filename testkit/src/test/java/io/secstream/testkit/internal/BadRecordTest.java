@@ -50,21 +50,26 @@ class BadRecordTest {
     assertThat(driver.rows("q")).containsExactly("a,3.00");
     assertThat(driver.setAside())
         .hasSize(whole.envelope().size())
-        .allMatch(kept -> kept.getReason() == SetAside.Reason.UNDECODABLE);
+        .extracting(SetAside::getReason)
+        .containsOnly(SetAside.Reason.UNDECODABLE, SetAside.Reason.FORGED_READING);
   }
 
   @Test
   void eachKindOfUnusableRecordIsNamedAndCanBeSentAgainWhenMended() throws IOException {
     Outgoing good = driver.encrypt(STREAM, reading("a", 0, 1));
     int sum = paillierColumn();
-    driver.send(altered(good, reading -> reading.setContract(1)));
-    driver.send(altered(good, reading -> reading.setKeySet(0)));
+    driver.send(altered(driver, good, reading -> reading.setContract(1)));
+    driver.send(altered(driver, good, reading -> reading.setKeySet(0)));
     driver.send(
-        altered(good, reading -> reading.setPaneStartMillis(reading.getPaneStartMillis() + 1)));
-    driver.send(altered(good, reading -> reading.setBoot(ByteString.EMPTY)));
-    driver.send(altered(good, reading -> reading.addColumns(ByteString.EMPTY)));
+        altered(
+            driver, good, reading -> reading.setPaneStartMillis(reading.getPaneStartMillis() + 1)));
+    driver.send(altered(driver, good, reading -> reading.setBoot(ByteString.EMPTY)));
+    driver.send(altered(driver, good, reading -> reading.addColumns(ByteString.EMPTY)));
     driver.send(
-        altered(good, reading -> reading.setColumns(sum, reading.getColumns(sum).substring(1))));
+        altered(
+            driver,
+            good,
+            reading -> reading.setColumns(sum, reading.getColumns(sum).substring(1))));
     driver.send(
         withBytes(
             good,
@@ -113,7 +118,8 @@ class BadRecordTest {
     ByteString packed = readingOf(hundred).getColumns(0);
     byte[] doubled =
         TwosComplement.toBytes(new BigInteger(packed.toByteArray()).shiftLeft(1), packed.size());
-    plain.send(altered(hundred, reading -> reading.setColumns(0, ByteString.copyFrom(doubled))));
+    plain.send(
+        altered(plain, hundred, reading -> reading.setColumns(0, ByteString.copyFrom(doubled))));
     plain.end();
     assertThat(plain.rows("q"))
         .containsExactly("failed: a ciphertext of kw sums to a value outside its bounds");
@@ -125,9 +131,10 @@ class BadRecordTest {
         : 1;
   }
 
-  private static Outgoing flipLastBit(Outgoing record, int column) {
+  private Outgoing flipLastBit(Outgoing record, int column) {
     byte[] bytes = readingOf(record).getColumns(column).toByteArray();
     bytes[bytes.length - 1] ^= 1;
-    return altered(record, reading -> reading.setColumns(column, ByteString.copyFrom(bytes)));
+    return altered(
+        driver, record, reading -> reading.setColumns(column, ByteString.copyFrom(bytes)));
   }
 }

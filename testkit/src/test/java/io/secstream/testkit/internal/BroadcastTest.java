@@ -99,7 +99,8 @@ class BroadcastTest {
   }
 
   private static void mark(PlanDriver driver, String stream, byte[] mark) {
-    Outgoing.everyPartition(driver.plan().contract(stream).topic(), mark).forEach(driver::send);
+    Outgoing.everyPartition(driver.plan().contract(stream).topic(), driver.ingressKey(), mark)
+        .forEach(driver::send);
   }
 
   private static void price(PlanDriver driver, String stream, long minute, int price) {

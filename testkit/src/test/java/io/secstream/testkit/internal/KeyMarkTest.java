@@ -307,6 +307,7 @@ class KeyMarkTest {
             Envelopes.close(keySet, keySet),
             Envelopes.close(keySet, Envelopes.NO_KEY_SET),
             Envelopes.moved(StateMove.newBuilder().setVertex("v").setLast(true).build()))
+        .map(driver.ingressKey().forMarks(driver.plan().contract(STREAM).topic())::tag)
         .forEach(mark -> driver.send(Apps.withBytes(record, ByteString.copyFrom(mark))));
     driver.send(record);
 
@@ -362,6 +363,7 @@ class KeyMarkTest {
   private static Outgoing withFlippedBit(PlanDriver driver, Scheme scheme) {
     int place = placeOf(driver, scheme);
     return Apps.altered(
+        driver,
         driver.encrypt(STREAM, reading("a", 0, 1)),
         reading -> {
           byte[] bytes = reading.getColumns(place).toByteArray();

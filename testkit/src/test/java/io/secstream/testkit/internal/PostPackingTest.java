@@ -87,6 +87,7 @@ class PostPackingTest {
     ByteString sum = readingOf(record).getColumns(SUM_COLUMN);
     byte[] changed =
         FixedWidth.encode(change.apply(new BigInteger(1, sum.toByteArray())), sum.size());
-    return altered(record, reading -> reading.setColumns(SUM_COLUMN, ByteString.copyFrom(changed)));
+    return altered(
+        driver, record, reading -> reading.setColumns(SUM_COLUMN, ByteString.copyFrom(changed)));
   }
 }

@@ -101,6 +101,7 @@ class QueryTest {
     Outgoing slow = driver.encrypt(STREAM, reading("a", 0, 4));
     Outgoing.everyPartition(
             driver.plan().source(STREAM).contract().topic(),
+            driver.ingressKey(),
             Envelopes.watermark(at(600).toEpochMilli()))
         .stream()
         .filter(mark -> mark.partition() != slow.partition())

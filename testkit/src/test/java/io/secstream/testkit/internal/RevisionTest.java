@@ -127,7 +127,9 @@ class RevisionTest {
     ByteString noise = ByteString.copyFrom(TwosComplement.toBytes(BigInteger.TEN, 256));
     driver.send(
         altered(
-            driver.encrypt(STREAM, reading("a", 1, 1)), reading -> reading.setColumns(1, noise)));
+            driver,
+            driver.encrypt(STREAM, reading("a", 1, 1)),
+            reading -> reading.setColumns(1, noise)));
     driver.publish(STREAM, reading("b", 2, 5));
     driver.publish(STREAM, reading("b", 61, 6));
     driver.end();

@@ -250,8 +250,9 @@ class VertexArithmeticTest {
     ByteString factor = readingOf(good).getColumns(1);
     byte[] damaged = factor.toByteArray();
     damaged[100] ^= 1;
-    driver.send(altered(good, sent -> sent.setColumns(1, factor.substring(0, factor.size() - 1))));
-    driver.send(altered(good, sent -> sent.setColumns(1, ByteString.copyFrom(damaged))));
+    driver.send(
+        altered(driver, good, sent -> sent.setColumns(1, factor.substring(0, factor.size() - 1))));
+    driver.send(altered(driver, good, sent -> sent.setColumns(1, ByteString.copyFrom(damaged))));
     driver.publish(STREAM, with(reading("a", 0, 2), "pulses", 4));
 
     assertThat(driver.setAside()).hasSize(1);

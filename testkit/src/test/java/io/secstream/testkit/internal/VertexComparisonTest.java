@@ -239,7 +239,10 @@ class VertexComparisonTest {
             1);
     ByteString foreign = readingOf(driver.encrypt(STREAM, reading("b", 0, 1))).getColumns(0);
     driver.send(
-        altered(driver.encrypt(STREAM, reading("a", 0, 1)), sent -> sent.setColumns(0, foreign)));
+        altered(
+            driver,
+            driver.encrypt(STREAM, reading("a", 0, 1)),
+            sent -> sent.setColumns(0, foreign)));
 
     assertThat(rowsFor(driver, 2)).containsExactly("2.00,1");
     assertThat(driver.setAside()).hasSize(1);

@@ -13,6 +13,7 @@ import io.secstream.device.internal.Fleet;
 import io.secstream.device.internal.Outgoing;
 import io.secstream.protocol.internal.codec.Envelopes;
 import io.secstream.protocol.internal.format.Format;
+import io.secstream.protocol.internal.keys.ingress.TagKey;
 import io.secstream.protocol.internal.plan.DeviceContract;
 import io.secstream.protocol.internal.plan.Scheme;
 import io.secstream.protocol.internal.result.Result;
@@ -45,7 +46,9 @@ final class SecStreamPipeline implements Pipeline {
    * Each meter's reading at each level, sent again and again under new sequence numbers. SAHE's
    * masks depend on those, so it has no pool.
    */
-  private final List<EncryptedReading> pool;
+  private final List<Pooled> pool;
+
+  private record Pooled(EncryptedReading reading, TagKey key) {}
 
   SecStreamPipeline(
       String name, SumQuery query, MeterLoad load, CompileOptions options, Arena arena) {
@@ -66,18 +69,27 @@ final class SecStreamPipeline implements Pipeline {
       Outgoing fresh = Draft.encrypt(List.of(draft(meter, level, minute))).get(0);
       return record(fresh.partition(), fresh.envelope().toByteArray());
     }
+    Pooled pooled = pool.get(meter * MeterLoad.LEVELS + level);
     EncryptedReading.Builder reading =
-        pool.get(meter * MeterLoad.LEVELS + level).toBuilder()
+        pooled.reading().toBuilder()
             .setSequence(minute)
             .setPaneStartMillis(contract.paneStartMillis(MeterLoad.timeMillis(minute)));
     return record(
-        Envelopes.partitionOf(reading.getDevice(), PARTITIONS), Envelopes.reading(reading));
+        Envelopes.partitionOf(reading.getDevice(), PARTITIONS),
+        pooled.key().tag(Envelopes.reading(reading)));
   }
 
   @Override
   public List<ProducerRecord<byte[], byte[]>> watermark(long epochMillis) {
     return IntStream.range(0, PARTITIONS)
-        .mapToObj(partition -> record(partition, Envelopes.watermark(epochMillis)))
+        .mapToObj(
+            partition ->
+                record(
+                    partition,
+                    deployment
+                        .ingressKey()
+                        .forMarks(contract.topic())
+                        .tag(Envelopes.watermark(epochMillis))))
         .toList();
   }
 
@@ -112,7 +124,7 @@ final class SecStreamPipeline implements Pipeline {
     return SecTopology.builder(name).stream(readings).query("hourly", sql).build();
   }
 
-  private List<EncryptedReading> encryptEveryLevel(MeterLoad load) {
+  private List<Pooled> encryptEveryLevel(MeterLoad load) {
 
     List<Draft> drafts = new ArrayList<>();
     for (int meter = 0; meter < load.meters(); meter++) {
@@ -120,7 +132,10 @@ final class SecStreamPipeline implements Pipeline {
         drafts.add(draft(meter, level, 0));
       }
     }
-    return Draft.encrypt(drafts).stream().map(sent -> readingIn(sent.envelope())).toList();
+    return Draft.encrypt(drafts).stream()
+        .map(sent -> readingIn(sent.envelope()))
+        .map(reading -> new Pooled(reading, deployment.ingressKey().forSenderOf(contract, reading)))
+        .toList();
   }
 
   private Draft draft(int meter, int level, int minute) {

@@ -9,6 +9,7 @@ import io.secstream.device.internal.SharedCiphers;
 import io.secstream.device.internal.StreamEncryptor;
 import io.secstream.protocol.internal.codec.Envelopes;
 import io.secstream.protocol.internal.format.Format;
+import io.secstream.protocol.internal.keys.ingress.TagKey;
 import io.secstream.protocol.internal.keys.secret.DeviceBundle;
 import io.secstream.protocol.internal.plan.DeviceContract;
 import io.secstream.protocol.internal.wire.EncryptedReading;
@@ -40,6 +41,7 @@ final class Senders {
   private final DeviceContract contract;
   private final Rotation groups;
   private final Enrollee[] enrollees = new Enrollee[DEVICES];
+  private final TagKey[] tagKeys = new TagKey[DEVICES];
   private final long[] sequences = new long[DEVICES];
   private final EncryptedReading[][] encrypted = new EncryptedReading[DEVICES][VALUES_PER_DEVICE];
 
@@ -72,6 +74,7 @@ final class Senders {
     List<Draft> drafts = new ArrayList<>();
     for (int device : members) {
       DeviceBundle bundle = bundles.next();
+      tagKeys[device] = bundle.tagKey(contract.stream());
       StreamEncryptor encryptor = new StreamEncryptor(bundle, contract, ciphers);
       for (int choice = 0; choice < VALUES_PER_DEVICE; choice++) {
         Map<String, Object> reading =
@@ -93,7 +96,7 @@ final class Senders {
         contract.topic().name(),
         partitionOf(reading.getDevice()),
         null,
-        Envelopes.reading(reading));
+        tagKeys[device].tag(Envelopes.reading(reading)));
   }
 
   /**

@@ -171,7 +171,7 @@ final class SumStream implements AutoCloseable {
   }
 
   private List<Future<RecordMetadata>> sendWatermark(Producer<byte[], byte[]> producer) {
-    byte[] mark = Envelopes.watermark(watermarkMillis);
+    byte[] mark = deployment.ingressKey().forMarks(topic).tag(Envelopes.watermark(watermarkMillis));
     return IntStream.range(0, topic.partitions())
         .mapToObj(
             partition -> producer.send(new ProducerRecord<>(topic.name(), partition, null, mark)))

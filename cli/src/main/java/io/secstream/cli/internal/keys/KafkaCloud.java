@@ -6,6 +6,7 @@ import io.secstream.keymanager.internal.service.Cloud;
 import io.secstream.protocol.internal.codec.Literals;
 import io.secstream.protocol.internal.keys.client.KeyServiceException.Reason;
 import io.secstream.protocol.internal.keys.evaluate.PublicKeySet;
+import io.secstream.protocol.internal.keys.ingress.IngressKey;
 import io.secstream.protocol.internal.keys.secret.DeviceBundle;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.wire.LogPosition;
@@ -41,7 +42,7 @@ public final class KafkaCloud implements Cloud, AutoCloseable {
   }
 
   @Override
-  public void createTopics(Plan plan) {
+  public void createTopics(Plan plan, IngressKey key) {
     run(
         () -> {
           try {
@@ -52,6 +53,7 @@ public final class KafkaCloud implements Cloud, AutoCloseable {
               throw e;
             }
           }
+          writer.publishIngressKey(plan, key);
         });
   }
 
@@ -82,21 +84,23 @@ public final class KafkaCloud implements Cloud, AutoCloseable {
   }
 
   @Override
-  public void announceTable(Plan plan, StoredEdition edition) {
+  public void announceTable(Plan plan, IngressKey key, StoredEdition edition) {
     markAll(
         plan,
+        key,
         new TableEncryptor(plan.table(edition.getTable().getTable()), List.of())
             .mark(edition.getEdition(), edition.getTable().getFromMillis()));
   }
 
   @Override
-  public void markAll(Plan plan, byte[] mark) {
-    run(() -> writer.markAll(plan, mark));
+  public void markAll(Plan plan, IngressKey key, byte[] mark) {
+    run(() -> writer.markAll(plan, key, mark));
   }
 
   @Override
-  public List<LogPosition> markDevice(Plan plan, ByteString pseudonym, byte[] mark) {
-    return get(() -> writer.markDevice(plan, pseudonym, mark));
+  public List<LogPosition> markDevice(
+      Plan plan, IngressKey key, ByteString pseudonym, byte[] mark) {
+    return get(() -> writer.markDevice(plan, key, pseudonym, mark));
   }
 
   @Override

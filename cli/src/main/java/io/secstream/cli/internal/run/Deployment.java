@@ -7,6 +7,7 @@ import io.secstream.crypto.key.SecretBytes;
 import io.secstream.protocol.internal.codec.Literals;
 import io.secstream.protocol.internal.keys.client.KeyServiceException;
 import io.secstream.protocol.internal.keys.client.Route;
+import io.secstream.protocol.internal.keys.ingress.IngressKey;
 import io.secstream.protocol.internal.keys.secret.DeviceBundle;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.plan.PlanJson;
@@ -28,12 +29,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One app at a site: its keys, its topics and its two topologies. */
 public final class Deployment {
   private final LoadedApp app;
   private final Site site;
   private final AppClock clock;
+  private volatile @Nullable IngressKey ingressKey;
 
   private Deployment(LoadedApp app, Site site, AppClock clock) {
     this.app = app;
@@ -185,6 +188,16 @@ public final class Deployment {
   /** What the key manager says of the app now. */
   public AppReply describe() {
     return describe(site, plan().app());
+  }
+
+  /** What marks are tagged with. It never changes, so the key manager is asked once. */
+  public IngressKey ingressKey() {
+    IngressKey key = ingressKey;
+    if (key == null) {
+      key = IngressKey.fromWire(describe().getIngressKey());
+      ingressKey = key;
+    }
+    return key;
   }
 
   /** Reads the results from their beginning. */

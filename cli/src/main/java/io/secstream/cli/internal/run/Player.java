@@ -6,6 +6,7 @@ import io.secstream.device.internal.Draft;
 import io.secstream.device.internal.KafkaTransport;
 import io.secstream.device.internal.Outgoing;
 import io.secstream.protocol.internal.codec.Envelopes;
+import io.secstream.protocol.internal.keys.ingress.IngressKey;
 import io.secstream.protocol.internal.plan.DeviceContract;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.plan.Source;
@@ -52,6 +53,7 @@ public final class Player {
   }
 
   private final Deployment deployment;
+  private final IngressKey ingressKey;
   private final Rotation rotation;
   private final List<DeviceContract> marked;
   private final PlayedDevices devices;
@@ -67,6 +69,7 @@ public final class Player {
   /** It sends watermarks to the {@code marked} streams alone. */
   public Player(Deployment deployment, Rotation rotation, List<DeviceContract> marked) {
     this.deployment = deployment;
+    this.ingressKey = deployment.ingressKey();
     this.rotation = rotation;
     this.marked = marked;
     this.devices = new PlayedDevices(deployment, rotation);
@@ -108,7 +111,7 @@ public final class Player {
 
   private void markAll(byte[] mark) {
     try (AppWriter writer = new AppWriter(deployment.kafka())) {
-      writer.markAll(deployment.plan(), mark);
+      writer.markAll(deployment.plan(), ingressKey, mark);
     }
   }
 
@@ -165,7 +168,8 @@ public final class Player {
           chunk
               .marksBefore()
               .computeIfAbsent(chunk.drafts().size(), absent -> new ArrayList<>())
-              .addAll(Outgoing.everyPartition(contract.topic(), Envelopes.watermark(pane)));
+              .addAll(
+                  Outgoing.everyPartition(contract.topic(), ingressKey, Envelopes.watermark(pane)));
         }
       }
       chunk.drafts().add(draft.get());

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.secstream.cli.internal.console.RunFailedException;
 import io.secstream.crypto.key.SecretBytes;
-import io.secstream.protocol.internal.keys.secret.TrustedBundle;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.plan.PlanJson;
 import io.secstream.protocol.internal.plan.Topic;
@@ -17,7 +16,6 @@ import io.secstream.runtime.internal.stage.StageException;
 import io.secstream.runtime.internal.trusted.ResultFeed;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
@@ -37,10 +35,7 @@ public final class ResultReader implements AutoCloseable {
   public ResultReader(KafkaAccess kafka, AppReply app) {
     Plan plan = PlanJson.read(app.getDefinition().getPlan());
     topic = new TopicReader(kafka, Topic.results(plan.app()), 0);
-    feed =
-        new ResultFeed(
-            plan,
-            new TrustedBundle(SecretBytes.copyOf(app.getSealingKey().toByteArray()), List.of()));
+    feed = new ResultFeed(plan, SecretBytes.copyOf(app.getSealingKey().toByteArray()));
   }
 
   /**

@@ -85,7 +85,8 @@ final class MeterSums implements AutoCloseable {
     }
     Draft.encrypt(drafts).forEach(transport::send);
     long end = start.plus(Duration.ofHours(1)).toEpochMilli();
-    Outgoing.everyPartition(contract.topic(), Envelopes.watermark(end)).forEach(transport::send);
+    Outgoing.everyPartition(contract.topic(), deployment.ingressKey(), Envelopes.watermark(end))
+        .forEach(transport::send);
     transport.flush();
 
     long deadline = System.nanoTime() + Duration.ofSeconds(150).toNanos();

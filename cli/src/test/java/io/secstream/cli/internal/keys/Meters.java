@@ -122,12 +122,12 @@ final class Meters implements AutoCloseable {
   /** Returns once the results have got there. */
   void advanceTo(int minute) {
     long time = minute(minute).toEpochMilli();
-    writer.markAll(deployment.plan(), Envelopes.watermark(time));
+    writer.markAll(deployment.plan(), deployment.ingressKey(), Envelopes.watermark(time));
     reader.readUntil(() -> reader.watermarkMillis() >= time, this::take);
   }
 
   Tally end() {
-    writer.markAll(deployment.plan(), Envelopes.end());
+    writer.markAll(deployment.plan(), deployment.ingressKey(), Envelopes.end());
     reader.readUntil(reader::hasEnded, this::take);
     return reader.tally();
   }

@@ -55,7 +55,11 @@ final class LiveApp implements AutoCloseable {
   }
 
   void watermark(String time) throws IOException {
-    send(Outgoing.everyPartition(contract.topic(), Envelopes.watermark(at(time).toEpochMilli())));
+    send(
+        Outgoing.everyPartition(
+            contract.topic(),
+            deployment.ingressKey(),
+            Envelopes.watermark(at(time).toEpochMilli())));
   }
 
   void publish(String table, String from, List<List<Object>> rows) {
@@ -70,7 +74,7 @@ final class LiveApp implements AutoCloseable {
   }
 
   Tally end() throws IOException {
-    send(Outgoing.everyPartition(contract.topic(), Envelopes.end()));
+    send(Outgoing.everyPartition(contract.topic(), deployment.ingressKey(), Envelopes.end()));
     reader.readUntil(reader::hasEnded, results::add);
     return reader.tally();
   }

@@ -103,7 +103,9 @@ final class RunningApp implements AutoCloseable {
     }
     List<Outgoing> readings = Draft.encrypt(drafts);
     send(readings);
-    send(Outgoing.everyPartition(contract.topic(), Envelopes.watermark(60_000L * minute)));
+    send(
+        Outgoing.everyPartition(
+            contract.topic(), deployment.ingressKey(), Envelopes.watermark(60_000L * minute)));
     return readings;
   }
 
@@ -127,7 +129,7 @@ final class RunningApp implements AutoCloseable {
    * Ends the stream, requires each sum to have come right and just once, and returns the counts.
    */
   Tally endAndCheck() {
-    send(Outgoing.everyPartition(contract.topic(), Envelopes.end()));
+    send(Outgoing.everyPartition(contract.topic(), deployment.ingressKey(), Envelopes.end()));
     reader.readUntil(reader::hasEnded, this::take);
     assertThat(results).containsExactlyInAnyOrderElementsOf(expected.values());
     assertThat(reader.tally().getReadings()).isEqualTo((long) minute * METERS);

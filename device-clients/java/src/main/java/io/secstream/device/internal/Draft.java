@@ -3,6 +3,7 @@ package io.secstream.device.internal;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnsafeByteOperations;
 import io.secstream.protocol.internal.codec.Envelopes;
+import io.secstream.protocol.internal.keys.ingress.TagKey;
 import io.secstream.protocol.internal.wire.EncryptedReading;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -16,10 +17,12 @@ public final class Draft {
 
   private final String topic;
   private final int partition;
+  private final TagKey tagKey;
   private final EncryptedReading.Builder reading;
   private final List<Blank> blanks = new ArrayList<>(1);
 
-  Draft(String topic, int partition, EncryptedReading.Builder reading) {
+  Draft(String topic, int partition, TagKey tagKey, EncryptedReading.Builder reading) {
+    this.tagKey = tagKey;
     this.topic = topic;
     this.partition = partition;
     this.reading = reading;
@@ -60,6 +63,6 @@ public final class Draft {
 
   private Outgoing toOutgoing() {
     return new Outgoing(
-        topic, partition, UnsafeByteOperations.unsafeWrap(Envelopes.reading(reading)));
+        topic, partition, UnsafeByteOperations.unsafeWrap(tagKey.tag(Envelopes.reading(reading))));
   }
 }

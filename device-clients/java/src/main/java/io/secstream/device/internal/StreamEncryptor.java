@@ -11,6 +11,7 @@ import io.secstream.protocol.internal.codec.Envelopes;
 import io.secstream.protocol.internal.codec.PackedForms;
 import io.secstream.protocol.internal.codec.ProductForms;
 import io.secstream.protocol.internal.format.FormatException;
+import io.secstream.protocol.internal.keys.ingress.TagKey;
 import io.secstream.protocol.internal.keys.secret.BootCipher;
 import io.secstream.protocol.internal.keys.secret.DeviceBundle;
 import io.secstream.protocol.internal.keys.secret.HeldKeys;
@@ -46,6 +47,7 @@ public final class StreamEncryptor {
 
   private final String name;
   private final ByteString pseudonym;
+  private final TagKey tagKey;
   private final long bundleKeySet;
   private final long keySet;
   private final DeviceContract contract;
@@ -59,6 +61,7 @@ public final class StreamEncryptor {
   public StreamEncryptor(DeviceBundle bundle, DeviceContract contract, SharedCiphers ciphers) {
     this.name = bundle.name();
     this.pseudonym = bundle.pseudonym();
+    this.tagKey = bundle.tagKey(contract.stream());
     this.bundleKeySet = bundle.keys().id();
     this.keySet = contract.plaintext() ? Envelopes.NO_KEY_SET : bundle.keys().id();
     this.contract = contract;
@@ -109,6 +112,7 @@ public final class StreamEncryptor {
         new Draft(
             contract.topic().name(),
             Envelopes.partitionOf(pseudonym, contract.topic().partitions()),
+            tagKey,
             EncryptedReading.newBuilder()
                 .setContract(contractId)
                 .setKeySet(keySet)

@@ -8,6 +8,7 @@ import io.secstream.crypto.key.SaheEncryptor;
 import io.secstream.crypto.key.SecretBytes;
 import io.secstream.crypto.key.SenderKey;
 import io.secstream.protocol.internal.format.Format;
+import io.secstream.protocol.internal.keys.ingress.TagKey;
 import io.secstream.protocol.internal.keys.secret.DeviceBundle;
 import io.secstream.protocol.internal.keys.secret.HeldKeys;
 import io.secstream.protocol.internal.plan.Column;
@@ -75,7 +76,12 @@ class SaheColumnTest {
   private static List<EncryptedReading> boot() {
     HeldKeys keys = new HeldKeys(KEY_SET, "group", 1, Map.of(FAMILY, SECRET));
     DeviceBundle bundle =
-        new DeviceBundle("", ByteString.copyFrom(PSEUDONYM), List.of(CONTRACT), keys);
+        new DeviceBundle(
+            "",
+            ByteString.copyFrom(PSEUDONYM),
+            List.of(CONTRACT),
+            keys,
+            Map.of(CONTRACT.stream(), TagKey.fromWire(ByteString.copyFrom(new byte[32]))));
     StreamEncryptor device = new StreamEncryptor(bundle, CONTRACT, new SharedCiphers());
     return Draft.encrypt(
             Stream.generate(() -> device.draft(List.of(new Value.Time(0)))).limit(3).toList())

@@ -139,7 +139,11 @@ class StreamEncryptorTest {
       rest.remove(family);
       DeviceBundle lacking =
           new DeviceBundle(
-              "home-7", BUNDLE.pseudonym(), BUNDLE.contracts(), new HeldKeys(1, "north", 1, rest));
+              "home-7",
+              BUNDLE.pseudonym(),
+              BUNDLE.contracts(),
+              new HeldKeys(1, "north", 1, rest),
+              BUNDLE.tagKeys());
 
       assertThatThrownBy(() -> new StreamEncryptor(lacking, CONTRACT, new SharedCiphers()))
           .hasMessageContaining("has no " + family);
@@ -187,7 +191,8 @@ class StreamEncryptorTest {
                   name,
                   ByteString.copyFromUtf8(name.repeat(16)),
                   BUNDLE.contracts(),
-                  BUNDLE.keys());
+                  BUNDLE.keys(),
+                  BUNDLE.tagKeys());
             });
 
     assertThatThrownBy(() -> fleet.draft(CONTRACT, CONTRACT.inFieldOrder(Map.of("meter", "c"))))

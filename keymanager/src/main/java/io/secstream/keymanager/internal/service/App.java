@@ -4,6 +4,7 @@ import com.google.protobuf.ByteString;
 import io.secstream.crypto.key.SecretBytes;
 import io.secstream.keymanager.internal.AppKeys;
 import io.secstream.keymanager.internal.KeySet;
+import io.secstream.protocol.internal.keys.ingress.IngressKey;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.plan.PlanJson;
 import io.secstream.protocol.internal.wire.StoredApplication;
@@ -42,6 +43,10 @@ final class App {
 
   Plan plan() {
     return keys.plan();
+  }
+
+  IngressKey ingressKey() {
+    return keys.ingressKey();
   }
 
   AppKeys keys() {

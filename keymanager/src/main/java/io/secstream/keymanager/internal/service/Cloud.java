@@ -3,6 +3,7 @@ package io.secstream.keymanager.internal.service;
 import com.google.protobuf.ByteString;
 import io.secstream.protocol.internal.keys.client.KeyServiceException;
 import io.secstream.protocol.internal.keys.evaluate.PublicKeySet;
+import io.secstream.protocol.internal.keys.ingress.IngressKey;
 import io.secstream.protocol.internal.keys.secret.DeviceBundle;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.wire.LogPosition;
@@ -25,7 +26,8 @@ public interface Cloud {
   /** Those of the plan's topics that exist. */
   List<String> existingTopics(Plan plan);
 
-  void createTopics(Plan plan);
+  /** Makes the topics, and publishes the key with which the cloud checks their records. */
+  void createTopics(Plan plan, IngressKey key);
 
   void publishKeys(Plan plan, PublicKeySet keys);
 
@@ -36,13 +38,13 @@ public interface Cloud {
   void publishTable(Plan plan, StoredEdition edition, List<DeviceBundle> senders);
 
   /** Has the readings that follow joined with the edition. */
-  void announceTable(Plan plan, StoredEdition edition);
+  void announceTable(Plan plan, IngressKey key, StoredEdition edition);
 
   /** Writes a mark to every partition of the devices' streams. */
-  void markAll(Plan plan, byte[] mark);
+  void markAll(Plan plan, IngressKey key, byte[] mark);
 
   /** Writes a mark to one device's partition of each stream. */
-  List<LogPosition> markDevice(Plan plan, ByteString pseudonym, byte[] mark);
+  List<LogPosition> markDevice(Plan plan, IngressKey key, ByteString pseudonym, byte[] mark);
 
   /** Lets the broker's clock move the watermarks from now on. */
   void startClock(Plan plan);

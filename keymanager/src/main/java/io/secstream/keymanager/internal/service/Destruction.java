@@ -162,7 +162,7 @@ final class Destruction {
 
   private void mark(App app, StoredEpoch epoch, BiFunction<Long, Long, byte[]> mark) {
     long successor = store.call(() -> registry.requireActive(app, epoch.getGroup())).getKeySet();
-    cloud.markAll(app.plan(), mark.apply(epoch.getKeySet(), successor));
+    cloud.markAll(app.plan(), app.ingressKey(), mark.apply(epoch.getKeySet(), successor));
   }
 
   private void finish(App app, StoredEpoch epoch) {

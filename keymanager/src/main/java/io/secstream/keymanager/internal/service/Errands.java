@@ -87,7 +87,8 @@ final class Errands {
 
   private void cut(App app, String name) {
     ByteString pseudonym = app.keys().pseudonym(name);
-    List<LogPosition> cuts = cloud.markDevice(app.plan(), pseudonym, Envelopes.cut(pseudonym));
+    List<LogPosition> cuts =
+        cloud.markDevice(app.plan(), app.ingressKey(), pseudonym, Envelopes.cut(pseudonym));
     store.run(
         () -> {
           holders.put(device(app, name).toBuilder().clearCuts().addAllCuts(cuts));
@@ -99,7 +100,11 @@ final class Errands {
     StoredDevice device = store.call(() -> device(app, name));
     if (!device.hasRevokedMillis()) {
       ByteString pseudonym = app.keys().pseudonym(name);
-      cloud.markDevice(app.plan(), pseudonym, Envelopes.readmit(pseudonym, device.getBarredList()));
+      cloud.markDevice(
+          app.plan(),
+          app.ingressKey(),
+          pseudonym,
+          Envelopes.readmit(pseudonym, device.getBarredList()));
     }
   }
 

@@ -58,6 +58,7 @@ final class Registrations {
               AppReply.newBuilder()
                   .setDefinition(stored.getDefinition())
                   .setLive(stored.getLive())
+                  .setIngressKey(app.ingressKey().toWire())
                   .setSealingKey(stored.getSealingKey());
           registry
               .epochs(app, epoch -> epoch.getPhase() == StoredEpoch.Phase.ACTIVE)

@@ -135,7 +135,7 @@ final class Rotations {
 
   private void createTopics(App app) {
     if (!store.call(() -> registry.stored(app).getHasTopics())) {
-      cloud.createTopics(app.plan());
+      cloud.createTopics(app.plan(), app.ingressKey());
       store.run(() -> store.put(registry.stored(app).toBuilder().setHasTopics(true)));
     }
   }
@@ -204,7 +204,7 @@ final class Rotations {
 
   private void retire(App app, StoredEpoch epoch) {
     long successor = store.call(() -> registry.requireActive(app, epoch.getGroup())).getKeySet();
-    cloud.markAll(app.plan(), Envelopes.retire(epoch.getKeySet(), successor));
+    cloud.markAll(app.plan(), app.ingressKey(), Envelopes.retire(epoch.getKeySet(), successor));
     store.run(
         () -> {
           store.put(epoch.toBuilder().setPhase(Phase.RETIRED));

@@ -75,7 +75,7 @@ final class Tables {
         store.run(() -> store.put(edition.toBuilder().setStep(Step.ENCRYPTED)));
       }
       if (edition.getStep() == Step.STORED || edition.getStep() == Step.ENCRYPTED) {
-        cloud.announceTable(app.plan(), edition);
+        cloud.announceTable(app.plan(), app.ingressKey(), edition);
         store.run(
             () -> {
               store.put(edition.toBuilder().setStep(Step.ANNOUNCED));

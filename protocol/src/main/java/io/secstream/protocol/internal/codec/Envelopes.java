@@ -3,6 +3,8 @@ package io.secstream.protocol.internal.codec;
 import com.google.protobuf.ByteString;
 import io.secstream.protocol.internal.format.Format;
 import io.secstream.protocol.internal.plan.Column;
+import io.secstream.protocol.internal.plan.DeviceContract;
+import io.secstream.protocol.internal.plan.Scheme;
 import io.secstream.protocol.internal.wire.EncryptedReading;
 import io.secstream.protocol.internal.wire.Envelope;
 import io.secstream.protocol.internal.wire.Mark;
@@ -13,7 +15,7 @@ import io.secstream.protocol.internal.wire.Succession;
 import io.secstream.protocol.internal.wire.TableEdition;
 import java.util.Collection;
 
-/** The records of a stream's topic. */
+/** The records of a stream's topic, still without the tag that their writer's key adds. */
 public final class Envelopes {
   public static final int PSEUDONYM_BYTES = 16;
   public static final int BOOT_BYTES = 16;
@@ -21,7 +23,29 @@ public final class Envelopes {
   /** What envelopes name as their key set when encryption is off. */
   public static final long NO_KEY_SET = 0;
 
+  /** The most that a reading's record may take. It fits Kafka's default limits. */
+  public static final int MAX_READING_BYTES = 1_000_000;
+
+  /** Bounds all of a record but its columns: header, identity and tag. */
+  private static final int FRAME_BYTES = 128;
+
+  private static final int COLUMN_HEADER_BYTES = 6;
+
   private Envelopes() {}
+
+  /** A size that no record under the contract exceeds. */
+  public static long largestReadingBytes(DeviceContract contract) {
+    long bytes = FRAME_BYTES;
+    for (Column column : contract.columns()) {
+      Scheme scheme = contract.schemeInForce(column);
+      bytes += COLUMN_HEADER_BYTES;
+      bytes +=
+          column instanceof Column.Packed packed
+              ? PackedForms.widthBytes(packed, scheme)
+              : SingleForms.maxBytes((Column.Single) column, scheme);
+    }
+    return bytes;
+  }
 
   public static byte[] reading(EncryptedReading.Builder reading) {
     return envelope().setReading(reading).build().toByteArray();
@@ -88,7 +112,15 @@ public final class Envelopes {
 
   /** The one partition that a device writes to. */
   public static int partitionOf(ByteString pseudonym, int partitions) {
-    return Integer.remainderUnsigned(pseudonym.asReadOnlyByteBuffer().getInt(), partitions);
+    return partitionOf(pseudonym.toByteArray(), 0, partitions);
+  }
+
+  public static int partitionOf(byte[] buffer, int pseudonymStart, int partitions) {
+    int leading = 0;
+    for (int i = 0; i < Integer.BYTES; i++) {
+      leading = leading << Byte.SIZE | Byte.toUnsignedInt(buffer[pseudonymStart + i]);
+    }
+    return Integer.remainderUnsigned(leading, partitions);
   }
 
   /**

@@ -1,6 +1,7 @@
 package io.secstream.runtime.internal.cloud;
 
 import io.secstream.protocol.internal.keys.evaluate.PublicKeySet;
+import io.secstream.protocol.internal.keys.ingress.IngressKey;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.plan.Stage;
 import io.secstream.runtime.internal.stage.Outbox;
@@ -15,13 +16,14 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A stage in the cloud. It is made of the cloud's copy of the plan, public keys and encrypted
- * tables, and nothing else.
+ * A stage in the cloud. It is made of the cloud's copy of the plan, public keys, the ingress key
+ * and encrypted tables, and nothing else.
  */
 public record CloudStage(
     Plan plan,
     Stage stage,
     PublicKeySource keys,
+    Supplier<IngressKey> ingressKey,
     TableSource tables,
     Supplier<TableStore> store,
     ClassLoader classes)
@@ -33,7 +35,13 @@ public record CloudStage(
     PublicKeySource source =
         plan.plaintext() ? () -> List.of(PublicKeySet.unencrypted(plan)) : keys;
     return new IngestTask(
-        plan, stage, partition, source, new CloudTables(plan, tables, store.get()), classes);
+        plan,
+        stage,
+        partition,
+        source,
+        ingressKey.get(),
+        new CloudTables(plan, tables, store.get()),
+        classes);
   }
 
   @Override

@@ -9,6 +9,7 @@ import io.secstream.protocol.internal.codec.Envelopes;
 import io.secstream.protocol.internal.codec.PackedForms;
 import io.secstream.protocol.internal.format.Format;
 import io.secstream.protocol.internal.format.FormatException;
+import io.secstream.protocol.internal.keys.ingress.SenderId;
 import io.secstream.protocol.internal.plan.Scheme;
 import io.secstream.protocol.internal.wire.EncryptedReading;
 import io.secstream.protocol.internal.wire.Envelope;
@@ -165,6 +166,15 @@ final class EnvelopeView implements ReadingColumns {
 
   ByteString boot() {
     return ByteString.copyFrom(buffer, bootStart, Envelopes.BOOT_BYTES);
+  }
+
+  void startSender(SenderId sender) {
+    sender.start(keySet, buffer, deviceStart);
+  }
+
+  /** The one partition that its device writes to. */
+  int partition(int partitions) {
+    return Envelopes.partitionOf(buffer, deviceStart, partitions);
   }
 
   ByteKey.Builder addDevice(ByteKey.Builder key) {

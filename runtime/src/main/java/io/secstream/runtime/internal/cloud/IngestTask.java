@@ -6,6 +6,7 @@ import io.secstream.protocol.internal.codec.Contracts;
 import io.secstream.protocol.internal.codec.Envelopes;
 import io.secstream.protocol.internal.format.FormatException;
 import io.secstream.protocol.internal.keys.evaluate.PublicKeySet;
+import io.secstream.protocol.internal.keys.ingress.IngressKey;
 import io.secstream.protocol.internal.plan.DeviceContract;
 import io.secstream.protocol.internal.plan.Operator;
 import io.secstream.protocol.internal.plan.Plan;
@@ -51,6 +52,7 @@ final class IngestTask implements StageTask {
   private final long contractId;
   private final long paneMillis;
   private final EnvelopeView envelope;
+  private final Gate gate;
   private final ReadingCheck check;
   private final KeyRing keyRing;
   private final RepeatFilter repeats = new RepeatFilter();
@@ -79,6 +81,7 @@ final class IngestTask implements StageTask {
       Stage stage,
       int partition,
       PublicKeySource keys,
+      IngressKey ingressKey,
       CloudTables tables,
       ClassLoader classes) {
     this.plan = plan;
@@ -89,6 +92,7 @@ final class IngestTask implements StageTask {
     contractId = Contracts.id(contract);
     paneMillis = contract.pane().toMillis();
     envelope = new EnvelopeView(contract.columns().size());
+    gate = new Gate(contract, ingressKey);
     check = new ReadingCheck(contract);
     keyRing = new KeyRing(contract, keys);
     uplink = new Uplink(plan, stage, partition);
@@ -96,7 +100,7 @@ final class IngestTask implements StageTask {
     side = new SideOutput(plan.sideTopic(), stage.input(), partition);
     operators =
         stage.operators().stream()
-            .map(step -> start(step, stage, classes))
+            .map(step -> start(step, stage, ingressKey, classes))
             .toArray(CloudOperator[]::new);
     deadlines = new long[operators.length];
   }
@@ -195,6 +199,12 @@ final class IngestTask implements StageTask {
    * Reads the record. Returns its key set's adders if it is a usable reading, and otherwise null.
    */
   private @Nullable KeySetAdders admit(Batch.Cursor record) {
+    if (record.length() > Envelopes.MAX_READING_BYTES && !gate.isTaggedAsMark(record)) {
+      return setAside(
+          record,
+          SetAside.Reason.OVERSIZED,
+          "it has " + record.length() + " bytes, and the limit is " + Envelopes.MAX_READING_BYTES);
+    }
     Mark mark;
     try {
       envelope.read(record.buffer(), record.start(), record.length());
@@ -203,8 +213,26 @@ final class IngestTask implements StageTask {
       return setAside(record, SetAside.Reason.UNDECODABLE, e.getMessage());
     }
     if (mark != null) {
+      if (!gate.isTaggedAsMark(record)) {
+        return setAside(
+            record, SetAside.Reason.FORGED_MARK, "its writer may not write marks to this stream");
+      }
       follow(mark, record);
       return null;
+    }
+    if (envelope.contract() != contractId) {
+      return setAside(record, SetAside.Reason.UNKNOWN_CONTRACT, "the device has another contract");
+    }
+    if (!gate.isFromItsSender(envelope, record)) {
+      return setAside(
+          record,
+          SetAside.Reason.FORGED_READING,
+          "its tag is not of the device, key set and stream that it claims");
+    }
+    int home = envelope.partition(source.contract().topic().partitions());
+    if (home != partition) {
+      return setAside(
+          record, SetAside.Reason.WRONG_PARTITION, "its device writes to partition " + home);
     }
     if (revocations.bars(envelope)) {
       return setAside(record, SetAside.Reason.REVOKED, "the device has been revoked");
@@ -214,9 +242,6 @@ final class IngestTask implements StageTask {
           record,
           SetAside.Reason.CLOSED_KEY_SET,
           PublicKeySet.label(envelope.keySet()) + " has been closed");
-    }
-    if (envelope.contract() != contractId) {
-      return setAside(record, SetAside.Reason.UNKNOWN_CONTRACT, "the device has another contract");
     }
     KeySetAdders adders = keyRing.find(envelope.keySet());
     if (adders == null) {
@@ -240,8 +265,17 @@ final class IngestTask implements StageTask {
       deadlines[i] = operators[i].deadlineMillis(pane);
       expiry = Math.max(expiry, deadlines[i]);
     }
-    if (!repeats.isFirst(envelope, expiry)) {
+    RepeatFilter.Verdict verdict = repeats.admit(envelope, expiry);
+    if (verdict == RepeatFilter.Verdict.REPEAT) {
       duplicates++;
+      return;
+    } else if (verdict == RepeatFilter.Verdict.TOO_MANY_GAPS) {
+      setAside(
+          record,
+          SetAside.Reason.TOO_MANY_GAPS,
+          "its boot has skipped sequence numbers "
+              + RepeatFilter.MAX_GAPS
+              + " times; restart the device");
       return;
     }
     readings++;
@@ -326,6 +360,7 @@ final class IngestTask implements StageTask {
       // The rows that were emitted before the mark go first.
       operator.endBatch();
     }
+    gate.forgetKeySet(succession.getKeySet());
     uplink.sendKeyMark(mark);
   }
 
@@ -397,7 +432,8 @@ final class IngestTask implements StageTask {
         .build();
   }
 
-  private CloudOperator start(Operator operator, Stage stage, ClassLoader classes) {
+  private CloudOperator start(
+      Operator operator, Stage stage, IngressKey ingressKey, ClassLoader classes) {
     if (operator instanceof Operator.PartialSums sums) {
       return new PartialSumsOperator(
           sums,
@@ -414,7 +450,7 @@ final class IngestTask implements StageTask {
     } else if (operator instanceof Operator.RunVertex vertex) {
       return new CloudVertexOperator(vertex, plan, stage, classes, keyRing, closures, uplink);
     } else if (operator instanceof Operator.Relay relay) {
-      return new RelayOperator(relay, plan, partition);
+      return new RelayOperator(relay, plan, partition, ingressKey);
     }
     throw new StageException("'" + operator.name() + "' needs keys and cannot run in the cloud");
   }

@@ -5,9 +5,11 @@ import io.secstream.protocol.internal.plan.DeviceContract;
 import io.secstream.runtime.internal.stage.StageException;
 import io.secstream.runtime.internal.sums.KeySetAdders;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One partition's adders, by key set. */
@@ -16,6 +18,10 @@ final class KeyRing {
   private final PublicKeySource source;
   private final Map<Long, PublicKeySet> published = new HashMap<>();
   private final Map<Long, KeySetAdders> inUse = new HashMap<>();
+
+  /** Those that a fetch did not find. Only real key sets get this far, so they are few. */
+  private final Set<Long> withdrawn = new HashSet<>();
+
   private @Nullable KeySetAdders last;
   private boolean fetched;
 
@@ -26,7 +32,8 @@ final class KeyRing {
 
   /**
    * Allows one more fetch. Keys are published before any reading under them, so one fetch after a
-   * batch was read is enough for all of it, however many of its records name unknown keys.
+   * batch was read is enough for all of it, however many of its records name unknown keys, and a
+   * key set that it does not find causes no other.
    */
   void startBatch() {
     fetched = false;
@@ -65,10 +72,15 @@ final class KeyRing {
   }
 
   private @Nullable KeySetAdders setUp(long keySet) {
-    if (!published.containsKey(keySet) && !fetched) {
-      fetched = true;
-      published.clear();
-      source.fetch().forEach(keys -> published.put(keys.id(), keys));
+    if (!published.containsKey(keySet) && !withdrawn.contains(keySet)) {
+      if (!fetched) {
+        fetched = true;
+        published.clear();
+        source.fetch().forEach(keys -> published.put(keys.id(), keys));
+      }
+      if (!published.containsKey(keySet)) {
+        withdrawn.add(keySet);
+      }
     }
     Optional<KeySetAdders> adders =
         Optional.ofNullable(published.get(keySet)).flatMap(keys -> KeySetAdders.of(contract, keys));

@@ -2,6 +2,8 @@ package io.secstream.runtime.internal.cloud;
 
 import io.secstream.protocol.internal.codec.Envelopes;
 import io.secstream.protocol.internal.codec.Literals;
+import io.secstream.protocol.internal.keys.ingress.IngressKey;
+import io.secstream.protocol.internal.keys.ingress.TagKey;
 import io.secstream.protocol.internal.plan.Column;
 import io.secstream.protocol.internal.plan.Operator;
 import io.secstream.protocol.internal.plan.Plan;
@@ -28,6 +30,7 @@ final class RelayOperator implements CloudOperator {
 
   private final Operator.Relay operator;
   private final Topic target;
+  private final TagKey marks;
   private final int partition;
   private final List<ValueCodec> codecs;
   private final WindowFinder steps;
@@ -35,10 +38,11 @@ final class RelayOperator implements CloudOperator {
   private long completeMillis = Watermarks.NONE;
   private long relayedMillis = Watermarks.NONE;
 
-  RelayOperator(Operator.Relay operator, Plan plan, int partition) {
+  RelayOperator(Operator.Relay operator, Plan plan, int partition, IngressKey ingressKey) {
     List<Column> columns = plan.contract(operator.stream()).columns();
     this.operator = operator;
     this.target = plan.contract(operator.target()).topic();
+    this.marks = ingressKey.forMarks(target);
     this.partition = partition;
     this.codecs =
         operator.columns().stream()
@@ -89,7 +93,7 @@ final class RelayOperator implements CloudOperator {
   @Override
   public void send(Outbox outbox) {
     for (Relayed.Builder record : waiting) {
-      byte[] mark = Envelopes.relayed(record);
+      byte[] mark = marks.tag(Envelopes.relayed(record));
       IntStream.range(0, target.partitions()).forEach(each -> outbox.send(target, each, mark));
     }
     waiting.clear();

@@ -14,6 +14,15 @@ import java.util.Queue;
 
 /** Lets each reading through once. A boot is forgotten when a repeat from it could only be late. */
 final class RepeatFilter {
+  /** Keeps a boot's entry far smaller than the largest record of a state topic. */
+  static final int MAX_GAPS = 50_000;
+
+  enum Verdict {
+    FIRST,
+    REPEAT,
+    TOO_MANY_GAPS
+  }
+
   private static final class Boot extends Changes.Item {
     final ByteString device;
     final ByteString id;
@@ -40,19 +49,23 @@ final class RepeatFilter {
   private final ByteKey.Builder keys = new ByteKey.Builder();
 
   /**
-   * Whether the reading is new. From the watermark {@code expiryMillis} on, no operator takes it.
+   * Notes the reading if it is new. From the watermark {@code expiryMillis} on, no operator takes
+   * it.
    */
-  boolean isFirst(EnvelopeView reading, long expiryMillis) {
+  Verdict admit(EnvelopeView reading, long expiryMillis) {
     Boot boot = boots.get(reading.addBoot(reading.addDevice(keys.clear())).probe());
     if (boot == null) {
       boot = register(new Boot(reading.device(), reading.boot(), new SequenceSet(), expiryMillis));
     }
+    if (boot.seen.wouldExceed(MAX_GAPS, reading.sequence())) {
+      return Verdict.TOO_MANY_GAPS;
+    }
     if (!boot.seen.add(reading.sequence())) {
-      return false;
+      return Verdict.REPEAT;
     }
     boot.expiryMillis = Math.max(boot.expiryMillis, expiryMillis);
     changes.touch(boot);
-    return true;
+    return Verdict.FIRST;
   }
 
   void drain(long watermark, StateWriter state) {

@@ -39,6 +39,15 @@ final class SequenceSet {
     return true;
   }
 
+  /** Whether adding the number would leave more than so many gaps. */
+  boolean wouldExceed(int maxGaps, long number) {
+    if (earlier == null || earlier.size() < maxGaps || (number >= start - 1 && number <= end)) {
+      return false;
+    }
+    Map.Entry<Long, Long> near = earlier.floorEntry(number + 1);
+    return near == null || near.getValue() < number;
+  }
+
   /** Each run's first number and the one after its last, in rising order. */
   List<Long> toRanges() {
     List<Long> ranges = new ArrayList<>();

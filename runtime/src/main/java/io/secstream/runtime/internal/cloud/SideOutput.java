@@ -1,6 +1,7 @@
 package io.secstream.runtime.internal.cloud;
 
-import com.google.protobuf.UnsafeByteOperations;
+import com.google.protobuf.ByteString;
+import io.secstream.protocol.internal.codec.Envelopes;
 import io.secstream.protocol.internal.format.Format;
 import io.secstream.protocol.internal.plan.Topic;
 import io.secstream.protocol.internal.wire.SetAside;
@@ -23,6 +24,8 @@ final class SideOutput {
   }
 
   void keep(Batch.Cursor record, SetAside.Reason reason, String detail, List<String> missed) {
+    // Compressed, a record of any size gets past the broker, and the side topic must take it.
+    int keptBytes = Math.min(record.length(), Envelopes.MAX_READING_BYTES);
     waiting.add(
         SetAside.newBuilder()
             .setVersion(Format.SET_ASIDE.version())
@@ -32,7 +35,7 @@ final class SideOutput {
             .setPartition(partition)
             .setOffset(record.offset())
             .addAllMissed(missed)
-            .setRecord(UnsafeByteOperations.unsafeWrap(record.copy()))
+            .setRecord(ByteString.copyFrom(record.buffer(), record.start(), keptBytes))
             .build());
   }
 

@@ -1,11 +1,15 @@
 package io.secstream.runtime.internal.kafka;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.secstream.protocol.internal.keys.evaluate.PublicKeySet;
+import io.secstream.protocol.internal.keys.ingress.IngressKey;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.plan.Source;
 import io.secstream.protocol.internal.plan.Stage;
 import io.secstream.protocol.internal.plan.Tier;
 import io.secstream.protocol.internal.plan.Topic;
+import io.secstream.runtime.internal.state.ByteKey;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,6 +26,9 @@ import org.apache.kafka.common.errors.InterruptException;
 
 /** An app's topics, and the public keys that the cloud reads from one of them. */
 public record AppTopics(KafkaAccess kafka, Plan plan) {
+  /** The key of the ingress key's record in the keys topic. A key set's has eight bytes. */
+  static final ByteKey INGRESS = ByteKey.of("ingress".getBytes(UTF_8));
+
   /** Creates them all. It fails if one exists, since a partition count must never change. */
   public void create() {
     Map<String, NewTopic> topics = new LinkedHashMap<>();
@@ -65,9 +72,19 @@ public record AppTopics(KafkaAccess kafka, Plan plan) {
 
   public List<PublicKeySet> publicKeys() {
     return TopicReader.latestValues(kafka, plan.keysTopic(), 0).entrySet().stream()
-        .filter(record -> !record.getKey().equals(Ticker.START))
+        .filter(record -> !record.getKey().equals(Ticker.START) && !record.getKey().equals(INGRESS))
         .flatMap(record -> PublicKeySet.parseBundle(record.getValue()).stream())
         .toList();
+  }
+
+  public IngressKey ingressKey() {
+    byte[] bundle = TopicReader.latestValues(kafka, plan.keysTopic(), 0).get(INGRESS);
+    if (bundle == null) {
+      throw new KafkaException(
+          plan.keysTopic().name()
+              + " has no ingress key, so no record can be checked; submit the app again");
+    }
+    return IngressKey.parseBundle(bundle);
   }
 
   /** The names of the topics that Kafka has for an app of this name. */

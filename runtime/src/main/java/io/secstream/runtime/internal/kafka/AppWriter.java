@@ -3,6 +3,7 @@ package io.secstream.runtime.internal.kafka;
 import com.google.protobuf.ByteString;
 import io.secstream.protocol.internal.codec.Envelopes;
 import io.secstream.protocol.internal.keys.evaluate.PublicKeySet;
+import io.secstream.protocol.internal.keys.ingress.IngressKey;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.plan.Topic;
 import io.secstream.protocol.internal.wire.LogPosition;
@@ -40,6 +41,13 @@ public final class AppWriter implements AutoCloseable {
         "take " + PublicKeySet.label(keys.id()));
   }
 
+  /** Must return before anything is written to the app's streams. */
+  public void publishIngressKey(Plan plan, IngressKey key) {
+    write(
+        Stream.of(record(plan.keysTopic(), 0, AppTopics.INGRESS.toBytes(), key.toBundle())),
+        "take the ingress key");
+  }
+
   public void publishChunks(Plan plan, List<TableChunk> chunks) {
     write(
         chunks.stream()
@@ -73,18 +81,21 @@ public final class AppWriter implements AutoCloseable {
   }
 
   /** Writes a mark to every partition of the devices' streams. */
-  public void markAll(Plan plan, byte[] mark) {
+  public void markAll(Plan plan, IngressKey key, byte[] mark) {
     write(
         streamsOf(plan)
             .flatMap(
                 topic ->
                     IntStream.range(0, topic.partitions())
-                        .mapToObj(partition -> record(topic, partition, null, mark))),
+                        .mapToObj(
+                            partition ->
+                                record(topic, partition, null, key.forMarks(topic).tag(mark)))),
         "take a mark");
   }
 
   /** Writes a mark to one device's partition of each stream. */
-  public List<LogPosition> markDevice(Plan plan, ByteString pseudonym, byte[] mark) {
+  public List<LogPosition> markDevice(
+      Plan plan, IngressKey key, ByteString pseudonym, byte[] mark) {
     return write(
             streamsOf(plan)
                 .map(
@@ -93,7 +104,7 @@ public final class AppWriter implements AutoCloseable {
                             topic,
                             Envelopes.partitionOf(pseudonym, topic.partitions()),
                             null,
-                            mark)),
+                            key.forMarks(topic).tag(mark))),
             "take a mark")
         .stream()
         .map(

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.InvalidProtocolBufferException;
 import io.secstream.protocol.internal.format.Format;
+import io.secstream.protocol.internal.keys.ingress.TagKey;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.plan.Stage;
 import io.secstream.protocol.internal.plan.Tier;
@@ -84,6 +85,7 @@ public final class KeySetUses {
   private void scanInput(Stage stage, StageOffsets offsets) {
     List<Long> from = offsets.committed(stage);
     List<Long> ends = offsets.ends(stage.input());
+    TagKey marks = new AppTopics(kafka, plan).ingressKey().forMarks(stage.input());
     for (int partition = 0; partition < ends.size(); partition++) {
       AtomicBoolean closed = new AtomicBoolean();
       read(
@@ -95,7 +97,7 @@ public final class KeySetUses {
             if (value != null
                 && names(value)
                 && (stage.tier() == Tier.CLOUD
-                    ? isNeededInStream(value, closed)
+                    ? isNeededInStream(value, marks, closed)
                     : !isProgress(value))) {
               found.add(
                   "records in %s that stage %s has not processed; the app must run until it has"
@@ -106,11 +108,14 @@ public final class KeySetUses {
   }
 
   /** The readings that follow the mark that closes a key set are set aside unread. */
-  private boolean isNeededInStream(byte[] record, AtomicBoolean closed) {
+  private boolean isNeededInStream(byte[] record, TagKey marks, AtomicBoolean closed) {
     Envelope envelope;
     try {
       envelope = Envelope.parseFrom(record);
     } catch (InvalidProtocolBufferException e) {
+      return false;
+    }
+    if (envelope.hasMark() && !marks.verifies(record)) {
       return false;
     }
     Mark mark = envelope.getMark();

@@ -3,10 +3,12 @@ package io.secstream.runtime.internal.kafka;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.secstream.protocol.internal.codec.Envelopes;
+import io.secstream.protocol.internal.keys.ingress.IngressKey;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.runtime.internal.state.ByteKey;
 import java.time.Duration;
 import org.apache.kafka.common.errors.InterruptException;
+import org.jspecify.annotations.Nullable;
 
 /** Sends an app's streams a tick each second, from when its keys topic says that it is live. */
 public final class Ticker implements AutoCloseable {
@@ -18,10 +20,13 @@ public final class Ticker implements AutoCloseable {
   private final Plan plan;
   private final TopicReader keysTopic;
   private final AppWriter writer;
+  private final AppTopics topics;
   private boolean live;
+  private @Nullable IngressKey ingressKey;
 
   public Ticker(KafkaAccess kafka, Plan plan) {
     this.plan = plan;
+    this.topics = new AppTopics(kafka, plan);
     this.keysTopic = new TopicReader(kafka, plan.keysTopic(), 0);
     this.writer = new AppWriter(kafka.impatient());
   }
@@ -37,7 +42,10 @@ public final class Ticker implements AutoCloseable {
       keysTopic.readToEnd((key, value) -> live |= key != null && ByteKey.of(key).equals(START));
     }
     if (live) {
-      writer.markAll(plan, Envelopes.tick());
+      if (ingressKey == null) {
+        ingressKey = topics.ingressKey();
+      }
+      writer.markAll(plan, ingressKey, Envelopes.tick());
     }
   }
 

@@ -1,5 +1,6 @@
 package io.secstream.runtime.internal.trusted;
 
+import com.google.protobuf.ByteString;
 import io.secstream.crypto.InvalidCiphertextException;
 import io.secstream.protocol.internal.codec.Contracts;
 import io.secstream.protocol.internal.format.Format;
@@ -9,12 +10,17 @@ import io.secstream.protocol.internal.plan.Scheme;
 import io.secstream.protocol.internal.value.Value;
 import io.secstream.protocol.internal.value.ValueCodec;
 import io.secstream.protocol.internal.wire.SingleCell;
+import io.secstream.runtime.internal.table.Recent;
+import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 
 /** Decrypts the cells of one stream, and checks each against its public bounds. */
 final class Opener {
   private static final byte[] NO_ASSOCIATED_DATA = {};
 
+  private static final int NAMES_KEPT = 20_000;
+
+  private final Recent<Value, ByteString> pseudonyms = new Recent<>(NAMES_KEPT);
   private final DeviceContract contract;
   private final long contractId;
   private final TrustedKeys keys;
@@ -52,13 +58,25 @@ final class Opener {
     if (contract.schemeInForce(column).hasKey()) {
       keys.requireKept(cell.getKeySet());
     }
+    Value value;
     try {
-      return contract.typeOf(column.field()).accept(column.field(), decrypt(cell, column));
+      value = contract.typeOf(column.field()).accept(column.field(), decrypt(cell, column));
     } catch (InvalidCiphertextException e) {
       throw new DamagedCiphertextException(column, "fails its authentication");
     } catch (IllegalArgumentException e) {
       throw new DamagedCiphertextException(column, "holds no value of the field's type and range");
     }
+    // The cloud has checked a name that it can compare, and cannot check this one.
+    if (contract.schemeInForce(column) == Scheme.RANDOM
+        && column.field().equals(contract.deviceField())
+        && !pseudonymOf(value).equals(cell.getDevice())) {
+      throw new DamagedCiphertextException(column, "names another device than its sender");
+    }
+    return value;
+  }
+
+  private ByteString pseudonymOf(Value name) {
+    return pseudonyms.get(name, () -> keys.pseudonyms().of(name.toText(ZoneOffset.UTC)));
   }
 
   Column.Single single(SingleCell cell) {

@@ -7,6 +7,7 @@ import io.secstream.device.internal.SharedCiphers;
 import io.secstream.device.internal.StreamEncryptor;
 import io.secstream.protocol.internal.codec.Envelopes;
 import io.secstream.protocol.internal.format.Format;
+import io.secstream.protocol.internal.keys.ingress.TagKey;
 import io.secstream.protocol.internal.keys.secret.DeviceBundle;
 import io.secstream.protocol.internal.keys.secret.HeldKeys;
 import io.secstream.protocol.internal.plan.DeviceContract;
@@ -115,7 +116,7 @@ final class Reencryptor {
 
   private void mark(byte[] mark) {
     encryptDrafts();
-    records.add(mark);
+    records.add(keys.ingressKey().forMarks(contract.topic()).tag(mark));
   }
 
   private void encryptDrafts() {
@@ -127,7 +128,10 @@ final class Reencryptor {
 
   private StreamEncryptor boot(long keySet) {
     HeldKeys held = keys.forSender(keySet, contract.keyFamilies(), PSEUDONYM);
+    TagKey tagKey = keys.ingressKey().forSender(contract, keySet, PSEUDONYM, List.of());
     return new StreamEncryptor(
-        new DeviceBundle("", PSEUDONYM, List.of(contract), held), contract, ciphers);
+        new DeviceBundle("", PSEUDONYM, List.of(contract), held, Map.of(contract.stream(), tagKey)),
+        contract,
+        ciphers);
   }
 }

@@ -2,9 +2,9 @@ package io.secstream.runtime.internal.trusted;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.secstream.crypto.key.SecretBytes;
 import io.secstream.protocol.internal.codec.Literals;
 import io.secstream.protocol.internal.format.Format;
-import io.secstream.protocol.internal.keys.secret.TrustedBundle;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.plan.Stage;
 import io.secstream.protocol.internal.plan.Tier;
@@ -30,8 +30,8 @@ public final class ResultFeed {
 
   private final int ofFirstStage;
 
-  public ResultFeed(Plan plan, TrustedBundle keys) {
-    sealer = new Sealer(keys.sealingKey());
+  public ResultFeed(Plan plan, SecretBytes sealingKey) {
+    sealer = new Sealer(sealingKey);
     List<Stage> stages = plan.stagesIn(Tier.TRUSTED);
     ofFirstStage = stages.get(0).input().partitions();
     partitions = new Progress[stages.stream().mapToInt(stage -> stage.input().partitions()).sum()];

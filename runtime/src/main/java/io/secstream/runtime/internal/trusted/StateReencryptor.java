@@ -86,7 +86,11 @@ final class StateReencryptor {
     answers.forEach(
         answer ->
             outbox.send(
-                answer.topic(), answer.partition(), Envelopes.moved(answer.move().build())));
+                answer.topic(),
+                answer.partition(),
+                keys.ingressKey()
+                    .forMarks(answer.topic())
+                    .tag(Envelopes.moved(answer.move().build()))));
     answers.clear();
   }
 

@@ -18,9 +18,11 @@ import io.secstream.protocol.internal.codec.Envelopes;
 import io.secstream.protocol.internal.codec.PackedForms;
 import io.secstream.protocol.internal.codec.ProductForms;
 import io.secstream.protocol.internal.keys.evaluate.PublicKeySet;
+import io.secstream.protocol.internal.keys.ingress.IngressKey;
 import io.secstream.protocol.internal.keys.secret.BootCipher;
 import io.secstream.protocol.internal.keys.secret.HeldKeys;
 import io.secstream.protocol.internal.keys.secret.OrderCipher;
+import io.secstream.protocol.internal.keys.secret.Pseudonyms;
 import io.secstream.protocol.internal.keys.secret.SearchCipher;
 import io.secstream.protocol.internal.keys.secret.TrustedBundle;
 import io.secstream.protocol.internal.plan.Column;
@@ -113,6 +115,14 @@ final class TrustedKeys {
       adopt(source.refresh());
     }
     return chunks.stream().filter(opens).toList();
+  }
+
+  IngressKey ingressKey() {
+    return bundle.ingressKey();
+  }
+
+  Pseudonyms pseudonyms() {
+    return bundle.pseudonyms();
   }
 
   Sealer sealer() {

@@ -83,6 +83,10 @@ final class StoredApp {
     lines(topic).add(HEX.formatHex(value));
   }
 
+  void mark(Topic topic, byte[] mark) {
+    append(topic, keys.ingressKey().forMarks(topic).tag(mark));
+  }
+
   List<byte[]> values(Topic topic) {
     return lines(topic).stream().map(HEX::parseHex).toList();
   }
@@ -118,7 +122,7 @@ final class StoredApp {
 
   /** Hands on every stored result, and returns the app's counts. */
   Tally results(Consumer<Result> results) {
-    ResultFeed feed = new ResultFeed(plan, keys);
+    ResultFeed feed = new ResultFeed(plan, keys.sealingKey());
     values(Topic.results(plan.app())).forEach(record -> feed.accept(record, results));
     return feed.tally();
   }
@@ -134,6 +138,7 @@ final class StoredApp {
             plan.forCloud(),
             stage,
             () -> published,
+            keys::ingressKey,
             (table, edition) -> List.of(),
             TableStore::inMemory,
             classes)

@@ -90,7 +90,7 @@ class StoredAppTest {
   }
 
   private static void assertEndsExactly(StoredApp app) {
-    app.append(app.plan().source("readings").contract().topic(), Envelopes.end());
+    app.mark(app.plan().source("readings").contract().topic(), Envelopes.end());
     app.run(Tier.CLOUD);
     app.run(Tier.TRUSTED);
     Map<String, List<Result>> results =
@@ -127,11 +127,11 @@ class StoredAppTest {
 
     envelopes.subList(0, 4).forEach(send);
     send.accept("no envelope".getBytes(UTF_8));
-    send.accept(Envelopes.watermark(at("17:10:00").toEpochMilli()));
+    app.mark(contract.topic(), Envelopes.watermark(at("17:10:00").toEpochMilli()));
     app.run(Tier.CLOUD);
     app.run(Tier.TRUSTED);
     envelopes.subList(4, 6).forEach(send);
-    send.accept(Envelopes.watermark(at("17:20:00").toEpochMilli()));
+    app.mark(contract.topic(), Envelopes.watermark(at("17:20:00").toEpochMilli()));
     app.run(Tier.CLOUD);
     // The first of these is a repeat, which only the stored state can tell.
     envelopes.subList(5, 8).forEach(send);

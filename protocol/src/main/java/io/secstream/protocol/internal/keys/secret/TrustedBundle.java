@@ -5,6 +5,7 @@ import io.secstream.crypto.key.AesGcm;
 import io.secstream.crypto.key.SecretBytes;
 import io.secstream.protocol.internal.codec.KeyBundles;
 import io.secstream.protocol.internal.format.Format;
+import io.secstream.protocol.internal.keys.ingress.IngressKey;
 import io.secstream.protocol.internal.wire.KeyBundle;
 import io.secstream.protocol.internal.wire.KeySetEntry;
 import io.secstream.protocol.internal.wire.TrustedSecrets;
@@ -18,14 +19,15 @@ import java.util.TreeSet;
  *
  * @param gone the ids of the key sets that were destroyed or lost
  */
-public record TrustedBundle(SecretBytes sealingKey, List<HeldKeys> keySets, Set<Long> gone) {
+public record TrustedBundle(
+    SecretBytes sealingKey,
+    IngressKey ingressKey,
+    Pseudonyms pseudonyms,
+    List<HeldKeys> keySets,
+    Set<Long> gone) {
   public TrustedBundle {
     keySets = List.copyOf(keySets);
     gone = Set.copyOf(gone);
-  }
-
-  public TrustedBundle(SecretBytes sealingKey, List<HeldKeys> keySets) {
-    this(sealingKey, keySets, Set.of());
   }
 
   public Optional<HeldKeys> keySet(long id) {
@@ -38,6 +40,8 @@ public record TrustedBundle(SecretBytes sealingKey, List<HeldKeys> keySets, Set<
             .setTrusted(
                 TrustedSecrets.newBuilder()
                     .setSealingKey(ByteString.copyFrom(sealingKey.reveal()))
+                    .setIngressKey(ingressKey.toWire())
+                    .setPseudonymKey(ByteString.copyFrom(pseudonyms.key().reveal()))
                     .addAllGoneKeySets(new TreeSet<>(gone)));
     keySets.forEach(keys -> bundle.addKeySets(keys.toWire()));
     return SecretBytes.copyOf(KeyBundles.write(bundle));
@@ -51,12 +55,17 @@ public record TrustedBundle(SecretBytes sealingKey, List<HeldKeys> keySets, Set<
     if (bundle.getTrusted().getSealingKey().size() != AesGcm.KEY_BYTES) {
       throw Format.KEY_BUNDLE.malformed("its sealing key has the wrong length");
     }
+    if (bundle.getTrusted().getPseudonymKey().size() != Pseudonyms.KEY_BYTES) {
+      throw Format.KEY_BUNDLE.malformed("its pseudonym key has the wrong length");
+    }
     if (bundle.getKeySetsList().stream().map(KeySetEntry::getId).distinct().count()
         != bundle.getKeySetsCount()) {
       throw Format.KEY_BUNDLE.malformed("two of its key sets have the same id");
     }
     return new TrustedBundle(
         SecretBytes.copyOf(bundle.getTrusted().getSealingKey().toByteArray()),
+        IngressKey.fromWire(bundle.getTrusted().getIngressKey()),
+        new Pseudonyms(SecretBytes.copyOf(bundle.getTrusted().getPseudonymKey().toByteArray())),
         bundle.getKeySetsList().stream().map(HeldKeys::fromWire).toList(),
         Set.copyOf(bundle.getTrusted().getGoneKeySetsList()));
   }

@@ -45,6 +45,7 @@ public record CloudTopology(String planJson, @Nullable URI redis) implements Sta
         plan,
         plan.stage(stage),
         new AppTopics(kafka, plan)::publicKeys,
+        new AppTopics(kafka, plan)::ingressKey,
         new TableTopic(kafka, plan),
         () -> redis == null ? TableStore.inMemory() : new RedisTableStore(redis, plan.app()),
         classes);

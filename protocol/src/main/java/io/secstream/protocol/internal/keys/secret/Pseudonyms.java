@@ -1,4 +1,4 @@
-package io.secstream.keymanager.internal;
+package io.secstream.protocol.internal.keys.secret;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -7,14 +7,10 @@ import io.secstream.crypto.key.SecretBytes;
 import io.secstream.protocol.internal.codec.Envelopes;
 
 /** What the cloud knows devices by. A pseudonym fixes a device's partition, so it never changes. */
-final class Pseudonyms {
-  private final SecretBytes key;
+public record Pseudonyms(SecretBytes key) {
+  public static final int KEY_BYTES = 32;
 
-  Pseudonyms(SecretBytes key) {
-    this.key = key;
-  }
-
-  ByteString of(String device) {
+  public ByteString of(String device) {
     return ByteString.copyFrom(
         key.derive(Envelopes.PSEUDONYM_BYTES, device.getBytes(UTF_8)).reveal());
   }
