@@ -6,12 +6,15 @@ import io.secstream.cli.internal.command.BenchCommand;
 import io.secstream.cli.internal.command.ClusterCommand;
 import io.secstream.cli.internal.command.DemoCommand;
 import io.secstream.cli.internal.command.ExplainCommand;
+import io.secstream.cli.internal.command.InspectCommand;
 import io.secstream.cli.internal.command.PublishCommand;
+import io.secstream.cli.internal.command.ReplayCommand;
 import io.secstream.cli.internal.command.ResultsCommand;
 import io.secstream.cli.internal.command.RunCommand;
 import io.secstream.cli.internal.command.StatusCommand;
 import io.secstream.cli.internal.command.StopCommand;
 import io.secstream.cli.internal.command.SubmitCommand;
+import io.secstream.cli.internal.command.TrustedCommand;
 import io.secstream.cli.internal.command.TypedDuration;
 import io.secstream.cli.internal.command.TypedPath;
 import io.secstream.cli.internal.command.keys.KeysCommand;
@@ -26,6 +29,7 @@ import io.secstream.compiler.internal.diagnostic.Mends;
 import io.secstream.compiler.internal.text.TerminalText;
 import io.secstream.crypto.BackendUnavailableException;
 import io.secstream.keymanager.internal.store.KeyStoreException;
+import io.secstream.protocol.internal.format.FormatException;
 import io.secstream.protocol.internal.keys.client.KeyServiceException;
 import io.secstream.runtime.internal.stage.StageException;
 import java.io.OutputStream;
@@ -69,6 +73,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
       ResultsCommand.class,
       StatusCommand.class,
       StopCommand.class,
+      TrustedCommand.class,
+      InspectCommand.class,
+      ReplayCommand.class,
       KeysCommand.class,
       ClusterCommand.class,
       BenchCommand.class,
@@ -148,6 +155,7 @@ public final class Main {
     boolean explained =
         problem instanceof RunFailedException
             || problem instanceof StageException
+            || problem instanceof FormatException
             || problem instanceof ClusterException
             || problem instanceof KeyServiceException
             || problem instanceof KafkaException

@@ -1,6 +1,9 @@
 package io.secstream.cli.internal.command;
 
+import io.secstream.cli.internal.app.LoadedApp;
+import io.secstream.cli.internal.sizing.Sizing;
 import io.secstream.compiler.internal.explain.Explanation;
+import java.util.Optional;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -16,6 +19,7 @@ import picocli.CommandLine.Spec;
 public final class ExplainCommand implements Runnable {
   @Spec private CommandSpec command;
   @Mixin private AppArguments app;
+  @Mixin private RateOptions rate;
 
   @Option(names = "--json", description = "Prints JSON in place of tables.")
   private boolean json;
@@ -34,8 +38,17 @@ public final class ExplainCommand implements Runnable {
       throw new ParameterException(
           command.commandLine(), "give only one of --json, --graph and --svg");
     }
+    LoadedApp loaded = app.load();
+    Optional<Sizing> sizing = rate.sizing(loaded);
+    if (sizing.isPresent() && (graph || svg)) {
+      throw new ParameterException(
+          command.commandLine(), "--rate has no graph; leave one of them out");
+    }
     StandardOutput.deliver(
-        text(app.load().compilation().explanation()), command.commandLine().getOut());
+        sizing
+            .map(json ? Sizing::toJson : Sizing::toText)
+            .orElseGet(() -> text(loaded.compilation().explanation())),
+        command.commandLine().getOut());
   }
 
   private String text(Explanation explanation) {

@@ -3,12 +3,17 @@ package io.secstream.cli.internal.command;
 import static java.util.stream.Collectors.joining;
 
 import io.secstream.cli.internal.config.ConfigOption;
+import io.secstream.cli.internal.console.ExitStatus;
+import io.secstream.cli.internal.console.UsageException;
+import io.secstream.cli.internal.monitor.MonitorServer;
+import io.secstream.cli.internal.monitor.Samples;
 import io.secstream.cli.internal.run.AppStatus;
 import io.secstream.cli.internal.run.Site;
-import io.secstream.keymanager.internal.service.KeyStatus;
-import io.secstream.protocol.internal.keys.client.Route;
-import io.secstream.protocol.internal.wire.StatusRequest;
+import java.net.InetSocketAddress;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -20,28 +25,46 @@ import picocli.CommandLine.Spec;
     name = "status",
     description =
         "Shows each submitted app: where it runs, how far it has got and what it has counted.")
-public final class StatusCommand implements Runnable {
+public final class StatusCommand implements Callable<Integer> {
   @Spec private CommandSpec command;
   @Mixin private ConfigOption config;
+  @Mixin private ServeOption serve;
 
   @Option(names = "--json", description = "Prints JSON in place of text.")
   private boolean json;
 
   @Override
-  public void run() {
+  public Integer call() {
+    Optional<InetSocketAddress> address = serve.address();
+    if (json && address.isPresent()) {
+      throw new UsageException("give only one of --json and --serve");
+    }
     try (Site site = Site.standing(config.load())) {
-      List<AppStatus> apps =
-          KeyStatus.parse(
-                  site.keys().call(Route.STATUS, StatusRequest.getDefaultInstance()).getJson())
-              .apps()
-              .stream()
-              .map(app -> AppStatus.of(site, app.name()))
-              .toList();
-      String text =
-          apps.isEmpty()
-              ? "No app has been submitted."
-              : apps.stream().map(AppStatus::toText).collect(joining("\n"));
-      StandardOutput.deliver(json ? AppStatus.toJson(apps) : text, command.commandLine().getOut());
+      if (address.isPresent()) {
+        serve(site, address.get());
+      } else {
+        print(site);
+      }
+    }
+    return ExitStatus.DONE;
+  }
+
+  private void print(Site site) {
+    List<AppStatus> apps =
+        site.keyStatus().apps().stream().map(app -> AppStatus.of(site, app.name())).toList();
+    String text =
+        apps.isEmpty()
+            ? "No app has been submitted."
+            : apps.stream().map(AppStatus::toText).collect(joining("\n"));
+    StandardOutput.deliver(json ? AppStatus.toJson(apps) : text, command.commandLine().getOut());
+  }
+
+  private void serve(Site site, InetSocketAddress address) {
+    try (MonitorServer server = new MonitorServer(address, () -> Samples.ofSite(site))) {
+      StandardOutput.deliver(server.announcement(), command.commandLine().getOut());
+      new CountDownLatch(1).await();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
     }
   }
 }

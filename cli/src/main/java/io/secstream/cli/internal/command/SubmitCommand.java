@@ -4,11 +4,17 @@ import io.secstream.cli.internal.app.LoadedApp;
 import io.secstream.cli.internal.config.ConfigOption;
 import io.secstream.cli.internal.console.ProgressLine;
 import io.secstream.cli.internal.console.UsageException;
+import io.secstream.cli.internal.run.AppStatus;
+import io.secstream.cli.internal.run.Arrangement;
 import io.secstream.cli.internal.run.Deployment;
 import io.secstream.cli.internal.run.Site;
+import io.secstream.cli.internal.run.TierStatus;
+import io.secstream.cli.internal.sizing.Sizing;
 import io.secstream.compiler.internal.CompileOptions;
 import io.secstream.protocol.internal.wire.AppClock;
+import java.io.PrintWriter;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import picocli.CommandLine;
@@ -32,6 +38,8 @@ public final class SubmitCommand implements Runnable {
   @Spec private CommandSpec command;
   @Mixin private AppArguments arguments;
   @Mixin private ConfigOption config;
+  @Mixin private RateOptions rate;
+  @Mixin private LayoutOptions layout;
 
   @Option(
       names = "--clock",
@@ -42,7 +50,11 @@ public final class SubmitCommand implements Runnable {
 
   @Override
   public void run() {
-    LoadedApp app = arguments.load();
+    LoadedApp loaded = arguments.load();
+    Optional<Sizing> sizing = rate.sizing(loaded);
+    CompileOptions options = layout.applyTo(loaded.options(), sizing);
+    LoadedApp app = options.equals(loaded.options()) ? loaded : loaded.compiledWith(options);
+    String name = app.plan().app();
     try (Site site = Site.standing(config.load());
         ProgressLine progress = new ProgressLine(command.commandLine().getErr())) {
       // An app whose Storm is away would otherwise be left with keys and topics, and nothing
@@ -50,6 +62,16 @@ public final class SubmitCommand implements Runnable {
       site.requireStorm();
       Optional<Deployment> earlier = Deployment.find(app, site);
       earlier.ifPresent(this::requireSameOptions);
+      Arrangement before =
+          earlier.isPresent()
+              ? Arrangement.of(site.kafka().impatient(), name)
+              : Arrangement.defaultFor(options);
+      Arrangement arrangement = layout.applyTo(before, sizing);
+      if (earlier.isPresent() && !arrangement.equals(before)) {
+        requireStopped(site, name, before.trustedApart() && !arrangement.trustedApart());
+      }
+      sizing.ifPresent(
+          suggested -> tell(suggested, earlier.map(Deployment::app).orElse(app).options()));
       progress.step("Submitting");
       AppClock chosen =
           earlier
@@ -57,15 +79,48 @@ public final class SubmitCommand implements Runnable {
               .orElse(AppClock.valueOf(clock.name()));
       Deployment deployment =
           Deployment.register(earlier.map(Deployment::app).orElse(app), site, chosen, List.of());
-      boolean started = deployment.start();
-      deployment.requirePlaced();
+      arrangement.store(site.kafka().impatient(), name);
+      boolean started = deployment.start(arrangement);
+      deployment.requirePlaced(arrangement);
       progress.close();
       String state =
           !started
               ? "was running already"
               : earlier.isPresent() ? "runs again, from where it stopped" : "is running";
+      String apart =
+          arrangement.trustedApart()
+              ? " Its trusted tier runs wherever you start 'secstream trusted'."
+              : "";
       StandardOutput.deliver(
-          "App " + app.plan().app() + " " + state + ".", command.commandLine().getOut());
+          "App " + name + " " + state + "." + apart, command.commandLine().getOut());
+    }
+  }
+
+  private void tell(Sizing suggested, CompileOptions inForce) {
+    PrintWriter err = command.commandLine().getErr();
+    err.print(suggested.toText());
+    if (inForce.partitions() < suggested.partitions()
+        || inForce.trustedPartitions() < suggested.trustedPartitions()) {
+      err.printf(
+          Locale.ROOT,
+          "warning: the app has %d partitions and %d trusted ones, which is too few for this rate%n",
+          inForce.partitions(),
+          inForce.trustedPartitions());
+    }
+    err.flush();
+  }
+
+  private static void requireStopped(Site site, String app, boolean copiesToo) {
+    for (TierStatus tier : AppStatus.tiersOf(site, app)) {
+      if (!tier.status().equals(TierStatus.APART) && !tier.status().equals(TierStatus.STOPPED)) {
+        throw new UsageException(
+            "app " + app + " is running; stop it before you change its workers or --trusted-apart");
+      } else if (copiesToo && !tier.workers().isEmpty()) {
+        throw new UsageException(
+            "'secstream trusted' still runs on "
+                + String.join(", ", tier.workers())
+                + "; end it first");
+      }
     }
   }
 
@@ -78,6 +133,10 @@ public final class SubmitCommand implements Runnable {
             first.additive(),
             "--plaintext",
             first.plaintext(),
+            "--partitions",
+            first.partitions(),
+            "--trusted-partitions",
+            first.trustedPartitions(),
             "--clock",
             Clock.valueOf(earlier.describe().getDefinition().getClock().name()));
     CommandLine.ParseResult given = command.commandLine().getParseResult();

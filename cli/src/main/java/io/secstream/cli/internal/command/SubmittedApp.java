@@ -2,6 +2,8 @@ package io.secstream.cli.internal.command;
 
 import io.secstream.cli.internal.app.LoadedApp;
 import io.secstream.compiler.internal.CompileOptions;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
@@ -11,12 +13,28 @@ import picocli.CommandLine.Parameters;
 final class SubmittedApp {
   private static final Pattern NAME = Pattern.compile("[\\w-]+");
 
-  @Parameters(paramLabel = "APP", description = "The app's name, or what it was submitted as.")
+  @Parameters(
+      index = "0",
+      paramLabel = "APP",
+      description = "The app's name, or what it was submitted as.")
   private String app;
 
   String name() {
-    return NAME.matcher(app).matches() && !Files.isRegularFile(Path.of(app))
-        ? app
-        : LoadedApp.load(app, CompileOptions.defaults()).plan().app();
+    return isName() ? app : loaded().plan().app();
+  }
+
+  /** Where its vertices are. */
+  ClassLoader classes() {
+    ClassLoader own = SubmittedApp.class.getClassLoader();
+    URL jar = isName() ? null : loaded().jar();
+    return jar == null ? own : new URLClassLoader(new URL[] {jar}, own);
+  }
+
+  private boolean isName() {
+    return NAME.matcher(app).matches() && !Files.isRegularFile(Path.of(app));
+  }
+
+  private LoadedApp loaded() {
+    return LoadedApp.load(app, CompileOptions.defaults());
   }
 }

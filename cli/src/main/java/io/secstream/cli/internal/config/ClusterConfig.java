@@ -27,7 +27,8 @@ public final class ClusterConfig {
   private static final int MAX_BYTES = 1 << 20;
 
   private final Path file;
-  private final Map<String, String> kafka = new LinkedHashMap<>();
+  private final Map<String, String> kafka;
+  private final Map<String, String> resultsKafka;
   private final Map<String, Object> storm = new LinkedHashMap<>();
   private final @Nullable URI cloudRedis;
   private final @Nullable URI trustedRedis;
@@ -35,12 +36,8 @@ public final class ClusterConfig {
 
   private ClusterConfig(Path file, Map<String, Setting> sections) {
     this.file = file;
-    section(sections, "kafka", List.of())
-        .forEach(
-            (key, value) ->
-                kafka.put(
-                    key,
-                    value.items().stream().map(Setting::text).collect(Collectors.joining(","))));
+    kafka = kafkaSettings(sections);
+    resultsKafka = kafkaSettings(section(sections, "results", List.of("kafka")));
     section(sections, "storm", List.of())
         .forEach((key, value) -> storm.put(key, stormValue(key, value)));
     Map<String, Setting> redis = section(sections, "redis", List.of("cloud", "trusted"));
@@ -67,7 +64,7 @@ public final class ClusterConfig {
     return new ClusterConfig(
         file,
         Setting.parse(file, textOf(file), environment)
-            .map(root -> root.entries(List.of("kafka", "storm", "redis", "keys")))
+            .map(root -> root.entries(List.of("kafka", "storm", "redis", "keys", "results")))
             .orElse(Map.of()));
   }
 
@@ -107,6 +104,47 @@ public final class ClusterConfig {
     return trustedRedis;
   }
 
+  /**
+   * The trusted tier's own settings, if its certificate folder has any, and otherwise {@link
+   * #kafka}.
+   */
+  public KafkaAccess trustedKafka() {
+    KafkaAccess own = new KafkaAccess(kafka).orThoseIn(keys.trusted());
+    return own.settings().containsKey(BOOTSTRAP_SERVERS) ? own : kafka();
+  }
+
+  /**
+   * The Kafka on the trusted side that takes results. Throws {@link UsageException} if there is
+   * none.
+   */
+  public KafkaAccess resultsKafka() {
+    if (!resultsKafka.containsKey(BOOTSTRAP_SERVERS)) {
+      throw new UsageException(
+          file
+              + " names no Kafka for results; add \"results: {kafka: {bootstrap.servers: 'HOST:9092'}}\" to it");
+    }
+    return new KafkaAccess(resultsKafka);
+  }
+
+  /**
+   * The trusted Redis. Throws {@link UsageException} if there is none, or it has the cloud's
+   * address.
+   */
+  public URI resultsRedis() {
+    if (trustedRedis == null) {
+      throw absent("trusted Redis", "redis: {trusted: 'redis://HOST:6379'}");
+    }
+    if (cloudRedis != null
+        && cloudRedis.getHost().equalsIgnoreCase(trustedRedis.getHost())
+        && cloudRedis.getPort() == trustedRedis.getPort()) {
+      throw new UsageException(
+          "redis.trusted in "
+              + file
+              + " is the cloud's Redis, which must not see results in the clear; name another");
+    }
+    return trustedRedis;
+  }
+
   public KeySettings keys() {
     return keys;
   }
@@ -126,6 +164,17 @@ public final class ClusterConfig {
       Map<String, Setting> sections, String name, List<String> known) {
     Setting section = sections.get(name);
     return section == null ? Map.of() : section.entries(known);
+  }
+
+  private static Map<String, String> kafkaSettings(Map<String, Setting> parent) {
+    Map<String, String> settings = new LinkedHashMap<>();
+    section(parent, "kafka", List.of())
+        .forEach(
+            (key, value) ->
+                settings.put(
+                    key,
+                    value.items().stream().map(Setting::text).collect(Collectors.joining(","))));
+    return settings;
   }
 
   private static Object stormValue(String key, Setting value) {

@@ -55,9 +55,11 @@ public final class EmbeddedKafka implements AutoCloseable {
   private final AtomicBoolean closed = new AtomicBoolean();
 
   /** Assembles what KafkaRaftServer would, which cannot be given sockets that are already bound. */
-  private EmbeddedKafka(Path logs, BrokerSockets sockets) {
+  private EmbeddedKafka(Path logs, BrokerSockets sockets, Map<String, String> further) {
     settings = new BrokerSettings(logs, sockets.broker(), sockets.controller());
-    var config = new KafkaConfig(settings.toMap(), false);
+    Map<String, Object> all = settings.toMap();
+    all.putAll(further);
+    var config = new KafkaConfig(all, false);
     var stored = KafkaRaftServer.initializeLogDirs(config, LOG, "");
     var shared =
         new SharedServer(
@@ -84,6 +86,23 @@ public final class EmbeddedKafka implements AutoCloseable {
 
   /** As {@link #start(Path)}, on these ports. */
   public static EmbeddedKafka start(Path directory, int brokerPort, int controllerPort) {
+    return start(directory, brokerPort, controllerPort, Map.of(), Map.of());
+  }
+
+  /**
+   * As {@link #start(Path)}, with further settings, and those that a client then needs to log in.
+   */
+  public static EmbeddedKafka start(
+      Path directory, Map<String, String> further, Map<String, String> login) {
+    return start(directory, 0, 0, further, login);
+  }
+
+  private static EmbeddedKafka start(
+      Path directory,
+      int brokerPort,
+      int controllerPort,
+      Map<String, String> further,
+      Map<String, String> login) {
     Path logs = directory.toAbsolutePath();
     if (logs.toString().contains(",")) {
       throw new ClusterException(
@@ -93,7 +112,7 @@ public final class EmbeddedKafka implements AutoCloseable {
       format(logs);
       var sockets = new BrokerSockets(brokerPort, controllerPort);
       try {
-        return new EmbeddedKafka(logs, sockets).launch();
+        return new EmbeddedKafka(logs, sockets, further).launch(login);
       } catch (Exception e) {
         sockets.close();
         throw e;
@@ -146,11 +165,12 @@ public final class EmbeddedKafka implements AutoCloseable {
         .run();
   }
 
-  private EmbeddedKafka launch() throws ExecutionException, InterruptedException {
+  private EmbeddedKafka launch(Map<String, String> login)
+      throws ExecutionException, InterruptedException {
     try {
       controller.startup();
       broker.startup();
-      awaitCoordinators();
+      awaitCoordinators(login);
       return this;
     } catch (Exception e) {
       close();
@@ -159,8 +179,9 @@ public final class EmbeddedKafka implements AutoCloseable {
   }
 
   /** Kafka makes a coordinator's topic on first use, while the client backs off and retries. */
-  private void awaitCoordinators() throws ExecutionException, InterruptedException {
-    Map<String, Object> client = new HashMap<>();
+  private void awaitCoordinators(Map<String, String> login)
+      throws ExecutionException, InterruptedException {
+    Map<String, Object> client = new HashMap<>(login);
     client.put(AdminClientConfig.BOOTSTRAP_SERVERS_CONFIG, bootstrapServers());
     client.put(AdminClientConfig.RETRY_BACKOFF_MS_CONFIG, 20);
     client.put(AdminClientConfig.RETRY_BACKOFF_MAX_MS_CONFIG, 20);

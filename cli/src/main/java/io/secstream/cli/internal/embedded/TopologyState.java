@@ -20,6 +20,7 @@ import org.apache.storm.thrift.TException;
  * @param status Storm's: ACTIVE, INACTIVE, REBALANCING or KILLED
  * @param scheduling the scheduler's words, which say why a topology waits
  * @param workers each assigned worker, as {@code host:port}
+ * @param reporting whether any worker has been heard from
  * @param errors the last error of each component that has had one
  */
 public record TopologyState(
@@ -27,6 +28,7 @@ public record TopologyState(
     String scheduling,
     Duration uptime,
     List<String> workers,
+    boolean reporting,
     List<LastError> errors) {
 
   /** {@code message} is the first line of what the component reported. */
@@ -61,6 +63,8 @@ public record TopologyState(
             .distinct()
             .sorted()
             .toList(),
+        info.get_executors().stream()
+            .anyMatch(executor -> executor.get_uptime_secs() > 0 || executor.is_set_stats()),
         errors);
   }
 

@@ -117,7 +117,7 @@ public final class KafkaCloud implements Cloud, AutoCloseable {
     if (late > 0) {
       uses.add(
           new Use(
-              "late readings in %s (%d); add --abandon-late to give them up"
+              "late readings in %s (%d); run 'secstream replay', or add --abandon-late to give them up"
                   .formatted(plan.sideTopic().name(), late),
               /* late= */ true));
     }

@@ -3,18 +3,16 @@ package io.secstream.cli.internal.run;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import io.secstream.cli.internal.console.Counted;
-import io.secstream.cli.internal.embedded.ClusterException;
 import io.secstream.compiler.internal.text.TextTable;
-import io.secstream.protocol.internal.plan.Plan;
-import io.secstream.protocol.internal.plan.PlanJson;
 import io.secstream.protocol.internal.plan.Tier;
 import io.secstream.protocol.internal.wire.AppReply;
 import io.secstream.protocol.internal.wire.Tally;
+import io.secstream.runtime.internal.kafka.Catalogue;
 import io.secstream.runtime.internal.kafka.KafkaAccess;
 import io.secstream.runtime.internal.kafka.StageOffsets;
 import io.secstream.runtime.internal.stage.Watermarks;
-import io.secstream.runtime.internal.storm.TierTopology;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -22,8 +20,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +27,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param watermark in ISO 8601, or "end"; null before the first
  * @param lag the offsets that each stage has yet to commit
+ * @param failure why a stage cannot go on
+ * @param pastFailure a recent one, from which the stage has gone on
  */
 public record AppStatus(
     String name,
@@ -42,50 +40,79 @@ public record AppStatus(
     long late,
     long duplicates,
     long unusable,
-    @Nullable String failure) {
-  /** {@code status} is Storm's in lower case, "stopped", or "unknown" while Nimbus is away. */
-  public record TierStatus(
-      String tier, String status, String scheduling, List<String> workers, List<String> errors) {}
+    long decryptions,
+    long reencryptions,
+    @Nullable String failure,
+    @Nullable String pastFailure) {
+  public static final String ENDED = "end";
 
   public static AppStatus of(Site site, String name) {
     AppReply stored = Deployment.describe(site, name);
-    Plan plan = PlanJson.read(stored.getDefinition().getPlan());
     KafkaAccess kafka = site.kafka().impatient();
     try (ResultReader reader = new ResultReader(kafka, stored);
-        StageOffsets offsets = new StageOffsets(kafka, plan)) {
+        StageOffsets offsets = new StageOffsets(kafka, reader.plan())) {
       Map<String, Long> lag = new LinkedHashMap<>();
-      plan.stages().forEach(stage -> lag.put(stage.name(), offsets.lag(stage)));
-      Optional<String> failure = reader.readAll(result -> {});
+      reader.plan().stages().forEach(stage -> lag.put(stage.name(), offsets.lag(stage)));
+      reader.skipToEnd();
       Tally tally = reader.tally();
       return new AppStatus(
           name,
           stored.getLive(),
-          Stream.of(Tier.CLOUD, Tier.TRUSTED).map(tier -> of(site, name, tier)).toList(),
+          tiersOf(site, name),
           timeOf(reader.watermarkMillis()),
           lag,
           tally.getReadings(),
           tally.getLate(),
           tally.getDuplicates(),
           tally.getUnusable(),
-          failure.orElse(null));
+          tally.getTrustedDecryptions(),
+          tally.getReencryptions(),
+          reader.failure().orElse(null),
+          reader.pastFailure().orElse(null));
+    }
+  }
+
+  /** The cloud, then the trusted tier. */
+  public static List<TierStatus> tiersOf(Site site, String app) {
+    KafkaAccess kafka = site.kafka().impatient();
+    TierStatus cloud = TierStatus.inStorm(site, app, Tier.CLOUD);
+    if (!Arrangement.of(kafka, app).trustedApart()) {
+      return List.of(cloud, TierStatus.inStorm(site, app, Tier.TRUSTED));
+    }
+    try (Catalogue catalogue = new Catalogue(kafka)) {
+      return List.of(
+          cloud,
+          TierStatus.apart(
+              catalogue.trustedCopiesOf(app), !cloud.status().equals(TierStatus.STOPPED)));
     }
   }
 
   public static String toJson(List<AppStatus> apps) {
-    return new ObjectMapper().valueToTree(Map.of("apps", apps)).toPrettyString();
+    return new ObjectMapper()
+        .setPropertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
+        .valueToTree(Map.of("apps", apps))
+        .toPrettyString();
+  }
+
+  /** Whether it should be running, and something keeps it from that. */
+  public boolean needsAttention() {
+    return !tiers.stream()
+            .allMatch(
+                tier ->
+                    tier.status().equals(TierStatus.STOPPED)
+                        || tier.status().equals(TierStatus.APART))
+        && (failure != null
+            || tiers.stream()
+                .anyMatch(
+                    tier ->
+                        tier.waiting() != null
+                            || !tier.errors().isEmpty()
+                            || tier.status().equals(TierStatus.STOPPED)));
   }
 
   public String toText() {
     List<List<String>> rows = new ArrayList<>();
-    for (TierStatus tier : tiers) {
-      rows.add(
-          List.of(
-              tier.tier(),
-              tier.status()
-                  + (tier.workers().isEmpty() ? "" : " on " + String.join(", ", tier.workers()))
-                  + (tier.scheduling().isEmpty() ? "" : " (" + tier.scheduling() + ")")));
-      tier.errors().forEach(error -> rows.add(List.of("", "last error " + error)));
-    }
+    tiers.forEach(tier -> rows.addAll(tier.toRows()));
     rows.add(
         List.of(
             "watermark",
@@ -109,38 +136,16 @@ public record AppStatus(
                 unusable)));
     if (failure != null) {
       rows.add(List.of("held up", failure));
+    } else if (pastFailure != null) {
+      rows.add(List.of("recovered", "from: " + pastFailure));
     }
     return TextTable.titled("App " + name, rows);
-  }
-
-  private static TierStatus of(Site site, String app, Tier tier) {
-    try {
-      return site.storm()
-          .state(TierTopology.nameOf(app, tier))
-          .map(
-              state ->
-                  new TierStatus(
-                      tier.label(),
-                      state.status().toLowerCase(Locale.ROOT),
-                      state.scheduling(),
-                      state.workers(),
-                      state.errors().stream()
-                          .map(
-                              error ->
-                                  "of %s at %s: %s"
-                                      .formatted(error.component(), error.time(), error.message()))
-                          .toList()))
-          .orElse(new TierStatus(tier.label(), "stopped", "", List.of(), List.of()));
-    } catch (ClusterException e) {
-      return new TierStatus(
-          tier.label(), "unknown", String.valueOf(e.getMessage()), List.of(), List.of());
-    }
   }
 
   private static @Nullable String timeOf(long watermark) {
     if (watermark == Watermarks.NONE) {
       return null;
     }
-    return watermark == Watermarks.END ? "end" : Instant.ofEpochMilli(watermark).toString();
+    return watermark == Watermarks.END ? ENDED : Instant.ofEpochMilli(watermark).toString();
   }
 }

@@ -3,6 +3,7 @@ package io.secstream.cli.internal.run;
 import io.secstream.cli.internal.app.LoadedApp;
 import io.secstream.cli.internal.console.RunFailedException;
 import io.secstream.cli.internal.console.UsageException;
+import io.secstream.cli.internal.sizing.Sizing;
 import io.secstream.crypto.key.SecretBytes;
 import io.secstream.protocol.internal.codec.Literals;
 import io.secstream.protocol.internal.keys.client.KeyServiceException;
@@ -100,15 +101,26 @@ public final class Deployment {
    * one.
    */
   public boolean start() {
+    return start(Arrangement.defaultFor(app.options()));
+  }
+
+  /** As {@link #start()}, with the topologies and workers that the arrangement asks for. */
+  public boolean start(Arrangement arrangement) {
     List<TierTopology> missing =
-        topologies().stream().filter(tier -> site.storm().state(tier.name()).isEmpty()).toList();
+        topologies(arrangement).stream()
+            .filter(tier -> site.storm().state(tier.name()).isEmpty())
+            .toList();
     missing.forEach(tier -> site.storm().submit(tier.name(), tier.config(), tier.topology()));
     return !missing.isEmpty();
   }
 
   /** Waits until both topologies are assigned, and throws unless each is wholly on its own tier. */
   public void requirePlaced() {
-    for (TierTopology tier : topologies()) {
+    requirePlaced(Arrangement.defaultFor(app.options()));
+  }
+
+  public void requirePlaced(Arrangement arrangement) {
+    for (TierTopology tier : topologies(arrangement)) {
       Object wanted = tier.config().get(TierScheduler.TIER_KEY);
       Map<String, String> placement = site.storm().placement(tier.name());
       if (!placement.values().stream().allMatch(placed -> placed.equals(wanted))) {
@@ -215,5 +227,12 @@ public final class Deployment {
 
   public KafkaAccess kafka() {
     return site.kafka();
+  }
+
+  private List<TierTopology> topologies(Arrangement arrangement) {
+    List<TierTopology> both = topologies();
+    both.get(0).config().setNumWorkers(arrangement.workers());
+    both.get(1).config().setNumWorkers(Sizing.workersFor(app.options().trustedPartitions()));
+    return arrangement.trustedApart() ? both.subList(0, 1) : both;
   }
 }

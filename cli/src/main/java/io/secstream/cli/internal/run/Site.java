@@ -9,10 +9,12 @@ import io.secstream.cli.internal.embedded.EmbeddedCluster;
 import io.secstream.cli.internal.embedded.StormEngine;
 import io.secstream.cli.internal.keys.LocalKeyManager;
 import io.secstream.keymanager.internal.server.KeyServer;
+import io.secstream.keymanager.internal.service.KeyStatus;
 import io.secstream.protocol.internal.keys.client.IdentityFolder;
 import io.secstream.protocol.internal.keys.client.KeyClient;
 import io.secstream.protocol.internal.keys.client.Route;
 import io.secstream.protocol.internal.wire.Blob;
+import io.secstream.protocol.internal.wire.StatusRequest;
 import io.secstream.runtime.internal.kafka.KafkaAccess;
 import io.secstream.runtime.internal.storm.TierTopology;
 import io.secstream.runtime.internal.storm.cloud.CloudTopology;
@@ -105,6 +107,10 @@ public final class Site implements AutoCloseable {
   /** The key manager, as an operator calls it. */
   public KeyClient keys() {
     return keys;
+  }
+
+  public KeyStatus keyStatus() {
+    return KeyStatus.parse(keys.call(Route.STATUS, StatusRequest.getDefaultInstance()).getJson());
   }
 
   /** The cloud's topology, then the trusted one, with the engine made ready to take them. */

@@ -61,6 +61,11 @@ final class CallHandler extends Handler.Abstract {
 
     /** The caller is checked first, so that a stranger's body is never held in memory. */
     void begin() {
+      if (HttpMethod.GET.is(request.getMethod())
+          && Request.getPathInContext(request).equals("/health")) {
+        send(200, "text/plain; charset=utf-8", "ok\n".getBytes(UTF_8));
+        return;
+      }
       KeyService.Endpoint endpoint =
           service
               .endpoint(Request.getPathInContext(request))

@@ -56,6 +56,7 @@ final class IngestTask implements StageTask {
   private final ReadingCheck check;
   private final KeyRing keyRing;
   private final RepeatFilter repeats = new RepeatFilter();
+  private final OwedReadings owed = new OwedReadings();
   private final Revocations revocations = new Revocations();
   private final Closures closures = new Closures();
   private final CloudOperator[] operators;
@@ -139,6 +140,7 @@ final class IngestTask implements StageTask {
       operator.send(outbox);
     }
     repeats.drain(watermark, state);
+    owed.drain(watermark, state);
     revocations.drain(state);
     closures.drain(state);
     tookKeyMark = false;
@@ -167,6 +169,8 @@ final class IngestTask implements StageTask {
       restore(entry.getIngest());
     } else if (entry.hasEdition()) {
       tables.editions().restore(entry.getEdition());
+    } else if (entry.hasSeen() && !entry.getOperator().isEmpty()) {
+      owed.restore(entry);
     } else if (entry.hasSeen()) {
       repeats.restore(entry.getSeen());
     } else if (entry.hasCut()) {
@@ -266,7 +270,9 @@ final class IngestTask implements StageTask {
       expiry = Math.max(expiry, deadlines[i]);
     }
     RepeatFilter.Verdict verdict = repeats.admit(envelope, expiry);
-    if (verdict == RepeatFilter.Verdict.REPEAT) {
+    boolean first = verdict == RepeatFilter.Verdict.FIRST;
+    if (verdict == RepeatFilter.Verdict.REPEAT
+        && (owed.isEmpty() || Arrays.stream(operators).noneMatch(this::isOwed))) {
       duplicates++;
       return;
     } else if (verdict == RepeatFilter.Verdict.TOO_MANY_GAPS) {
@@ -278,7 +284,7 @@ final class IngestTask implements StageTask {
               + " times; restart the device");
       return;
     }
-    readings++;
+    readings += first ? 1 : 0;
     if (envelope.keySet() != lastKeySet) {
       lastKeySet = envelope.keySet();
       keySets.add(lastKeySet);
@@ -286,22 +292,34 @@ final class IngestTask implements StageTask {
     List<String> missed = null;
     boolean closed = false;
     for (int i = 0; i < operators.length; i++) {
-      if (watermark < deadlines[i] && operators[i].hasTablesFor(pane)) {
+      if (!first && !isOwed(operators[i])) {
+        continue;
+      }
+      if (watermark < deadlines[i]
+          && operators[i].hasTablesFor(pane)
+          && (first || owed.settle(operators[i].name(), envelope, deadlines[i]))) {
         operators[i].accept(envelope, adders);
       } else {
+        if (watermark < deadlines[i]) {
+          owed.owe(operators[i].name(), envelope, deadlines[i]);
+        }
         missed = missed == null ? new ArrayList<>() : missed;
         missed.add(operators[i].name());
         closed |= watermark >= deadlines[i];
       }
     }
     if (missed != null) {
-      late++;
+      late += first ? 1 : 0;
       side.keep(
           record,
           closed ? SetAside.Reason.LATE : SetAside.Reason.NO_TABLE,
           closed ? "its window had closed" : "a table had not been published for its time",
           missed);
     }
+  }
+
+  private boolean isOwed(CloudOperator operator) {
+    return owed.isOwed(operator.name(), envelope);
   }
 
   private void follow(Mark mark, Batch.Cursor record) {

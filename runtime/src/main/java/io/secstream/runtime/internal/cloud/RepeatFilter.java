@@ -68,6 +68,12 @@ final class RepeatFilter {
     return Verdict.FIRST;
   }
 
+  /** Whether the reading has been let through, and is still remembered. */
+  boolean has(EnvelopeView reading) {
+    Boot boot = boots.get(reading.addBoot(reading.addDevice(keys.clear())).probe());
+    return boot != null && boot.seen.contains(reading.sequence());
+  }
+
   void drain(long watermark, StateWriter state) {
     while (!reviews.isEmpty() && reviews.element().reviewMillis <= watermark) {
       Boot boot = reviews.remove();

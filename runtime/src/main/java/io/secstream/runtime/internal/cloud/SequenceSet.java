@@ -48,6 +48,14 @@ final class SequenceSet {
     return near == null || near.getValue() < number;
   }
 
+  boolean contains(long number) {
+    if (number >= start || earlier == null) {
+      return number >= start && number < end;
+    }
+    Map.Entry<Long, Long> below = earlier.floorEntry(number);
+    return below != null && number < below.getValue();
+  }
+
   /** Each run's first number and the one after its last, in rising order. */
   List<Long> toRanges() {
     List<Long> ranges = new ArrayList<>();

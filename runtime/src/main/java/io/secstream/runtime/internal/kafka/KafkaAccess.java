@@ -1,9 +1,15 @@
 package io.secstream.runtime.internal.kafka;
 
+import java.io.IOException;
+import java.io.Reader;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Properties;
+import java.util.Set;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
@@ -11,6 +17,7 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.ByteBufferDeserializer;
@@ -26,6 +33,28 @@ public record KafkaAccess(Map<String, String> settings) implements Serializable 
 
   public static KafkaAccess at(String bootstrapServers) {
     return new KafkaAccess(Map.of(ProducerConfig.BOOTSTRAP_SERVERS_CONFIG, bootstrapServers));
+  }
+
+  /**
+   * The settings of {@code kafka.properties} in a folder, if it has that file, and otherwise these.
+   * Of these it keeps only the bootstrap servers, unless it names its own.
+   */
+  public KafkaAccess orThoseIn(Path folder) {
+    Path file = folder.resolve("kafka.properties");
+    if (Files.notExists(file)) {
+      return this;
+    }
+    Properties own = new Properties();
+    try (Reader text = Files.newBufferedReader(file)) {
+      own.load(text);
+    } catch (IOException | IllegalArgumentException e) {
+      throw new KafkaException(
+          "cannot read " + file + "; make it a readable properties file in UTF-8", e);
+    }
+    Map<String, String> all = new HashMap<>(settings);
+    all.keySet().retainAll(Set.of(ProducerConfig.BOOTSTRAP_SERVERS_CONFIG));
+    own.stringPropertyNames().forEach(name -> all.put(name, own.getProperty(name)));
+    return new KafkaAccess(all);
   }
 
   /** For a caller that someone is waiting on, and that can try again later. */

@@ -59,14 +59,17 @@ public final class KeySetUses {
     return List.copyOf(found);
   }
 
-  /** Counts the readings under it that are on the side topic for being late. */
+  /**
+   * Counts the readings under it that are on the side topic for being late, and that no replay has
+   * seen.
+   */
   public long lateReadings() {
     AtomicLong count = new AtomicLong();
     try (StageOffsets offsets = new StageOffsets(kafka, plan)) {
       read(
           plan.sideTopic(),
           0,
-          0,
+          Replay.bookmark(kafka, plan),
           offsets.ends(plan.sideTopic()).get(0),
           (key, value) -> {
             if (value != null && names(value)) {

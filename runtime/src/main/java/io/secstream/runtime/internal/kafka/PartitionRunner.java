@@ -44,6 +44,7 @@ public final class PartitionRunner implements AutoCloseable {
   private final Consumer<String> publicErrors;
   private @Nullable Session session;
   private @Nullable String reportedFault;
+  private @Nullable String trouble;
   private long lastCommitNanos;
   private long resumeNanos = System.nanoTime();
 
@@ -69,6 +70,7 @@ public final class PartitionRunner implements AutoCloseable {
       if (isCommitDue(current.state(), batch)) {
         commit(current);
       }
+      trouble = null;
       return true;
     } catch (InterruptException e) {
       throw e;
@@ -76,6 +78,11 @@ public final class PartitionRunner implements AutoCloseable {
       recover(e);
       return false;
     }
+  }
+
+  /** Why the last batch failed, unless one has been taken since. It may quote plaintext. */
+  @Nullable String trouble() {
+    return trouble;
   }
 
   @Override
@@ -113,6 +120,8 @@ public final class PartitionRunner implements AutoCloseable {
     current
         .transactions()
         .commit(current.state()::commit, OptionalLong.of(current.state().position()));
+    // Readers take a commit for the end of a failure, so one that returns must be told again.
+    reportedFault = null;
     lastCommitNanos = System.nanoTime();
   }
 
@@ -120,6 +129,7 @@ public final class PartitionRunner implements AutoCloseable {
     close();
     boolean ours = problem instanceof StageException || problem instanceof FormatException;
     String reason = ours ? String.valueOf(problem.getMessage()) : describe(problem);
+    trouble = reason;
     publicErrors.accept(definition.logFailure(reason, problem));
     boolean outage = isOutage(problem);
     if (!outage && !reason.equals(reportedFault)) {

@@ -82,7 +82,7 @@ public final class StageOffsets implements AutoCloseable {
   }
 
   /** By partition. */
-  List<Long> committed(Stage stage) {
+  public List<Long> committed(Stage stage) {
     Map<TopicPartition, OffsetAndMetadata> offsets =
         AppTopics.await(
             admin

@@ -10,6 +10,8 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -30,6 +32,10 @@ public final class TopicReader implements AutoCloseable {
   public interface Visitor {
     void accept(byte @Nullable [] key, byte @Nullable [] value);
   }
+
+  /** A record with its place. */
+  public record Entry(
+      long offset, long timeMillis, @Nullable ByteString key, @Nullable ByteString value) {}
 
   private final KafkaConsumer<byte[], ByteBuffer> consumer;
   private final TopicPartition partition;
@@ -66,23 +72,56 @@ public final class TopicReader implements AutoCloseable {
     return latest;
   }
 
+  /** The first offset that Kafka still has. */
+  public long oldest() {
+    return requireNonNull(consumer.beginningOffsets(List.of(partition)).get(partition));
+  }
+
+  /** The offset after all that is committed. */
+  public long end() {
+    return requireNonNull(consumer.endOffsets(List.of(partition)).get(partition));
+  }
+
+  /** The next offset to be read. */
+  public long position() {
+    return consumer.position(partition);
+  }
+
+  public void seek(long offset) {
+    consumer.seek(partition, offset);
+  }
+
   /** Reads all that was committed before this call. */
   public void readToEnd(Visitor visitor) {
-    readUpTo(requireNonNull(consumer.endOffsets(List.of(partition)).get(partition)), visitor);
+    readUpTo(end(), visitor);
+  }
+
+  /**
+   * Hands on the records from one offset to before another, for as long as the visitor returns
+   * true.
+   */
+  public void scan(long from, long end, Predicate<Entry> visitor) {
+    seek(from);
+    repeatUpTo(
+        end,
+        () -> {
+          for (ConsumerRecord<byte[], ByteBuffer> record : consumer.poll(POLL)) {
+            if (record.offset() >= end || !visitor.test(entryOf(record))) {
+              return false;
+            }
+          }
+          return true;
+        });
   }
 
   /** Reads at least up to an offset, waiting for any transaction that is open before it. */
   void readUpTo(long end, Visitor visitor) {
-    long lastProgressNanos = System.nanoTime();
-    for (long position = consumer.position(partition); position < end; ) {
-      poll(POLL, visitor);
-      if (consumer.position(partition) > position) {
-        position = consumer.position(partition);
-        lastProgressNanos = System.nanoTime();
-      } else if (System.nanoTime() - lastProgressNanos > PATIENCE.toNanos()) {
-        throw new TimeoutException("Kafka gives no more of " + partition);
-      }
-    }
+    repeatUpTo(
+        end,
+        () -> {
+          poll(POLL, visitor);
+          return true;
+        });
   }
 
   /** Reads what is there, waiting at most this long for something. */
@@ -96,5 +135,25 @@ public final class TopicReader implements AutoCloseable {
   @Override
   public void close() {
     consumer.close();
+  }
+
+  private void repeatUpTo(long end, BooleanSupplier read) {
+    long lastProgressNanos = System.nanoTime();
+    for (long reached = position(); reached < end && read.getAsBoolean(); ) {
+      if (position() > reached) {
+        reached = position();
+        lastProgressNanos = System.nanoTime();
+      } else if (System.nanoTime() - lastProgressNanos > PATIENCE.toNanos()) {
+        throw new TimeoutException("Kafka gives no more of " + partition);
+      }
+    }
+  }
+
+  private static Entry entryOf(ConsumerRecord<byte[], ByteBuffer> record) {
+    return new Entry(
+        record.offset(),
+        record.timestamp(),
+        record.key() == null ? null : ByteString.copyFrom(record.key()),
+        record.value() == null ? null : ByteString.copyFrom(record.value()));
   }
 }

@@ -5,4 +5,8 @@ public final class OutageException extends RuntimeException {
   public OutageException(String message, Throwable cause) {
     super(message, cause);
   }
+
+  public OutageException(String message) {
+    super(message);
+  }
 }

@@ -30,7 +30,10 @@ final class StageBolt extends BaseRichBolt {
   private transient @Nullable StageDefinition definition;
 
   private record Running(
-      OutputCollector collector, ClassLoader classes, Map<Integer, PartitionRunner> runners) {}
+      OutputCollector collector,
+      KafkaAccess kafka,
+      ClassLoader classes,
+      Map<Integer, PartitionRunner> runners) {}
 
   StageBolt(KafkaAccess kafka, StageFactory factory, String stage, @Nullable URL appJar) {
     this.kafka = kafka;
@@ -44,7 +47,7 @@ final class StageBolt extends BaseRichBolt {
       Map<String, Object> config, TopologyContext context, OutputCollector collector) {
     ClassLoader own = StageBolt.class.getClassLoader();
     ClassLoader classes = appJar == null ? own : new URLClassLoader(new URL[] {appJar}, own);
-    running = new Running(collector, classes, new HashMap<>());
+    running = new Running(collector, factory.kafka(kafka), classes, new HashMap<>());
   }
 
   @Override
@@ -66,7 +69,7 @@ final class StageBolt extends BaseRichBolt {
                 batch.partition(),
                 partition ->
                     new PartitionRunner(
-                        kafka,
+                        now.kafka(),
                         opened,
                         partition,
                         error -> now.collector().reportError(new StageException(error))));
@@ -89,7 +92,7 @@ final class StageBolt extends BaseRichBolt {
 
   private StageDefinition open(Running now) {
     if (definition == null) {
-      definition = factory.open(stage, kafka, now.classes());
+      definition = factory.open(stage, now.kafka(), now.classes());
     }
     return definition;
   }

@@ -45,6 +45,7 @@ final class StageSpout extends BaseRichSpout {
   }
 
   private final KafkaAccess kafka;
+  private final StageFactory factory;
   private final String app;
   private final String stage;
   private final String topic;
@@ -58,8 +59,9 @@ final class StageSpout extends BaseRichSpout {
       List<Integer> boltTasks,
       Map<Integer, Lane> lanes) {}
 
-  StageSpout(KafkaAccess kafka, String app, Stage stage, String bolt) {
+  StageSpout(KafkaAccess kafka, StageFactory factory, String app, Stage stage, String bolt) {
     this.kafka = kafka;
+    this.factory = factory;
     this.app = app;
     this.stage = stage.name();
     this.topic = stage.input().name();
@@ -77,7 +79,11 @@ final class StageSpout extends BaseRichSpout {
     }
     BatchSource source =
         new BatchSource(
-            kafka, app, stage, new Topic(topic, partitions), List.copyOf(lanes.keySet()));
+            factory.kafka(kafka),
+            app,
+            stage,
+            new Topic(topic, partitions),
+            List.copyOf(lanes.keySet()));
     running =
         new Running(
             collector, source, context.getComponentTasks(bolt).stream().sorted().toList(), lanes);

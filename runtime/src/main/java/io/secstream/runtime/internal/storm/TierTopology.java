@@ -34,7 +34,8 @@ public record TierTopology(String name, Config config, StormTopology topology) {
     for (Stage stage : plan.stagesIn(tier)) {
       String spout = stage.name() + "-input";
       int tasks = stage.input().partitions();
-      builder.setSpout(spout, new StageSpout(kafka, plan.app(), stage, stage.name()), tasks);
+      builder.setSpout(
+          spout, new StageSpout(kafka, factory, plan.app(), stage, stage.name()), tasks);
       builder
           .setBolt(stage.name(), new StageBolt(kafka, factory, stage.name(), appJar), tasks)
           .directGrouping(spout);

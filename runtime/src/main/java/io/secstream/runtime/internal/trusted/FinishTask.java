@@ -5,6 +5,7 @@ import io.secstream.protocol.internal.format.Format;
 import io.secstream.protocol.internal.plan.Operator;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.plan.Source;
+import io.secstream.protocol.internal.wire.Progress;
 import io.secstream.protocol.internal.wire.StageRecord;
 import io.secstream.protocol.internal.wire.StateEntry;
 import io.secstream.runtime.internal.query.ClearTables;
@@ -22,6 +23,8 @@ import java.util.stream.Stream;
 final class FinishTask implements StageTask {
   private static final ByteKey DECRYPTIONS = StateWriter.named("decryptions");
 
+  private static final ByteKey REENCRYPTIONS = StateWriter.named("reencryptions");
+
   private final Plan plan;
   private final TrustedKeys keys;
   private final Openers openers;
@@ -32,6 +35,7 @@ final class FinishTask implements StageTask {
   private final Senders senders;
   private final ResultOutput output;
   private long earlierDecryptions;
+  private long reencryptions;
   private boolean tookRecords;
 
   FinishTask(TrustedStage stage, int partition) {
@@ -120,13 +124,21 @@ final class FinishTask implements StageTask {
     tables.editions().drain(state);
     long decryptions = earlierDecryptions + openers.decryptions();
     state.put(DECRYPTIONS, StateEntry.newBuilder().setCounter(decryptions));
-    output.drain(senders.overall(decryptions), outbox);
+    Progress.Builder progress = senders.overall(decryptions).toBuilder();
+    if (reencryptions > 0) {
+      state.put(REENCRYPTIONS, StateEntry.newBuilder().setReencryptions(reencryptions));
+      progress.getTallyBuilder().setReencryptions(reencryptions);
+    }
+    senders.failure().ifPresent(output::fail);
+    output.drain(progress.build(), outbox);
   }
 
   @Override
   public void restore(StateEntry entry) {
     if (entry.hasSender()) {
       senders.restore(entry.getSender());
+    } else if (entry.hasReencryptions()) {
+      reencryptions = entry.getReencryptions();
     } else if (entry.hasCountedKeySet()) {
       senders.restoreCounted(entry.getCountedKeySet());
     } else if (entry.hasEdition()) {
@@ -146,6 +158,9 @@ final class FinishTask implements StageTask {
 
   private void take(StageRecord record) {
     String stream = record.getStream();
+    if (record.getMove().getLast() || (record.hasRow() && !reencryptors.isEmpty())) {
+      reencryptions++;
+    }
     switch (record.getBodyCase()) {
       case PARTIAL -> nodes.accept(stream, record.getPartial());
       case ROW -> nodes.accept(stream, record.getRow());
@@ -161,7 +176,7 @@ final class FinishTask implements StageTask {
       }
       case MOVE -> moves.accept(record);
       case KEY_MARK -> reencryptors.forEach(reencryptor -> reencryptor.follow(record.getKeyMark()));
-      case FAILURE -> output.fail(record.getFailure());
+      case FAILURE -> senders.fail(stream, record.getPartition(), record.getFailure());
       case PACKET -> throw Format.STAGE_RECORD.malformed("a packet holds another");
       case BODY_NOT_SET -> throw Format.STAGE_RECORD.malformed("it is empty");
     }

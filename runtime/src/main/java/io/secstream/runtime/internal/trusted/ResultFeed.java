@@ -16,10 +16,16 @@ import io.secstream.protocol.internal.wire.Tally;
 import io.secstream.runtime.internal.stage.StageException;
 import io.secstream.runtime.internal.stage.Watermarks;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Opens the records of an app's results topic, in order, and follows how far the app has got. */
 public final class ResultFeed {
@@ -29,6 +35,12 @@ public final class ResultFeed {
   private final Progress[] partitions;
 
   private final int ofFirstStage;
+  private final BitSet heard = new BitSet();
+
+  /** A partition's failure holds until it commits without one. */
+  private final Map<Integer, String> failures = new TreeMap<>();
+
+  private @Nullable String pastFailure;
 
   public ResultFeed(Plan plan, SecretBytes sealingKey) {
     sealer = new Sealer(sealingKey);
@@ -44,6 +56,36 @@ public final class ResultFeed {
    * @throws StageException after that, if the record says that a stage cannot go on
    */
   public void accept(byte[] record, Consumer<Result> results) {
+    ResultBatch batch = take(record, results);
+    if (batch.hasFailure()) {
+      throw new StageException(batch.getFailure());
+    }
+  }
+
+  /** As {@link #accept}, but leaves it to {@link #failure} to say that a stage cannot go on. */
+  public void read(byte[] record, Consumer<Result> results) {
+    take(record, results);
+  }
+
+  /** Why a stage cannot go on, if that still holds. */
+  public Optional<String> failure() {
+    return failures.values().stream().findFirst();
+  }
+
+  /** The last failure that has stopped holding. */
+  public Optional<String> pastFailure() {
+    return Optional.ofNullable(pastFailure);
+  }
+
+  /** Those whose progress has been in no record so far. */
+  public List<Integer> silentPartitions() {
+    return IntStream.range(0, partitions.length)
+        .filter(partition -> !heard.get(partition))
+        .boxed()
+        .toList();
+  }
+
+  private ResultBatch take(byte[] record, Consumer<Result> results) {
     ResultBatch batch =
         Format.RESULT_BATCH.parse(
             sealer.open(record, ResultOutput.PURPOSE.getBytes(UTF_8)),
@@ -61,10 +103,14 @@ public final class ResultFeed {
     }
     if (batch.hasProgress()) {
       partitions[batch.getPartition()] = batch.getProgress();
+      heard.set(batch.getPartition());
     }
     if (batch.hasFailure()) {
-      throw new StageException(batch.getFailure());
+      failures.put(batch.getPartition(), batch.getFailure());
+    } else if (batch.hasProgress() && failures.containsKey(batch.getPartition())) {
+      pastFailure = failures.remove(batch.getPartition());
     }
+    return batch;
   }
 
   /** Whether every stream has ended and all results are out. */
@@ -77,11 +123,16 @@ public final class ResultFeed {
     return Arrays.stream(partitions).mapToLong(Progress::getWatermarkMillis).min().orElseThrow();
   }
 
-  /** Every partition reports the cloud's counts in full, but only its own decryptions. */
+  /** Every partition reports the cloud's counts in full, but only its own work. */
   public Tally tally() {
     long decryptions =
         Arrays.stream(partitions).mapToLong(part -> part.getTally().getTrustedDecryptions()).sum();
-    return furthestBehind().getTally().toBuilder().setTrustedDecryptions(decryptions).build();
+    long reencryptions =
+        Arrays.stream(partitions).mapToLong(part -> part.getTally().getReencryptions()).sum();
+    return furthestBehind().getTally().toBuilder()
+        .setTrustedDecryptions(decryptions)
+        .setReencryptions(reencryptions)
+        .build();
   }
 
   private Progress furthestBehind() {

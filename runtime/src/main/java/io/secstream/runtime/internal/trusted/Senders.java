@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -70,6 +71,23 @@ final class Senders {
         .mapToLong(part -> part.getHeldMillisOrDefault(reader, part.getWatermarkMillis()))
         .min()
         .orElseThrow();
+  }
+
+  /** Notes that a sender has stopped, until its next progress. */
+  void fail(String stream, int partition, String reason) {
+    Progress[] partitions = requireNonNull(byStream.get(stream));
+    if (partition < 0 || partition >= partitions.length) {
+      throw Format.STAGE_RECORD.malformed("it comes from a partition that the plan does not have");
+    }
+    update(stream, partition, partitions[partition].toBuilder().setFailure(reason).build());
+  }
+
+  Optional<String> failure() {
+    return byStream.values().stream()
+        .flatMap(Arrays::stream)
+        .filter(Progress::hasFailure)
+        .map(Progress::getFailure)
+        .findFirst();
   }
 
   /** The least watermark and the summed counts of all streams. A re-encrypted row is no reading. */

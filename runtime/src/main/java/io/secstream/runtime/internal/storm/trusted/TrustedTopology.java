@@ -52,6 +52,11 @@ public record TrustedTopology(String app, String planDigest, URI keyManager, Str
     return new TrustedStage(plan, plan.stage(stage), keys, new TableTopic(kafka, plan), classes);
   }
 
+  @Override
+  public KafkaAccess kafka(KafkaAccess submitted) {
+    return submitted.orThoseIn(Path.of(identity));
+  }
+
   /** Of the cloud's copy alone: from a digest of the whole, Nimbus could guess a secret literal. */
   private static String digestOf(Plan plan) {
     return HexFormat.of()

@@ -1,0 +1,118 @@
+package io.secstream.cli.internal.results;
+
+import io.secstream.cli.internal.console.Counted;
+import io.secstream.cli.internal.console.RunFailedException;
+import io.secstream.cli.internal.console.UsageException;
+import io.secstream.cli.internal.run.ResultReader;
+import io.secstream.protocol.internal.result.Result;
+import io.secstream.runtime.internal.kafka.KafkaAccess;
+import io.secstream.runtime.internal.stage.OutageException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Brings a sink up to date with an app's results, from wherever it had got to. */
+public final class Delivery {
+  /** Without results the bookmark still moves this often, to keep ahead of Kafka's retention. */
+  private static final Duration BOOKMARK_PERIOD = Duration.ofSeconds(5);
+
+  private static final Duration PAUSE_AFTER_OUTAGE = Duration.ofSeconds(1);
+  private static final Duration PATIENCE = Duration.ofMinutes(1);
+
+  private final ResultReader reader;
+  private final String log;
+  private final boolean follow;
+  private final Consumer<String> warnings;
+  private @Nullable String lastWarning;
+  private String place = "";
+  private long delivered;
+
+  /** With {@code follow} it goes on until the app's streams have ended. */
+  public Delivery(
+      KafkaAccess kafka, ResultReader reader, boolean follow, Consumer<String> warnings) {
+    this.reader = reader;
+    this.log = Bookmark.logOf(kafka, reader.plan().app());
+    this.follow = follow;
+    this.warnings = warnings;
+  }
+
+  /** Returns what it did, in words. While following, it opens a sink again that has been away. */
+  public String to(Supplier<ResultSink> opener) throws InterruptedException {
+    while (true) {
+      try (ResultSink sink = opener.get()) {
+        feed(sink);
+        return "Delivered " + Counted.of(delivered, "revision") + " to " + place + ".";
+      } catch (OutageException e) {
+        if (!follow || place.isEmpty()) {
+          throw new RunFailedException(String.valueOf(e.getMessage()));
+        }
+        warn(e.getMessage() + "; trying again");
+        Thread.sleep(PAUSE_AFTER_OUTAGE.toMillis());
+      }
+    }
+  }
+
+  private void feed(ResultSink sink) {
+    reader.skipToEnd();
+    long end = reader.position();
+    long stored = startOf(sink);
+    place = sink.place();
+    reader.seek(stored);
+    long storedNanos = System.nanoTime();
+    while (reader.position() < end || (follow && !reader.hasEnded())) {
+      List<Result> results = reader.next();
+      long position = reader.position();
+      long waitedNanos = System.nanoTime() - storedNanos;
+      if (!results.isEmpty() || (position > stored && waitedNanos > BOOKMARK_PERIOD.toNanos())) {
+        sink.deliver(results, new Bookmark(log, position).toText());
+        delivered += results.size();
+        stored = position;
+        storedNanos = System.nanoTime();
+      } else if (!follow && waitedNanos > PATIENCE.toNanos()) {
+        throw new RunFailedException("Kafka gives no more results; run this again when it is back");
+      }
+      if (follow && position >= end) {
+        warn(reader.failure().map(reason -> "the app is held up: " + reason).orElse(null));
+      }
+    }
+    sink.deliver(List.of(), new Bookmark(log, reader.position()).toText());
+  }
+
+  private long startOf(ResultSink sink) {
+    long oldest = reader.oldest();
+    Optional<String> text = sink.bookmark();
+    if (text.isEmpty()) {
+      if (oldest > 0) {
+        warn(
+            "Kafka no longer has the app's first results; delivery starts with the oldest that it has");
+      }
+      // So that a crash in the first delivery, too, has a bookmark to go back to.
+      sink.deliver(List.of(), new Bookmark(log, oldest).toText());
+      return oldest;
+    }
+    long offset =
+        Bookmark.parse(text.get(), log)
+            .orElseThrow(
+                () ->
+                    new UsageException(
+                        sink.place()
+                            + " has the results of another app; clear it, or deliver elsewhere"))
+            .offset();
+    if (offset < oldest) {
+      throw new RunFailedException(
+          "Kafka has deleted offsets %d to %d of the results before they reached %s; lengthen that topic's retention, and deliver to a new place"
+              .formatted(offset, oldest - 1, sink.place()));
+    }
+    return offset;
+  }
+
+  private void warn(@Nullable String warning) {
+    if (warning != null && !warning.equals(lastWarning)) {
+      warnings.accept(warning);
+    }
+    lastWarning = warning;
+  }
+}

@@ -1,0 +1,127 @@
+package io.secstream.cli.internal.results;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.DecimalNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.secstream.cli.internal.console.RunFailedException;
+import io.secstream.protocol.internal.plan.Plan;
+import io.secstream.protocol.internal.result.Result;
+import io.secstream.protocol.internal.value.Value;
+import java.io.UncheckedIOException;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Writes a revision of a row as one line of JSON, with exact numbers. */
+public final class ResultLines {
+  private static final JsonMapper JSON =
+      JsonMapper.builder()
+          .enable(StreamWriteFeature.WRITE_BIGDECIMAL_AS_PLAIN)
+          // A device's text must not steer the terminal.
+          .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
+          .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+          .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
+          .build();
+
+  private final Map<String, List<String>> columns;
+  private final ZoneId zone;
+
+  public ResultLines(Plan plan) {
+    columns = plan.resultColumns();
+    zone = plan.timezone();
+  }
+
+  /** What a line says of its row, for people. */
+  public record Shown(List<String> columns, List<String> cells, @Nullable String failure) {}
+
+  public static Shown parse(String line) {
+    try {
+      JsonNode row = JSON.readTree(line);
+      List<String> names = new ArrayList<>();
+      List<String> cells = new ArrayList<>();
+      for (Map.Entry<String, JsonNode> cell : row.path("values").properties()) {
+        JsonNode value = cell.getValue();
+        names.add(cell.getKey());
+        cells.add(value.isNumber() ? value.decimalValue().toPlainString() : value.asText(""));
+      }
+      return new Shown(names, cells, row.path("failure").textValue());
+    } catch (JsonProcessingException e) {
+      throw new RunFailedException(
+          "the trusted Redis holds a row that is not JSON; delete the app's keys there");
+    }
+  }
+
+  /** A key as {@link #keyOf(Result)} writes it. */
+  static String keyOf(List<String> parts) {
+    return JSON.valueToTree(parts).toString();
+  }
+
+  /** A JSON array of the key's parts, each as text or null. */
+  String keyOf(Result result) {
+    return keyArray(result).toString();
+  }
+
+  /** The same for all revisions of a row, and for no other row. */
+  String identityOf(Result result) {
+    return JSON.createArrayNode()
+        .add(result.node())
+        .add(startOf(result))
+        .add(keyArray(result))
+        .toString();
+  }
+
+  String lineOf(Result result) {
+    ObjectNode line =
+        JSON.createObjectNode().put("query", result.node()).put("window_start", startOf(result));
+    line.set("key", keyArray(result));
+    line.put("revision", result.revision());
+    if (result.failure() != null) {
+      line.put("failure", result.failure());
+    } else if (result.isWithdrawn()) {
+      line.put("withdrawn", true);
+    } else {
+      ObjectNode values = line.putObject("values");
+      List<String> names = requireNonNull(columns.get(result.node()));
+      for (int i = 0; i < names.size(); i++) {
+        values.set(names.get(i), nodeOf(result.values().get(i)));
+      }
+    }
+    try {
+      return JSON.writeValueAsString(line);
+    } catch (JsonProcessingException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private String startOf(Result result) {
+    return new Value.Time(result.windowStartMillis()).toText(zone);
+  }
+
+  private ArrayNode keyArray(Result result) {
+    ArrayNode key = JSON.createArrayNode();
+    result.key().forEach(part -> key.add(part instanceof Value.Null ? null : part.toText(zone)));
+    return key;
+  }
+
+  private JsonNode nodeOf(Value value) {
+    if (value instanceof Value.Decimal number) {
+      return DecimalNode.valueOf(number.value());
+    } else if (value instanceof Value.Bool flag) {
+      return JSON.getNodeFactory().booleanNode(flag.value());
+    }
+    return value instanceof Value.Null
+        ? JSON.nullNode()
+        : JSON.getNodeFactory().textNode(value.toText(zone));
+  }
+}
