@@ -42,6 +42,7 @@
     <jmh.version>1.37</jmh.version>
     <!-- scripts/test with its option for long tests empties this. -->
     <excluded.test.tags>long</excluded.test.tags>
+    <fuzz.duration>3s</fuzz.duration>
     <errorprone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.*</errorprone.flags>
   </properties>
 
@@ -230,6 +231,12 @@
         <version>1.5.1</version>
       </dependency>
       <dependency>
+        <groupId>com.code-intelligence</groupId>
+        <artifactId>jazzer-junit</artifactId>
+        <version>0.30.0</version>
+        <scope>test</scope>
+      </dependency>
+      <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
         <version>5.14.5</version>
@@ -325,6 +332,45 @@
   </build>
 
   <profiles>
+    <!-- Jazzer fuzzes one target in a JVM. A class named with -Dtest only replays its seeds. -->
+    <profile>
+      <id>fuzz</id>
+      <activation>
+        <property>
+          <name>!test</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>fuzz</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <includes>**/*Fuzz.java</includes>
+                  <reuseForks>false</reuseForks>
+                  <workingDirectory>${project.build.directory}</workingDirectory>
+                  <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+                  <environmentVariables>
+                    <JAZZER_FUZZ>1</JAZZER_FUZZ>
+                  </environmentVariables>
+                  <systemPropertyVariables>
+                    <jazzer.max_duration>${fuzz.duration}</jazzer.max_duration>
+                    <jazzer.instrument>io.secstream.runtime.**,io.secstream.protocol.internal.codec.*,io.secstream.protocol.internal.value.*</jazzer.instrument>
+                    <!-- Its sanitizers would rewrite every class that is loaded, Calcite too. -->
+                    <jazzer.custom_hook_includes>io.secstream.runtime.**</jazzer.custom_hook_includes>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- On unless -Dquick is given, as the launcher does: users should not wait for linters. -->
     <profile>
       <id>checks</id>

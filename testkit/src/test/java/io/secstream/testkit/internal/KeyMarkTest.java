@@ -26,8 +26,8 @@ import io.secstream.compiler.internal.CompileOptions;
 import io.secstream.device.internal.Outgoing;
 import io.secstream.protocol.internal.codec.Envelopes;
 import io.secstream.protocol.internal.format.Format;
+import io.secstream.protocol.internal.plan.Column;
 import io.secstream.protocol.internal.plan.Scheme;
-import io.secstream.protocol.internal.result.Result;
 import io.secstream.protocol.internal.wire.EncryptedReading;
 import io.secstream.protocol.internal.wire.SetAside;
 import io.secstream.protocol.internal.wire.SingleCell;
@@ -228,7 +228,7 @@ class KeyMarkTest {
   @Test
   void aDamagedSumFailsOnlyItsOwnRowsAfterAMove() {
     PlanDriver driver = drive(vertex(meters(), Vertices.RunningTotal.class, BY_METER));
-    driver.send(withFlippedBit(driver, Scheme.PAILLIER));
+    driver.send(withFlippedBit(driver, placeOf(driver, Scheme.PAILLIER)));
     driver.publish(STREAM, reading("b", 0, 10));
     driver.retire(driver.rotate(0));
     driver.publish(STREAM, reading("a", 1, 1));
@@ -241,18 +241,41 @@ class KeyMarkTest {
   }
 
   @Test
-  void aDamagedKeyFailsTheVertexRatherThanRestartingTheDevice() {
-    PlanDriver driver = drive(vertex(meters(), Vertices.RunningTotal.class, BY_METER));
-    driver.send(withFlippedBit(driver, Scheme.DET));
-    driver.rotate(0);
+  void aDamagedKeyFailsThatDevicesLaterRowsAndNoOthers() {
+    PlanDriver driver = drive(vertex(meters(), Vertices.Moves.class, BY_METER));
+    driver.send(withFlippedBit(driver, placeOf(driver, "street")));
+    driver.publish(STREAM, reading("b", 0, 1));
+    driver.retire(driver.rotate(0));
+    assertThat(driver.rows("v")).hasSize(3);
+    driver.crash();
     driver.publish(STREAM, reading("a", 1, 1));
+    assertThat(driver.rows("v")).hasSize(4);
+    driver.publish(STREAM, reading("b", 1, 1));
+    driver.publish(STREAM, Apps.with(reading("b", 2, 1), "street", "Oak Lane"));
 
-    assertThat(driver.revisions("v"))
-        .hasSize(3)
-        .last()
-        .extracting(Result::failure)
-        .asString()
-        .contains("a device's state could not be re-encrypted");
+    assertThat(driver.rows("v"))
+        .filteredOn(row -> !row.startsWith("failed: "))
+        .containsExactlyInAnyOrder("Elm Row", "Oak Lane");
+    assertThat(driver.rows("v"))
+        .filteredOn(row -> row.contains("a device's state could not be re-encrypted"))
+        .as("one for the move, and one for the reading after it")
+        .hasSize(2);
+  }
+
+  @Test
+  void aLostKeySetFailsOnlyTheDevicesWhoseStateWasUnderIt() {
+    PlanDriver driver = drive(vertex(meters(), Vertices.RunningTotal.class, BY_METER));
+    driver.publish(STREAM, reading("a", 0, 1));
+    assertThat(driver.rows("v")).containsExactly("1.00");
+    driver.lose(driver.rotate(0));
+    driver.publish(STREAM, reading("a", 1, 2));
+    driver.publish(STREAM, reading("b", 1, 10));
+    assertThat(driver.rows("v")).hasSize(4);
+    driver.publish(STREAM, reading("b", 2, 10));
+
+    assertThat(driver.rows("v"))
+        .filteredOn(row -> !row.startsWith("failed: "))
+        .containsExactly("1.00", "10.00", "20.00");
   }
 
   @Test
@@ -359,9 +382,15 @@ class KeyMarkTest {
         .indexOf(scheme);
   }
 
-  /** A reading of meter "a" whose column under the scheme is damaged. */
-  private static Outgoing withFlippedBit(PlanDriver driver, Scheme scheme) {
-    int place = placeOf(driver, scheme);
+  private static int placeOf(PlanDriver driver, String field) {
+    return driver.plan().contract(STREAM).columns().stream()
+        .map(column -> column instanceof Column.Single single ? single.field() : "")
+        .toList()
+        .indexOf(field);
+  }
+
+  /** A reading of meter "a" with a damaged column. */
+  private static Outgoing withFlippedBit(PlanDriver driver, int place) {
     return Apps.altered(
         driver,
         driver.encrypt(STREAM, reading("a", 0, 1)),

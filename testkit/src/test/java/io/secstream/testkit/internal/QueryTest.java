@@ -21,6 +21,8 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -93,6 +95,36 @@ class QueryTest {
     }
     driver.end();
     assertThat(driver.rows("q")).containsExactly("10.00", "50.00");
+  }
+
+  @Test
+  void partitionsThatNeverHaveAReadingDoNotHoldAWindowOpen() {
+    PlanDriver driver = drive(query(meters(), TOTAL));
+    driver.publish(STREAM, reading("a", 0, 1));
+    driver.tick(at(65));
+    assertThat(driver.plan().contract(STREAM).topic().partitions()).isEqualTo(3);
+    assertThat(driver.rows("q")).containsExactly("1.00");
+  }
+
+  @Test
+  void readingsBeforeAndAfterAPowerCutAllCount() {
+    PlanDriver driver = drive(query(meters(), TOTAL));
+    List<Outgoing> sent = new ArrayList<>();
+    for (int boot = 0; boot < 2; boot++) {
+      for (int i = 0; i < 3; i++) {
+        sent.add(driver.encrypt(STREAM, reading("a", 0, 1)));
+      }
+      driver.move("a", 0);
+    }
+    sent.forEach(driver::send);
+    driver.end();
+    assertThat(
+            sent.stream()
+                .map(Apps::readingOf)
+                .map(reading -> List.of(reading.getBoot(), reading.getSequence())))
+        .doesNotHaveDuplicates();
+    assertThat(Apps.readingOf(sent.get(3)).getSequence()).isZero();
+    assertThat(driver.rows("q")).containsExactly("6.00");
   }
 
   @Test

@@ -30,19 +30,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** One app at a site: its keys, its topics and its two topologies. */
 public final class Deployment {
   private final LoadedApp app;
   private final Site site;
   private final AppClock clock;
-  private volatile @Nullable IngressKey ingressKey;
+  private final IngressKey ingressKey;
 
   private Deployment(LoadedApp app, Site site, AppClock clock) {
     this.app = app;
     this.site = site;
     this.clock = clock;
+    this.ingressKey = IngressKey.fromWire(describe(site, app.plan().app()).getIngressKey());
   }
 
   /** As {@link #register}, for an app that takes only files and has one group. */
@@ -202,14 +202,9 @@ public final class Deployment {
     return describe(site, plan().app());
   }
 
-  /** What marks are tagged with. It never changes, so the key manager is asked once. */
+  /** What marks are tagged with. It is at hand while the key manager is away. */
   public IngressKey ingressKey() {
-    IngressKey key = ingressKey;
-    if (key == null) {
-      key = IngressKey.fromWire(describe().getIngressKey());
-      ingressKey = key;
-    }
-    return key;
+    return ingressKey;
   }
 
   /** Reads the results from their beginning. */

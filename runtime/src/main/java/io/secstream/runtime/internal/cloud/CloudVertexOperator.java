@@ -126,13 +126,8 @@ final class CloudVertexOperator implements CloudOperator {
     }
     // After the end, no row is left that could lack the state.
     if (answer.hasFailure() && since.getAsLong() != Watermarks.END) {
-      sendRows();
-      uplink.send(
-          Row.newBuilder()
-              .setOperator(name)
-              .setTimeMillis(Math.max(since.getAsLong(), ValueType.Temporal.YEAR_1_MILLIS))
-              .setFailure(answer.getFailure())
-              .build());
+      sendFailure(
+          Math.max(since.getAsLong(), ValueType.Temporal.YEAR_1_MILLIS), answer.getFailure());
     }
     moves.accept(answer);
     if (sendsAtOnce) {
@@ -220,6 +215,12 @@ final class CloudVertexOperator implements CloudOperator {
     EmittedRow.toWire(name, host.takeRows()).forEach(uplink::send);
   }
 
+  private void sendFailure(long timeMillis, String reason) {
+    sendRows();
+    uplink.send(
+        Row.newBuilder().setOperator(name).setTimeMillis(timeMillis).setFailure(reason).build());
+  }
+
   /** Takes a reading that waited for the broadcast. */
   private void resume(ByteString envelope) {
     resumed.read(envelope.toByteArray(), 0, envelope.size());
@@ -244,6 +245,11 @@ final class CloudVertexOperator implements CloudOperator {
   }
 
   private void execute(EnvelopeView reading, KeySetAdders adders, @Nullable ByteKey device) {
+    String failure = moves == null || device == null ? null : moves.failureOf(device);
+    if (failure != null) {
+      sendFailure(reading.paneStartMillis(), failure);
+      return;
+    }
     IntFunction<SingleCell> cells = place -> reading.cell(place, columns.get(place).key().scheme());
     Datum[] fields = new Datum[inputs.size()];
     for (int i = 0; i < fields.length; i++) {

@@ -26,6 +26,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps each device's share of a vertex's state under the key set of the reading that it is to
@@ -60,6 +61,7 @@ final class DeviceMoves {
   private final Set<Move> unsent = new LinkedHashSet<>();
   private final Changes<Move> changes = new Changes<>();
   private final ParkedSteps parked = new ParkedSteps();
+  private final BrokenShares broken = new BrokenShares();
 
   /** How many moves hold the vertex at each watermark. */
   private final NavigableMap<Long, Integer> holds = new TreeMap<>();
@@ -90,6 +92,11 @@ final class DeviceMoves {
     }
     parked.add(device, stepNow().setReading(reading.copy()).setKeySet(reading.keySet()));
     return false;
+  }
+
+  /** Why the device's state is incomplete, or null. The vertex must not run for it if so. */
+  @Nullable String failureOf(ByteKey device) {
+    return broken.reasonFor(device);
   }
 
   /**
@@ -152,6 +159,13 @@ final class DeviceMoves {
   void accept(StateMove answer) {
     ByteKey device = ByteKey.of(answer.getDevice());
     shares.put(device, answer.getKeySet(), answer.getScopesList());
+    if (answer.hasFailure()) {
+      broken.add(device, answer.getFailure());
+    }
+    if (broken.reasonFor(device) != null) {
+      // The timers of the pieces that did come back would emit wrong rows.
+      shares.take(List.of(device));
+    }
     if (answer.getLast()) {
       Move move = requireNonNull(moves.remove(device));
       changes.remove(move);
@@ -167,10 +181,13 @@ final class DeviceMoves {
       state.put(move.key(), StateEntry.newBuilder().setMove(move.entry));
     }
     parked.drain(state);
+    broken.drain(state);
   }
 
   void restore(StateEntry entry) {
-    if (entry.hasMove()) {
+    if (entry.getMove().hasFailure()) {
+      broken.restore(entry.getMove());
+    } else if (entry.hasMove()) {
       changes.restored(begin(entry.getMove()));
     } else {
       parked.restore(entry.getParked());

@@ -13,7 +13,7 @@ import java.util.Map;
 /** Checks that a record comes from whom it claims, before anything is kept or fetched for it. */
 final class Gate {
   /** The keys of further devices are derived again for each reading. */
-  private static final int KEYS_KEPT = 1 << 16;
+  static final int KEYS_KEPT = 1 << 16;
 
   private record Known(long keySet, TagKey key) {}
 

@@ -7,7 +7,7 @@ import java.util.List;
 /**
  * A ciphertext opens to nothing valid. The results that it touched fail, and the stream goes on.
  */
-final class DamagedCiphertextException extends Exception {
+class DamagedCiphertextException extends Exception {
   DamagedCiphertextException(Column column, String problem) {
     super("a ciphertext of " + String.join(", ", fieldsOf(column)) + " " + problem);
   }

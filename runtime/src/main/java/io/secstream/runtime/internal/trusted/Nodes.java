@@ -91,8 +91,8 @@ final class Nodes {
     Node vertex = nodes.get(sender.name());
     if (readers.containsKey(sender) || vertex == null || !vertex.inputs().contains(stream)) {
       feed(sender, openers.open(stream, row));
-    } else if (row.hasFailure() && vertex.operator() instanceof VertexOperator) {
-      failVertex(vertex, stream, row.getTimeMillis(), row.getFailure());
+    } else if (row.hasFailure() && vertex.operator() instanceof VertexOperator rows) {
+      rows.fail(row.getTimeMillis(), row.getFailure());
     } else {
       vertex.operator().accept(stream, row);
     }

@@ -70,7 +70,7 @@ final class Opener {
     if (contract.schemeInForce(column) == Scheme.RANDOM
         && column.field().equals(contract.deviceField())
         && !pseudonymOf(value).equals(cell.getDevice())) {
-      throw new DamagedCiphertextException(column, "names another device than its sender");
+      throw new FalseNameException(column);
     }
     return value;
   }

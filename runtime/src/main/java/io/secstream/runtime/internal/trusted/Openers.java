@@ -156,7 +156,8 @@ final class Openers {
           try {
             values.add(cell.getData().isEmpty() ? Value.ofNull() : open(stream, cell));
           } catch (DamagedCiphertextException e) {
-            values.add(null);
+            // No device is NULL, so a false name fails a group of its own instead of all groups.
+            values.add(e instanceof FalseNameException ? Value.ofNull() : null);
             failures.add(String.valueOf(e.getMessage()));
           }
         });

@@ -6,6 +6,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 class SequenceSetTest {
@@ -34,5 +35,15 @@ class SequenceSetTest {
     assertThat(set.toRanges()).containsExactly(0L, 1L, 2L, 3L, 4L, 5L);
     List.of(1L, 3L).forEach(set::add);
     assertThat(set.toRanges()).containsExactly(0L, 5L);
+  }
+
+  @Test
+  void atTheLimitOnlyANumberThatOpensAnotherGapIsRefused() {
+    SequenceSet set = new SequenceSet();
+    LongStream.of(2, 6, 10).forEach(set::add);
+
+    assertThat(LongStream.range(0, 14).filter(number -> set.wouldExceed(2, number)))
+        .containsExactly(0L, 4L, 8L, 12L, 13L);
+    assertThat(set.wouldExceed(3, 13)).isFalse();
   }
 }
