@@ -77,11 +77,13 @@ enum Fault {
 
   private static ProcessCluster.DaemonState busyCloudHost(ProcessCluster cluster)
       throws InterruptedException {
-    await(() -> cluster.workerPids("cloud").size() == 1);
-    return cluster.status().stream()
-        .filter(host -> host.tier().equals("cloud") && !host.workers().isEmpty())
-        .findFirst()
-        .orElseThrow();
+    List<ProcessCluster.DaemonState> busy = new ArrayList<>();
+    await(() -> {
+      busy.clear();
+      cluster.status().stream().filter(host -> host.tier().equals("cloud") && !host.workers().isEmpty()).forEach(busy::add);
+      return busy.size() == 1;
+    });
+    return busy.get(0);
   }
 
   private static void signal(String name, List<Long> pids)

@@ -65,7 +65,7 @@ class FaultTest {
    */
   @Test
   void resultsStayExactThroughKillsAndTheCloudHoldsNoSecret() throws Exception {
-    round(List.of(Fault.CLOUD_WORKER, Fault.SUPERVISOR, Fault.REDIS, Fault.KEY_MANAGER));
+    round(List.of(Fault.SUPERVISOR, Fault.CLOUD_WORKER, Fault.REDIS, Fault.KEY_MANAGER));
     cluster.publishNewPrices();
     round(List.of(Fault.TRUSTED_WORKER, Fault.NIMBUS, Fault.KAFKA));
 

@@ -1,5 +1,7 @@
 package io.secstream.keymanager.internal.authority;
 
+import java.security.GeneralSecurityException;
+import io.secstream.protocol.internal.keys.client.Tls;
 import com.google.protobuf.ByteString;
 import io.secstream.protocol.internal.wire.StoredKeyPair;
 import java.io.IOException;
@@ -19,17 +21,15 @@ import org.bouncycastle.crypto.util.PrivateKeyFactory;
 import org.bouncycastle.crypto.util.PublicKeyFactory;
 import org.bouncycastle.operator.ContentSigner;
 import org.bouncycastle.operator.OperatorCreationException;
-import org.bouncycastle.operator.bc.BcECContentSignerBuilder;
+import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 
-/**
- * ECDSA with SHA-256 on certificates. It is Bouncy Castle's, since Java 17's own would take most of
- * the time of an enrolment.
+/** ECDSA with SHA-256 on certificates. Java signs, since it does so in constant time. Bouncy Castle
+ * verifies, which needs no secret, since Java 17 would take several times as long.
  */
 final class CertificateSignatures {
   private static final AlgorithmIdentifier ECDSA =
       new AlgorithmIdentifier(X9ObjectIdentifiers.ecdsa_with_SHA256);
-  private static final AlgorithmIdentifier SHA_256 =
-      new AlgorithmIdentifier(NISTObjectIdentifiers.id_sha256);
+  
 
   /** The public key that verified each certificate in use, so that a connection pays only once. */
   private static final Map<X509Certificate, ByteString> VERIFIED =
@@ -37,9 +37,8 @@ final class CertificateSignatures {
 
   private CertificateSignatures() {}
 
-  static ContentSigner signer(StoredKeyPair key) throws IOException, OperatorCreationException {
-    return new BcECContentSignerBuilder(ECDSA, SHA_256)
-        .build(PrivateKeyFactory.createKey(key.getPrivateKey().toByteArray()));
+  static ContentSigner signer(StoredKeyPair key) throws GeneralSecurityException, OperatorCreationException {
+    return new JcaContentSignerBuilder(KeyPairs.SIGNATURE).build(Tls.privateKey(key.getPrivateKey().toByteArray()));
   }
 
   static boolean isSignedBy(X509Certificate certificate, StoredKeyPair key) {

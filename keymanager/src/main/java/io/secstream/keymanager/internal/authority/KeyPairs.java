@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 
 /** A line of signing keys, oldest first, of which only the last can still sign. */
 public final class KeyPairs {
-  private static final String SIGNATURE = "SHA256withECDSA";
+  static final String SIGNATURE = "SHA256withECDSA";
 
   private KeyPairs() {}
 

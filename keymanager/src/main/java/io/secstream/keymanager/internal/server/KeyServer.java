@@ -154,7 +154,7 @@ public final class KeyServer implements AutoCloseable {
         () -> {
           try {
             job.run();
-          } catch (RuntimeException e) {
+          } catch (RuntimeException | Error e) {
             LOG.debug("Upkeep failed, and is tried again", e);
           }
         };

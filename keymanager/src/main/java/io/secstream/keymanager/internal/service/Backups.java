@@ -1,5 +1,7 @@
 package io.secstream.keymanager.internal.service;
 
+import com.google.protobuf.ByteString;
+import io.secstream.protocol.internal.wire.LedgerEntry;
 import io.secstream.keymanager.internal.store.KeyStore;
 import io.secstream.keymanager.internal.store.Kind;
 import io.secstream.protocol.internal.wire.BackupRequest;
@@ -8,21 +10,24 @@ import io.secstream.protocol.internal.wire.StoredBackup;
 import java.util.Comparator;
 
 /** Gives out copies of the store, and remembers each, since it can bring a destroyed epoch back. */
-record Backups(KeyStore store) {
+record Backups(KeyStore store, Errands errands) {
   Blob answer(Caller caller, BackupRequest request) {
     return request.getWritten()
         ? store.call(() -> confirm(request.getName()))
         : copy(caller, request.getName());
   }
 
-  /** Noted first, so that no copy can exist that the store does not know of. */
+  /** It leaves the server only once it is noted, with a time that no epoch in it is later than. */
   private Blob copy(Caller caller, String name) {
-    store.run(
+    return store.call(
         () -> {
-          store.put(StoredBackup.newBuilder().setName(name).setTimeMillis(store.nowMillis()));
+          ByteString copy = store.snapshot();
+          StoredBackup.Builder backup = StoredBackup.newBuilder().setName(name).setTimeMillis(store.nowMillis());
+          store.put(backup);
+          errands.record(LedgerEntry.newBuilder().setBackup(backup));
           store.audit(caller.actor(), "backup", "", name);
+          return Blob.newBuilder().setData(copy).build();
         });
-    return Blob.newBuilder().setData(store.call(store::snapshot)).build();
   }
 
   private Blob confirm(String name) {

@@ -132,7 +132,7 @@ final class Bundles {
               Ledger.requireRead(store);
               registry.epochs(app, Registry::isGone).forEach(epoch -> gone.add(epoch.getKeySet()));
               registry
-                  .epochs(app, epoch -> !Registry.isGone(epoch))
+                  .epochs(app, Bundles::mayHaveReadings)
                   .forEach(epoch -> keySets.add(app.keySet(epoch)));
               return registry.stored(app).getDefinition().getPlan();
             });
@@ -190,6 +190,11 @@ final class Bundles {
       throw Registry.notReady(device.getGroup());
     }
     return active;
+  }
+
+  /** One that is being prepared has none, and may be what shuts a revoked worker out. */
+  private static boolean mayHaveReadings(StoredEpoch epoch) {
+    return !Registry.isGone(epoch) && epoch.getPhase() != StoredEpoch.Phase.PREPARING;
   }
 
   private StoredDevice deviceOf(Caller caller) {

@@ -46,6 +46,7 @@ public final class KeyService {
   private final Map<String, Endpoint> endpoints = new HashMap<>();
   private final Parts parts;
   private final KeyStore store;
+  private final Ledger ledger;
   private final Rotations rotations;
   private final Upkeep upkeep;
 
@@ -65,8 +66,9 @@ public final class KeyService {
     this.parts = Parts.of(store, cloud, certificateLifetime);
     Tables tables = new Tables(parts);
     Destruction destruction = new Destruction(parts);
-    this.rotations = new Rotations(parts, tables);
-    this.upkeep = new Upkeep(parts, rotations, destruction);
+    this.ledger = new Ledger(parts);
+    this.rotations = new Rotations(parts, ledger, tables);
+    this.upkeep = new Upkeep(parts, ledger, rotations, destruction);
     serveCertificates(new Enrolments(parts, url), new Trust(parts), authorityChanged);
     serveKeys(new Bundles(parts));
     serveApps(new Registrations(parts), tables);
@@ -91,6 +93,10 @@ public final class KeyService {
     if (!route.roles().contains(caller.role())) {
       throw Reason.FORBIDDEN.because(
           "%s may not call '%s'".formatted(caller.actor(), route.name()));
+    }
+    if (!route.equals(Route.STATUS)) {
+      // The ledger may say that this very caller is revoked.
+      store.run(() -> Ledger.requireRead(store));
     }
     return caller;
   }
@@ -159,6 +165,7 @@ public final class KeyService {
         Route.TABLE,
         (caller, table) -> {
           App app = app(table.getApp());
+ledger.catchUp();
           app.inTurn(
               () -> {
                 tables.add(caller, app, table);
@@ -198,7 +205,7 @@ public final class KeyService {
             AuditReply.newBuilder()
                 .addAllEntries(store.call(() -> store.auditFrom(request.getFrom())))
                 .build());
-    on(Route.BACKUP, new Backups(store)::answer);
+    on(Route.BACKUP, new Backups(store, parts.errands())::answer);
   }
 
   private App app(String name) {

@@ -1,5 +1,7 @@
 package io.secstream.keymanager.internal.service;
 
+import io.secstream.protocol.internal.wire.StoredBackup;
+import io.secstream.protocol.internal.wire.StoredCredential;
 import com.google.protobuf.ByteString;
 import io.secstream.crypto.InvalidCiphertextException;
 import io.secstream.crypto.key.AesGcm;
@@ -26,6 +28,7 @@ final class Ledger {
   private final Parts parts;
   private final KeyStore store;
   private final Registry registry;
+  private volatile boolean caughtUp;
 
   Ledger(Parts parts) {
     this.parts = parts;
@@ -35,32 +38,29 @@ final class Ledger {
 
   /** Call it within the store's lock. */
   static void requireRead(KeyStore store) {
-    if (store.settings().getRestored()) {
-      throw Reason.UNAVAILABLE.because(
-          "the store was restored, and gives out no key until it has read its ledger in Kafka");
-    }
-  }
-
-  void catchUp() {
-    StoredSettings settings = store.call(store::settings);
-    List<LedgerEntry> entries = open(parts.cloud().readLedger(settings.getStoreId()), settings);
-    store.run(
-        () -> {
-          // Epochs come first, so that a revocation bars all that its device may have held.
-          entries.stream().filter(LedgerEntry::hasEpoch).forEach(entry -> learn(entry.getEpoch()));
-          for (LedgerEntry entry : entries) {
-            switch (entry.getFactCase()) {
-              case REVOKED_DEVICE -> learn(entry.getRevokedDevice());
-              case REVOKED_CREDENTIAL -> learnRevoked(entry.getRevokedCredential());
-              case EDITION -> learn(entry.getEdition());
-              case EPOCH, FACT_NOT_SET -> {}
-            }
-          }
-          if (store.settings().getRestored()) {
-            store.put(store.settings().toBuilder().setRestored(false));
+    store.put(store.settings().toBuilder().setRestored(false).setLedgerEntries(entries.size()));
+          if (settings.getRestored()) {
             store.audit(Caller.SERVER, "read-ledger", "", Words.counted(entries.size(), "record"));
           }
+          if (incomplete || entries.isEmpty()) {
+            rewrite();
+          }
         });
+    caughtUp = true;
+  }
+
+  /** For a Kafka that has lost the ledger while the store was sound. */
+  private void rewrite() {
+    Errands errands = parts.errands();
+    store.all(Kind.EPOCH).forEach(epoch -> errands.record(epoch.toBuilder()));
+    store.all(Kind.DEVICE).filter(StoredDevice::hasRevokedMillis).forEach(device -> errands.record(LedgerEntry.newBuilder().setRevokedDevice(device)));
+    store.all(Kind.CREDENTIAL).filter(StoredCredential::getRevoked).forEach(credential -> errands.record(LedgerEntry.newBuilder().setRevokedCredential(credential.getId())));
+  }
+
+  private void learn(StoredBackup fact) {
+    if (store.find(Kind.BACKUP, fact.getName(), Long.toString(fact.getTimeMillis())).isEmpty()) {
+      store.put(fact.toBuilder());
+    }
   }
 
   /** Others may be able to write to the topic, and what they write means nothing. */
@@ -128,7 +128,7 @@ final class Ledger {
       Membership.deny(
           parts,
           app,
-          known.toBuilder()
+          known.toBuilder().addAllBarred(fact.getBarredList())
               .setRevokedMillis(fact.getRevokedMillis())
               .setPredecessors(fact.getPredecessors()),
           Caller.SERVER);

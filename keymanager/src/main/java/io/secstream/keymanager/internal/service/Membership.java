@@ -116,11 +116,12 @@ final class Membership {
     // A group that it has left has been rotated since, or is due to be.
     Predicate<StoredEpoch> mayHaveHeld =
         epoch ->
-            Registry.isOpen(epoch)
+            (Registry.isOpen(epoch) || epoch.getPhase() == StoredEpoch.Phase.LOST)
                 && (epoch.getPhase() != StoredEpoch.Phase.ACTIVE
                     || registry.group(app, epoch.getGroup()).getRotationWanted());
-    device.clearHolds().clearCuts().clearBarred();
-    registry.epochs(app, mayHaveHeld).forEach(epoch -> device.addBarred(epoch.getKeySet()));
+    Set<Long> barred = new TreeSet<>(device.getBarredList());
+    registry.epochs(app, mayHaveHeld).forEach(epoch -> barred.add(epoch.getKeySet()));
+    device.clearHolds().clearCuts().clearBarred().addAllBarred(barred);
     parts.holders().put(device);
     store
         .find(Kind.CREDENTIAL, Kind.hex(device.getCredential()))

@@ -24,6 +24,8 @@ import java.util.OptionalLong;
 
 /** Gathers a store's status. Use it within the store's lock. */
 final class StatusSurvey {
+  private static final int RETIRED_WITHOUT_WARNING = 100;
+
   private final KeyStore store;
   private final Registry registry;
   private final Holders holders;
@@ -82,10 +84,14 @@ final class StatusSurvey {
           "no backup holds %s of app %s; run 'secstream keys backup FILE'"
               .formatted(Words.counted(unsaved, "epoch"), app.name()));
     }
+    int retired = registry.epochs(app, epoch -> epoch.getPhase() == StoredEpoch.Phase.RETIRED).size();
+    if (retired > RETIRED_WITHOUT_WARNING) {
+      warnings.add("app %s has %d retired epochs, which slow its workers and tables; run 'secstream keys destroy --retired'".formatted(app.name(), retired));
+    }
     for (StoredEpoch lost :
         registry.epochs(app, epoch -> epoch.getPhase() == StoredEpoch.Phase.LOST)) {
       warnings.add(
-          "%s of app %s is newer than the restored backup, so results with readings under it fail"
+          "%s of app %s is newer than the restored backup, so its unprocessed readings cannot be read"
               .formatted(Registry.label(lost), app.name()));
     }
   }

@@ -1,5 +1,7 @@
 package io.secstream.keymanager.internal.service;
 
+import io.secstream.protocol.internal.wire.LedgerEntry;
+import io.secstream.protocol.internal.wire.StoredEpoch;
 import com.google.protobuf.ByteString;
 import io.secstream.crypto.key.AesGcm;
 import io.secstream.keymanager.internal.authority.Authority;
@@ -80,7 +82,17 @@ public record StoreFolder(Path path, Clock clock) {
       if (PrivateFiles.isExposed(file())) {
         throw new KeyStoreException(Problem.OTHER, "other users may use it; run chmod 600 on it");
       }
-      return KeyStore.open(file(), master, clock);
+      KeyStore store = KeyStore.open(file(), master, clock);
+      // A crash during a backup or a restore leaves a copy, which a destruction would miss.
+      try (var drafts = Files.newDirectoryStream(path, ".draft*")) {
+        for (Path draft : drafts) {
+          Files.deleteIfExists(draft);
+        }
+      } catch (IOException e) {
+        store.close();
+        throw e;
+      }
+      return store;
     } catch (IOException e) {
       throw new KeyStoreException(Problem.OTHER, "cannot open " + file() + ": " + e, e);
     } catch (KeyStoreException e) {
@@ -93,7 +105,7 @@ public record StoreFolder(Path path, Clock clock) {
     }
   }
 
-  /** For an owner whose own certificate is lost or has expired. */
+  /** For an owner whose own certificate is lost or has expired. That one is revoked. */
   public void recertify(MasterKey master, FirstCallers callers) {
     try (KeyStore store = open(master)) {
       certify(store, callers);
@@ -118,7 +130,7 @@ public record StoreFolder(Path path, Clock clock) {
    * Puts a backup in the place of a store that is lost or damaged. Returns where a damaged one now
    * is. The result gives out no key until it has read its ledger.
    */
-  public Optional<Path> restore(Path backup, MasterKey master) {
+  public Optional<Path> restore(Path backup, MasterKey master, boolean withoutLedger) {
     requireNoSoundStore(master);
     Optional<Path> aside =
         Optional.of(path.resolve("damaged-" + clock.millis() + ".db")).filter(unused -> exists());
@@ -128,7 +140,12 @@ public record StoreFolder(Path path, Clock clock) {
             Files.copy(backup, copy);
           }
           try (KeyStore store = openBackup(backup, draft, master)) {
-            store.run(() -> markRestored(store, backup, aside));
+            store.run(() -> {
+markRestored(store, backup, aside);
+if (withoutLedger) {
+  store.put(store.settings().toBuilder().clearLedgerEntries());
+}
+});
           }
           if (aside.isPresent()) {
             PrivateFiles.move(file(), aside.get());
@@ -149,7 +166,9 @@ public record StoreFolder(Path path, Clock clock) {
       if (e.problem() == Problem.DAMAGED) {
         return;
       }
-      throw e;
+      throw e.problem() == Problem.WRONG_KEY
+      ? new KeyStoreException(Problem.WRONG_KEY, e.getMessage() + "; if the backup is under an earlier key and the store is damaged, move that file away first", e)
+      : e;
     }
     throw new KeyStoreException(
         Problem.OTHER,
@@ -175,6 +194,8 @@ public record StoreFolder(Path path, Clock clock) {
         .filter(credential -> credential.getGeneration() == 0)
         .toList()
         .forEach(credential -> store.put(credential.toBuilder().clearTokenDigest()));
+    // One that was being prepared may have been given out since, to a device that is now revoked.
+    store.all(Kind.EPOCH).filter(epoch -> epoch.getPhase() == StoredEpoch.Phase.PREPARING).toList().forEach(epoch -> store.put(epoch.toBuilder().setPhase(StoredEpoch.Phase.RETIRING)));
     aside.ifPresent(
         file ->
             store.put(
@@ -185,8 +206,20 @@ public record StoreFolder(Path path, Clock clock) {
   }
 
   private static void certify(KeyStore store, FirstCallers callers) throws IOException {
-    certify(store, Role.OPERATOR, "owner", callers.operator(), callers.server());
-    certify(store, Role.TRUSTED, "workers", callers.trusted(), callers.server());
+    long earlier = store.call(() -> revokeOwners(store));
+    certify(store, Role.OPERATOR, Caller.OWNER, callers.operator(), callers.server());
+    // Other hosts may be using the earlier one, so it stays until it is revoked by its name.
+    certify(store, Role.TRUSTED, earlier == 0 ? "workers" : "workers-" + (earlier + 1), callers.trusted(), callers.server());
+  }
+
+  /** Returns how many there have been. */
+  private static long revokeOwners(KeyStore store) {
+    List<StoredCredential> owners = store.all(Kind.CREDENTIAL).filter(each -> each.getRole() == Role.OPERATOR && each.getName().equals(Caller.OWNER)).toList();
+    for (StoredCredential owner : owners) {
+      store.put(owner.toBuilder().setRevoked(true));
+      store.put(Errands.toRecord(LedgerEntry.newBuilder().setRevokedCredential(owner.getId())).setNumber(Errands.lastNumberIn(store) + 1));
+    }
+    return owners.size();
   }
 
   private static void certify(

@@ -100,7 +100,7 @@ final class Trust {
     next.clearAuthorities()
         .addAuthorities(KeyPairs.last(old.getAuthoritiesList()))
         .setTrustVersion(old.getTrustVersion());
-    return "Only the latest authority is trusted now.";
+    return "Only the latest authority is trusted now. A copy of a certificate folder that was not renewed no longer works.";
   }
 
   private String replaceSigner(StoredSettings old, StoredSettings.Builder next) {

@@ -23,12 +23,12 @@ final class Upkeep {
   private final Rotations rotations;
   private final Destruction destruction;
   private final Map<String, String> problems = new ConcurrentHashMap<>();
-  private boolean caughtUp;
+  
   private long rounds;
 
-  Upkeep(Parts parts, Rotations rotations, Destruction destruction) {
+  Upkeep(Parts parts, Ledger ledger, Rotations rotations, Destruction destruction) {
     this.parts = parts;
-    this.ledger = new Ledger(parts);
+    this.ledger = ledger;
     this.rotations = rotations;
     this.destruction = destruction;
   }
@@ -41,22 +41,16 @@ final class Upkeep {
         .toList();
   }
 
-  /**
-   * At every start, since a copy of the file may have been put back without {@code keys restore}.
-   */
-  synchronized void catchUp() {
-    if (!caughtUp) {
-      caughtUp = attempt("reading the ledger", ledger::catchUp);
-    }
+  boolean catchUp() {
+    return attempt("reading the ledger", ledger::catchUp);
   }
 
   synchronized void round() {
-    catchUp();
+    boolean caughtUp = catchUp();
     List<App> apps = parts.store().call(parts.registry()::apps);
     apps.forEach(app -> attempt("a mark for app " + app.name(), () -> parts.errands().runFor(app)));
-    attempt("writing the ledger", parts.errands()::writeLedger);
-    // Without the ledger, an epoch's number could be given twice.
     if (caughtUp) {
+    attempt("writing the ledger", parts.errands()::writeLedger);
       apps.forEach(
           app -> attempt("a rotation or table of app " + app.name(), () -> rotations.advance(app)));
       if (rounds++ % ROUNDS_BETWEEN_DESTRUCTIONS == 0) {
@@ -71,7 +65,7 @@ final class Upkeep {
       work.run();
       problems.remove(job);
       return true;
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | Error e) {
       String problem =
           e instanceof KeyServiceException
                   || e instanceof KeyStoreException

@@ -1,5 +1,6 @@
 package io.secstream.cli.internal.command.keys;
 
+import picocli.CommandLine.Option;
 import io.secstream.cli.internal.console.UsageException;
 import io.secstream.keymanager.internal.service.StoreFolder;
 import java.nio.file.Files;
@@ -16,13 +17,16 @@ final class RestoreCommand implements Runnable {
   @Parameters(paramLabel = "FILE", description = "The backup.")
   private Path file;
 
+  @Option(names = "--without-ledger", description = "For a Kafka that has lost the ledger. Revocations since the backup must then be repeated.")
+  private boolean withoutLedger;
+
   @Override
   public void run() {
     if (!Files.isRegularFile(file) || !Files.isReadable(file)) {
       throw new UsageException("there is no readable file " + file + "; check the path");
     }
     StoreFolder store = access.store();
-    Optional<Path> damaged = store.restore(file, access.masterKey().existing());
+    Optional<Path> damaged = store.restore(file, access.masterKey().existing(), withoutLedger);
     damaged.ifPresent(aside -> access.print("The damaged store is now " + aside + "."));
     access.print(
         "Restored the key store in " + store.path() + ".",

@@ -67,7 +67,18 @@ public final class KeyClient {
   /** Makes a call, and throws {@link KeyServiceException} unless it succeeds. */
   public <Q extends MessageLite, A extends MessageLite> A call(Route<Q, A> route, Q request) {
     Session used = unexpired();
-    Connection.Answer<A> answer = used.connection().call(route, request);
+    Connection.Answer<A> answer;
+    try {
+      answer = used.connection().call(route, request);
+    } catch (KeyServiceException e) {
+      if (e.reason() != Reason.UNKNOWN_CALLER) {
+        throw e;
+      }
+      // Another process that shares the folder may have renewed it.
+      used = open(folder, server);
+      session = used;
+      answer = used.connection().call(route, request);
+    }
     if (answer.renew()) {
       try {
         renewUnlessDone(used);
