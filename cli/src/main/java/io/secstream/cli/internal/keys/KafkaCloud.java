@@ -93,8 +93,8 @@ public final class KafkaCloud implements Cloud, AutoCloseable {
   }
 
   @Override
-  public void markAll(Plan plan, IngressKey key, byte[] mark) {
-    run(() -> writer.markAll(plan, key, mark));
+  public List<LogPosition> markAll(Plan plan, IngressKey key, byte[] mark) {
+    return get(() -> writer.markAll(plan, key, mark));
   }
 
   @Override
@@ -109,8 +109,8 @@ public final class KafkaCloud implements Cloud, AutoCloseable {
   }
 
   @Override
-  public List<Use> usesOf(Plan plan, long keySet) {
-    KeySetUses search = new KeySetUses(kafka, plan, keySet);
+  public List<Use> usesOf(Plan plan, long keySet, List<LogPosition> marks) {
+    KeySetUses search = new KeySetUses(kafka, plan, keySet, marks);
     List<Use> uses = new ArrayList<>();
     get(search::inStages).forEach(use -> uses.add(new Use(use, /* late= */ false)));
     long late = get(search::lateReadings);

@@ -78,11 +78,14 @@ enum Fault {
   private static ProcessCluster.DaemonState busyCloudHost(ProcessCluster cluster)
       throws InterruptedException {
     List<ProcessCluster.DaemonState> busy = new ArrayList<>();
-    await(() -> {
-      busy.clear();
-      cluster.status().stream().filter(host -> host.tier().equals("cloud") && !host.workers().isEmpty()).forEach(busy::add);
-      return busy.size() == 1;
-    });
+    await(
+        () -> {
+          busy.clear();
+          cluster.status().stream()
+              .filter(host -> host.tier().equals("cloud") && !host.workers().isEmpty())
+              .forEach(busy::add);
+          return busy.size() == 1;
+        });
     return busy.get(0);
   }
 

@@ -54,6 +54,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
+import org.apache.kafka.clients.admin.Admin;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -174,7 +175,10 @@ class KeyServerTest {
     assertRefused(foreign, Route.STATUS, StatusRequest.getDefaultInstance(), Reason.UNKNOWN_CALLER);
 
     IdentityFolder deputy = new IdentityFolder(directory.resolve("deputy"));
+    String leaked = operator.token("deputy", "--role", "operator");
     KeyClient.enrol(operator.token("deputy", "--role", "operator"), deputy);
+    assertThatThrownBy(() -> KeyClient.enrol(leaked, operator.identity("mole")))
+        .hasMessageContaining("has replaced it");
     KeyClient connected = new KeyClient(deputy, operator.url);
     connected.call(Route.STATUS, StatusRequest.getDefaultInstance());
     operator.keys("revoke", "deputy", "--role", "operator").expect(0);
@@ -331,9 +335,12 @@ class KeyServerTest {
 
     assertThat(operator.keys("serve").expect(2).err()).contains("the master key is wrong");
     Files.move(next, operator.folder.resolve("master.key"), StandardCopyOption.REPLACE_EXISTING);
-    PathUtils.deleteDirectory(operator.identity("operator").path());
+    IdentityFolder lost =
+        new IdentityFolder(
+            Files.move(operator.identity("operator").path(), directory.resolve("lost")));
     operator.keys("recover").expect(0);
     operator.serve();
+    assertRefused(lost, Route.STATUS, StatusRequest.getDefaultInstance(), Reason.REVOKED);
     assertThat(trustedKeys()).isEqualTo(before);
     assertThat(operator.keys("audit").expect(0).out()).contains("init", "master key");
   }
@@ -362,6 +369,8 @@ class KeyServerTest {
 
     operator.serve(unreachableKafka(), StoreFolder.CERTIFICATE_LIFETIME);
     assertRefused(stolen, Route.BUNDLE, BundleRequest.getDefaultInstance(), Reason.UNAVAILABLE);
+    assertThat(operator.keys("enrol", "mole", "--role", "operator").expect(1).err())
+        .contains("until it has read its ledger");
     operator.stopServer();
     operator.serve();
     assertRefused(stolen, Route.BUNDLE, BundleRequest.getDefaultInstance(), Reason.REVOKED);
@@ -378,6 +387,34 @@ class KeyServerTest {
         .contains(bundleIn(stolen).keys().id(), bundleIn(mill).keys().id());
     operator.open(mill).close();
     eventually(() -> assertThat(bundleIn(mill).keys().epoch()).isEqualTo(3));
+  }
+
+  @Test
+  void aRestoreDoesNotTakeAMissingLedgerForAnEmptyOne() throws Exception {
+    Path backup = directory.resolve("backup.db");
+    operator.keys("backup", backup).expect(0);
+    operator.stopServer();
+    try (Admin admin = operator.kafka.newAdmin()) {
+      admin
+          .deleteTopics(
+              admin.listTopics().names().get().stream()
+                  .filter(topic -> topic.contains("ledger"))
+                  .toList())
+          .all()
+          .get();
+    }
+    Path store = operator.folder.resolve("store");
+    PathUtils.deleteDirectory(store);
+    operator.keys("restore", backup).expect(0);
+    operator.serve();
+    assertThat(operator.keys("status").expect(0).out()).contains("lacks the store's ledger");
+    operator.keys("rotate").expect(1);
+
+    operator.stopServer();
+    PathUtils.deleteDirectory(store);
+    operator.keys("restore", backup, "--without-ledger").expect(0);
+    operator.serve();
+    assertThat(operator.keys("rotate").expect(0).out()).contains("epoch 2");
   }
 
   @Test

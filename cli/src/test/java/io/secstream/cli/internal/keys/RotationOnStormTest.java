@@ -268,6 +268,40 @@ class RotationOnStormTest {
   }
 
   @Test
+  void anEpochThatARestoreHasLostHoldsUpNeitherTheStreamNorItsTables() throws IOException {
+    String billed =
+        """
+          billed: |
+            SELECT SUM(r.kw * p.price) AS amount
+            FROM TABLE(TUMBLE(TABLE readings, DESCRIPTOR(ts), INTERVAL '1' HOUR)) AS r
+            JOIN prices AS p ON r.meter = p.meter
+            GROUP BY r.window_start, r.window_end
+        """;
+    try (Meters app = new Meters(operator.register(Meters.app(billed)))) {
+      Path backup = operator.folder.resolveSibling("backup.db");
+      operator.keys("backup", backup).expect(0);
+      operator.keys("rotate").expect(0);
+      app.price("mill", 2);
+      DeviceBundle lost = app.deployment.enrol("mill", "readings");
+      app.send(Meters.encrypt(lost, 1, 5));
+      app.deployment.stop();
+      operator.stopServer();
+      Files.delete(operator.folder.resolve("store/keys.db"));
+      operator.keys("restore", backup).expect(0);
+      operator.serve();
+      app.deployment.start();
+
+      app.price("mill", 3);
+      app.send(Meters.encrypt(lost, 61, 7));
+      operator.awaitPhases("default", "retired", "lost", "active");
+      app.send(Meters.encrypt(app.deployment.enrol("mill", "readings"), 62, 100));
+
+      assertThat(app.end().getUnusable()).isEqualTo(1);
+      assertThat(app.rows("billed")).containsExactly("failed", "300");
+    }
+  }
+
+  @Test
   void devicesAndWorkersGoOnWhileTheServerIsDown() throws IOException {
     try (Meters app = new Meters(operator.register(Meters.app(Meters.HOURLY)))) {
       IdentityFolder mill = operator.enrol("mill");

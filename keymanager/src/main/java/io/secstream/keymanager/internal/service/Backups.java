@@ -1,11 +1,11 @@
 package io.secstream.keymanager.internal.service;
 
 import com.google.protobuf.ByteString;
-import io.secstream.protocol.internal.wire.LedgerEntry;
 import io.secstream.keymanager.internal.store.KeyStore;
 import io.secstream.keymanager.internal.store.Kind;
 import io.secstream.protocol.internal.wire.BackupRequest;
 import io.secstream.protocol.internal.wire.Blob;
+import io.secstream.protocol.internal.wire.LedgerEntry;
 import io.secstream.protocol.internal.wire.StoredBackup;
 import java.util.Comparator;
 
@@ -22,7 +22,8 @@ record Backups(KeyStore store, Errands errands) {
     return store.call(
         () -> {
           ByteString copy = store.snapshot();
-          StoredBackup.Builder backup = StoredBackup.newBuilder().setName(name).setTimeMillis(store.nowMillis());
+          StoredBackup.Builder backup =
+              StoredBackup.newBuilder().setName(name).setTimeMillis(store.nowMillis());
           store.put(backup);
           errands.record(LedgerEntry.newBuilder().setBackup(backup));
           store.audit(caller.actor(), "backup", "", name);

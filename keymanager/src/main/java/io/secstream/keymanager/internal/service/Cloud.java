@@ -41,7 +41,7 @@ public interface Cloud {
   void announceTable(Plan plan, IngressKey key, StoredEdition edition);
 
   /** Writes a mark to every partition of the devices' streams. */
-  void markAll(Plan plan, IngressKey key, byte[] mark);
+  List<LogPosition> markAll(Plan plan, IngressKey key, byte[] mark);
 
   /** Writes a mark to one device's partition of each stream. */
   List<LogPosition> markDevice(Plan plan, IngressKey key, ByteString pseudonym, byte[] mark);
@@ -49,7 +49,8 @@ public interface Cloud {
   /** Lets the broker's clock move the watermarks from now on. */
   void startClock(Plan plan);
 
-  List<Use> usesOf(Plan plan, long keySet);
+  /** Readings that follow the marks are left out. */
+  List<Use> usesOf(Plan plan, long keySet, List<LogPosition> marks);
 
   /** Removes a key set's public keys and its copies of tables. */
   void withdraw(Plan plan, long keySet);

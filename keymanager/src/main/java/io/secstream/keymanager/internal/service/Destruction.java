@@ -5,6 +5,7 @@ import io.secstream.keymanager.internal.store.Kind;
 import io.secstream.protocol.internal.codec.Envelopes;
 import io.secstream.protocol.internal.keys.client.KeyServiceException.Reason;
 import io.secstream.protocol.internal.wire.DestroyRequest;
+import io.secstream.protocol.internal.wire.LogPosition;
 import io.secstream.protocol.internal.wire.Report;
 import io.secstream.protocol.internal.wire.StoredBackup;
 import io.secstream.protocol.internal.wire.StoredEpoch;
@@ -20,6 +21,8 @@ import java.util.function.Predicate;
 /** Forgets epochs for good, once nothing needs them. */
 final class Destruction {
   private static final Duration BETWEEN_LOOKS = Duration.ofMillis(300);
+
+  private static final Duration PATIENCE_UNASKED = Duration.ofSeconds(3);
 
   private final Parts parts;
   private final KeyStore store;
@@ -56,8 +59,7 @@ final class Destruction {
             epoch.getPhase() == Phase.DESTROYING
                 || (epoch.getPhase() == Phase.DESTROYED && !epoch.getWithdrawn());
     for (StoredEpoch epoch : store.call(() -> registry.epochs(app, unfinished))) {
-      app.inTurn(() -> close(app, epoch));
-      if (needs(app, epoch, epoch.getAbandonLate(), Duration.ZERO).isEmpty()) {
+      if (needs(app, epoch, Envelopes::close, epoch.getAbandonLate(), PATIENCE_UNASKED).isEmpty()) {
         app.inTurn(() -> finish(app, epoch));
       }
     }
@@ -97,27 +99,24 @@ final class Destruction {
     List<String> needs = store.call(() -> stragglers(epoch));
     if (needs.isEmpty() && Registry.isOpen(epoch)) {
       // Readings that came after it was retired have begun new sums under it.
-      app.inTurn(() -> mark(app, epoch, Envelopes::retire));
-      needs = needs(app, epoch, request.getAbandonLate(), patience);
+      needs = needs(app, epoch, Envelopes::retire, request.getAbandonLate(), patience);
     }
     if (!needs.isEmpty()) {
       return needs;
     }
     app.inTurn(
-        () -> {
-          store.run(
-              () -> {
-                if (!Registry.isGone(current(app, epoch))) {
-                  store.put(
-                      current(app, epoch).toBuilder()
-                          .setPhase(Phase.DESTROYING)
-                          .setAbandonLate(request.getAbandonLate()));
-                  store.audit(caller.actor(), "close", app.name(), Registry.label(epoch));
-                }
-              });
-          close(app, epoch);
-        });
-    needs = needs(app, epoch, request.getAbandonLate(), patience);
+        () ->
+            store.run(
+                () -> {
+                  if (!Registry.isGone(current(app, epoch))) {
+                    store.put(
+                        current(app, epoch).toBuilder()
+                            .setPhase(Phase.DESTROYING)
+                            .setAbandonLate(request.getAbandonLate()));
+                    store.audit(caller.actor(), "close", app.name(), Registry.label(epoch));
+                  }
+                }));
+    needs = needs(app, epoch, Envelopes::close, request.getAbandonLate(), patience);
     if (needs.isEmpty()) {
       app.inTurn(() -> finish(app, epoch));
     }
@@ -135,12 +134,22 @@ final class Destruction {
                     Words.some(parts.holders().names(epoch.getKeySet()))));
   }
 
-  /** What is on its way to the trusted tier gets a little time to arrive. */
-  private List<String> needs(App app, StoredEpoch epoch, boolean abandonLate, Duration patience) {
+  /**
+   * Writes the mark, and says what before it needs the epoch. What is on its way to the trusted
+   * tier gets a little time to arrive.
+   */
+  private List<String> needs(
+      App app,
+      StoredEpoch epoch,
+      BiFunction<Long, Long, byte[]> mark,
+      boolean abandonLate,
+      Duration patience) {
+    List<LogPosition> marks = new ArrayList<>();
+    app.inTurn(() -> marks.addAll(Closures.mark(parts, app, epoch, mark)));
     long deadline = System.nanoTime() + patience.toNanos();
     while (!store.call(() -> Registry.isGone(current(app, epoch)))) {
       List<Cloud.Use> uses =
-          cloud.usesOf(app.plan(), epoch.getKeySet()).stream()
+          cloud.usesOf(app.plan(), epoch.getKeySet(), marks).stream()
               .filter(use -> !(use.late() && abandonLate))
               .toList();
       if (uses.stream().allMatch(Cloud.Use::late) || System.nanoTime() - deadline >= 0) {
@@ -154,15 +163,6 @@ final class Destruction {
       }
     }
     return List.of();
-  }
-
-  private void close(App app, StoredEpoch epoch) {
-    mark(app, epoch, Envelopes::close);
-  }
-
-  private void mark(App app, StoredEpoch epoch, BiFunction<Long, Long, byte[]> mark) {
-    long successor = store.call(() -> registry.requireActive(app, epoch.getGroup())).getKeySet();
-    cloud.markAll(app.plan(), app.ingressKey(), mark.apply(epoch.getKeySet(), successor));
   }
 
   private void finish(App app, StoredEpoch epoch) {

@@ -192,8 +192,16 @@ final class Enrolments {
     }
     TokenReply.Builder reply = TokenReply.newBuilder();
     for (Enrollee enrollee : request.getEnrolleesList()) {
-      store.all(Kind.CREDENTIAL).filter(earlier -> earlier.getRole() == request.getRole() && earlier.getName().equals(enrollee.getName()) && earlier.getGeneration() == 0).toList().forEach(store::remove);
-StoredCredential.Builder credential =
+      store
+          .all(Kind.CREDENTIAL)
+          .filter(
+              earlier ->
+                  earlier.getRole() == request.getRole()
+                      && earlier.getName().equals(enrollee.getName())
+                      && earlier.getGeneration() == 0)
+          .toList()
+          .forEach(store::remove);
+      StoredCredential.Builder credential =
           Credentials.newCredential(request.getRole(), "", enrollee.getName());
       reply.addTokens(credentials.token(credential, server, request.getLifetimeMillis()));
       store.audit(caller.actor(), "token", "", Credentials.actorOf(credential.build()));

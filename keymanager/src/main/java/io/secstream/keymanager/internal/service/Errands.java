@@ -36,8 +36,15 @@ final class Errands {
 
     this.holders = holders;
     this.cloud = cloud;
-    lastNumber =
-        store.call(() -> store.all(Kind.ERRAND).mapToLong(StoredErrand::getNumber).max().orElse(0));
+    lastNumber = store.call(() -> lastNumberIn(store));
+  }
+
+  static long lastNumberIn(KeyStore store) {
+    return store.all(Kind.ERRAND).mapToLong(StoredErrand::getNumber).max().orElse(0);
+  }
+
+  static StoredErrand.Builder toRecord(LedgerEntry.Builder fact) {
+    return StoredErrand.newBuilder().setLedger(fact.setVersion(Format.LEDGER.version()));
   }
 
   /** Call it within the store's lock. */
@@ -47,10 +54,7 @@ final class Errands {
 
   /** Call it within the store's lock. */
   void record(LedgerEntry.Builder fact) {
-    store.put(
-        StoredErrand.newBuilder()
-            .setNumber(++lastNumber)
-            .setLedger(fact.setVersion(Format.LEDGER.version())));
+    store.put(toRecord(fact).setNumber(++lastNumber));
   }
 
   void record(StoredEpoch.Builder epoch) {
@@ -82,7 +86,13 @@ final class Errands {
         errands.stream()
             .map(errand -> cipher.seal(errand.getLedger().toByteArray(), LEDGER_PURPOSE))
             .toList());
-    store.run(() -> errands.forEach(store::remove));
+    store.run(
+        () -> {
+          errands.forEach(store::remove);
+          store.put(
+              store.settings().toBuilder()
+                  .setLedgerEntries(store.settings().getLedgerEntries() + errands.size()));
+        });
   }
 
   private void cut(App app, String name) {

@@ -165,7 +165,7 @@ public final class KeyService {
         Route.TABLE,
         (caller, table) -> {
           App app = app(table.getApp());
-ledger.catchUp();
+          ledger.catchUp();
           app.inTurn(
               () -> {
                 tables.add(caller, app, table);

@@ -1,7 +1,5 @@
 package io.secstream.keymanager.internal.service;
 
-import io.secstream.protocol.internal.wire.StoredBackup;
-import io.secstream.protocol.internal.wire.StoredCredential;
 import com.google.protobuf.ByteString;
 import io.secstream.crypto.InvalidCiphertextException;
 import io.secstream.crypto.key.AesGcm;
@@ -10,6 +8,8 @@ import io.secstream.keymanager.internal.store.Kind;
 import io.secstream.protocol.internal.format.Format;
 import io.secstream.protocol.internal.keys.client.KeyServiceException.Reason;
 import io.secstream.protocol.internal.wire.LedgerEntry;
+import io.secstream.protocol.internal.wire.StoredBackup;
+import io.secstream.protocol.internal.wire.StoredCredential;
 import io.secstream.protocol.internal.wire.StoredDevice;
 import io.secstream.protocol.internal.wire.StoredEdition;
 import io.secstream.protocol.internal.wire.StoredEpoch;
@@ -38,7 +38,48 @@ final class Ledger {
 
   /** Call it within the store's lock. */
   static void requireRead(KeyStore store) {
-    store.put(store.settings().toBuilder().setRestored(false).setLedgerEntries(entries.size()));
+    if (store.settings().getRestored()) {
+      throw Reason.UNAVAILABLE.because(
+          "the store was restored, and gives out nothing until it has read its ledger in Kafka; 'secstream keys status' says why it has not");
+    }
+  }
+
+  /**
+   * Reads the ledger once after each start, since a copy of the file may have been put back without
+   * {@code keys restore}. Until it has, an epoch's number could be given twice.
+   */
+  void catchUp() {
+    if (!caughtUp) {
+      read();
+    }
+  }
+
+  private synchronized void read() {
+    if (caughtUp) {
+      return;
+    }
+    StoredSettings settings = store.call(store::settings);
+    List<LedgerEntry> entries = open(parts.cloud().readLedger(settings.getStoreId()), settings);
+    boolean incomplete = entries.size() < settings.getLedgerEntries();
+    if (incomplete && settings.getRestored()) {
+      throw Reason.UNAVAILABLE.because(
+          "this Kafka lacks the store's ledger, or a part of it; check the configuration or, if it is lost, restore again with --without-ledger");
+    }
+    store.run(
+        () -> {
+          // Epochs come first, so that a revocation bars all that its device may have held.
+          entries.stream().filter(LedgerEntry::hasEpoch).forEach(entry -> learn(entry.getEpoch()));
+          for (LedgerEntry entry : entries) {
+            switch (entry.getFactCase()) {
+              case REVOKED_DEVICE -> learn(entry.getRevokedDevice());
+              case REVOKED_CREDENTIAL -> learnRevoked(entry.getRevokedCredential());
+              case EDITION -> learn(entry.getEdition());
+              case BACKUP -> learn(entry.getBackup());
+              case EPOCH, FACT_NOT_SET -> {}
+            }
+          }
+          store.put(
+              store.settings().toBuilder().setRestored(false).setLedgerEntries(entries.size()));
           if (settings.getRestored()) {
             store.audit(Caller.SERVER, "read-ledger", "", Words.counted(entries.size(), "record"));
           }
@@ -53,8 +94,16 @@ final class Ledger {
   private void rewrite() {
     Errands errands = parts.errands();
     store.all(Kind.EPOCH).forEach(epoch -> errands.record(epoch.toBuilder()));
-    store.all(Kind.DEVICE).filter(StoredDevice::hasRevokedMillis).forEach(device -> errands.record(LedgerEntry.newBuilder().setRevokedDevice(device)));
-    store.all(Kind.CREDENTIAL).filter(StoredCredential::getRevoked).forEach(credential -> errands.record(LedgerEntry.newBuilder().setRevokedCredential(credential.getId())));
+    store
+        .all(Kind.DEVICE)
+        .filter(StoredDevice::hasRevokedMillis)
+        .forEach(device -> errands.record(LedgerEntry.newBuilder().setRevokedDevice(device)));
+    store
+        .all(Kind.CREDENTIAL)
+        .filter(StoredCredential::getRevoked)
+        .forEach(
+            credential ->
+                errands.record(LedgerEntry.newBuilder().setRevokedCredential(credential.getId())));
   }
 
   private void learn(StoredBackup fact) {
@@ -128,7 +177,8 @@ final class Ledger {
       Membership.deny(
           parts,
           app,
-          known.toBuilder().addAllBarred(fact.getBarredList())
+          known.toBuilder()
+              .addAllBarred(fact.getBarredList())
               .setRevokedMillis(fact.getRevokedMillis())
               .setPredecessors(fact.getPredecessors()),
           Caller.SERVER);

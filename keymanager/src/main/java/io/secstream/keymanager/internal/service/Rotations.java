@@ -27,9 +27,11 @@ final class Rotations {
   private final KeyStore store;
   private final Registry registry;
   private final Cloud cloud;
+  private final Ledger ledger;
   private final Tables tables;
 
-  Rotations(Parts parts, Tables tables) {
+  Rotations(Parts parts, Ledger ledger, Tables tables) {
+    this.ledger = ledger;
     this.parts = parts;
     this.store = parts.store();
     this.registry = parts.registry();
@@ -83,9 +85,9 @@ final class Rotations {
 
   /** Does all that is due for the app, or throws and leaves the rest for the next call. */
   void advance(App app) {
+    ledger.catchUp();
     app.inTurn(
         () -> {
-          store.run(() -> Ledger.requireRead(store));
           createTopics(app);
           tables.publishPending(app);
           for (StoredGroup group : store.call(() -> registry.groups(app))) {
@@ -102,6 +104,7 @@ final class Rotations {
                               epoch.getPhase() == Phase.RETIRING
                                   && parts.holders().count(epoch.getKeySet()) == 0))
               .forEach(epoch -> retire(app, epoch));
+          Closures.closeLost(parts, app);
         });
   }
 

@@ -84,9 +84,12 @@ final class StatusSurvey {
           "no backup holds %s of app %s; run 'secstream keys backup FILE'"
               .formatted(Words.counted(unsaved, "epoch"), app.name()));
     }
-    int retired = registry.epochs(app, epoch -> epoch.getPhase() == StoredEpoch.Phase.RETIRED).size();
+    int retired =
+        registry.epochs(app, epoch -> epoch.getPhase() == StoredEpoch.Phase.RETIRED).size();
     if (retired > RETIRED_WITHOUT_WARNING) {
-      warnings.add("app %s has %d retired epochs, which slow its workers and tables; run 'secstream keys destroy --retired'".formatted(app.name(), retired));
+      warnings.add(
+          "app %s has %d retired epochs, which slow its workers and tables; run 'secstream keys destroy --retired'"
+              .formatted(app.name(), retired));
     }
     for (StoredEpoch lost :
         registry.epochs(app, epoch -> epoch.getPhase() == StoredEpoch.Phase.LOST)) {

@@ -1,7 +1,5 @@
 package io.secstream.keymanager.internal.service;
 
-import io.secstream.protocol.internal.wire.LedgerEntry;
-import io.secstream.protocol.internal.wire.StoredEpoch;
 import com.google.protobuf.ByteString;
 import io.secstream.crypto.key.AesGcm;
 import io.secstream.keymanager.internal.authority.Authority;
@@ -14,9 +12,11 @@ import io.secstream.keymanager.internal.store.MasterKey;
 import io.secstream.protocol.internal.keys.client.IdentityFolder;
 import io.secstream.protocol.internal.keys.client.PrivateFiles;
 import io.secstream.protocol.internal.keys.client.Tls;
+import io.secstream.protocol.internal.wire.LedgerEntry;
 import io.secstream.protocol.internal.wire.Role;
 import io.secstream.protocol.internal.wire.StoredBackup;
 import io.secstream.protocol.internal.wire.StoredCredential;
+import io.secstream.protocol.internal.wire.StoredEpoch;
 import io.secstream.protocol.internal.wire.StoredSettings;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -140,12 +140,13 @@ public record StoreFolder(Path path, Clock clock) {
             Files.copy(backup, copy);
           }
           try (KeyStore store = openBackup(backup, draft, master)) {
-            store.run(() -> {
-markRestored(store, backup, aside);
-if (withoutLedger) {
-  store.put(store.settings().toBuilder().clearLedgerEntries());
-}
-});
+            store.run(
+                () -> {
+                  markRestored(store, backup, aside);
+                  if (withoutLedger) {
+                    store.put(store.settings().toBuilder().clearLedgerEntries());
+                  }
+                });
           }
           if (aside.isPresent()) {
             PrivateFiles.move(file(), aside.get());
@@ -167,8 +168,12 @@ if (withoutLedger) {
         return;
       }
       throw e.problem() == Problem.WRONG_KEY
-      ? new KeyStoreException(Problem.WRONG_KEY, e.getMessage() + "; if the backup is under an earlier key and the store is damaged, move that file away first", e)
-      : e;
+          ? new KeyStoreException(
+              Problem.WRONG_KEY,
+              e.getMessage()
+                  + "; if the backup is under an earlier key and the store is damaged, move that file away first",
+              e)
+          : e;
     }
     throw new KeyStoreException(
         Problem.OTHER,
@@ -195,7 +200,11 @@ if (withoutLedger) {
         .toList()
         .forEach(credential -> store.put(credential.toBuilder().clearTokenDigest()));
     // One that was being prepared may have been given out since, to a device that is now revoked.
-    store.all(Kind.EPOCH).filter(epoch -> epoch.getPhase() == StoredEpoch.Phase.PREPARING).toList().forEach(epoch -> store.put(epoch.toBuilder().setPhase(StoredEpoch.Phase.RETIRING)));
+    store
+        .all(Kind.EPOCH)
+        .filter(epoch -> epoch.getPhase() == StoredEpoch.Phase.PREPARING)
+        .toList()
+        .forEach(epoch -> store.put(epoch.toBuilder().setPhase(StoredEpoch.Phase.RETIRING)));
     aside.ifPresent(
         file ->
             store.put(
@@ -209,15 +218,26 @@ if (withoutLedger) {
     long earlier = store.call(() -> revokeOwners(store));
     certify(store, Role.OPERATOR, Caller.OWNER, callers.operator(), callers.server());
     // Other hosts may be using the earlier one, so it stays until it is revoked by its name.
-    certify(store, Role.TRUSTED, earlier == 0 ? "workers" : "workers-" + (earlier + 1), callers.trusted(), callers.server());
+    certify(
+        store,
+        Role.TRUSTED,
+        earlier == 0 ? "workers" : "workers-" + (earlier + 1),
+        callers.trusted(),
+        callers.server());
   }
 
   /** Returns how many there have been. */
   private static long revokeOwners(KeyStore store) {
-    List<StoredCredential> owners = store.all(Kind.CREDENTIAL).filter(each -> each.getRole() == Role.OPERATOR && each.getName().equals(Caller.OWNER)).toList();
+    List<StoredCredential> owners =
+        store
+            .all(Kind.CREDENTIAL)
+            .filter(each -> each.getRole() == Role.OPERATOR && each.getName().equals(Caller.OWNER))
+            .toList();
     for (StoredCredential owner : owners) {
       store.put(owner.toBuilder().setRevoked(true));
-      store.put(Errands.toRecord(LedgerEntry.newBuilder().setRevokedCredential(owner.getId())).setNumber(Errands.lastNumberIn(store) + 1));
+      store.put(
+          Errands.toRecord(LedgerEntry.newBuilder().setRevokedCredential(owner.getId()))
+              .setNumber(Errands.lastNumberIn(store) + 1));
     }
     return owners.size();
   }

@@ -16,12 +16,14 @@ import java.util.concurrent.TimeUnit;
  * Keeps each table's editions, so that every key set of the app has them. Use it in the app's turn.
  */
 final class Tables {
+  private final Parts parts;
   private final KeyStore store;
   private final Registry registry;
   private final Errands errands;
   private final Cloud cloud;
 
   Tables(Parts parts) {
+    this.parts = parts;
     this.store = parts.store();
     this.registry = parts.registry();
     this.errands = parts.errands();
@@ -67,6 +69,7 @@ final class Tables {
     for (StoredEdition edition : store.call(() -> editions(app))) {
       if (edition.getStep() == Step.STORED) {
         errands.writeLedger();
+        Closures.closeAllWithoutTables(parts, app);
         publish(
             app,
             edition,

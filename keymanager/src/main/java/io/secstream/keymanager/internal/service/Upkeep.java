@@ -23,7 +23,7 @@ final class Upkeep {
   private final Rotations rotations;
   private final Destruction destruction;
   private final Map<String, String> problems = new ConcurrentHashMap<>();
-  
+
   private long rounds;
 
   Upkeep(Parts parts, Ledger ledger, Rotations rotations, Destruction destruction) {
@@ -50,7 +50,7 @@ final class Upkeep {
     List<App> apps = parts.store().call(parts.registry()::apps);
     apps.forEach(app -> attempt("a mark for app " + app.name(), () -> parts.errands().runFor(app)));
     if (caughtUp) {
-    attempt("writing the ledger", parts.errands()::writeLedger);
+      attempt("writing the ledger", parts.errands()::writeLedger);
       apps.forEach(
           app -> attempt("a rotation or table of app " + app.name(), () -> rotations.advance(app)));
       if (rounds++ % ROUNDS_BETWEEN_DESTRUCTIONS == 0) {

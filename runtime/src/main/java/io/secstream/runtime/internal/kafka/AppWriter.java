@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Future;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.Producer;
@@ -81,30 +82,31 @@ public final class AppWriter implements AutoCloseable {
   }
 
   /** Writes a mark to every partition of the devices' streams. */
-  public void markAll(Plan plan, IngressKey key, byte[] mark) {
-    write(
-        streamsOf(plan)
-            .flatMap(
-                topic ->
-                    IntStream.range(0, topic.partitions())
-                        .mapToObj(
-                            partition ->
-                                record(topic, partition, null, key.forMarks(topic).tag(mark)))),
-        "take a mark");
+  public List<LogPosition> markAll(Plan plan, IngressKey key, byte[] mark) {
+    return mark(plan, key, mark, topic -> IntStream.range(0, topic.partitions()));
   }
 
   /** Writes a mark to one device's partition of each stream. */
   public List<LogPosition> markDevice(
       Plan plan, IngressKey key, ByteString pseudonym, byte[] mark) {
+    return mark(
+        plan,
+        key,
+        mark,
+        topic -> IntStream.of(Envelopes.partitionOf(pseudonym, topic.partitions())));
+  }
+
+  private List<LogPosition> mark(
+      Plan plan, IngressKey key, byte[] mark, Function<Topic, IntStream> partitions) {
     return write(
             streamsOf(plan)
-                .map(
+                .flatMap(
                     topic ->
-                        record(
-                            topic,
-                            Envelopes.partitionOf(pseudonym, topic.partitions()),
-                            null,
-                            key.forMarks(topic).tag(mark))),
+                        partitions
+                            .apply(topic)
+                            .mapToObj(
+                                partition ->
+                                    record(topic, partition, null, key.forMarks(topic).tag(mark)))),
             "take a mark")
         .stream()
         .map(

@@ -10,6 +10,7 @@ import io.secstream.protocol.internal.plan.Stage;
 import io.secstream.protocol.internal.plan.Tier;
 import io.secstream.protocol.internal.plan.Topic;
 import io.secstream.protocol.internal.wire.Envelope;
+import io.secstream.protocol.internal.wire.LogPosition;
 import io.secstream.protocol.internal.wire.Mark;
 import io.secstream.protocol.internal.wire.SetAside;
 import io.secstream.protocol.internal.wire.StageRecord;
@@ -23,7 +24,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -38,9 +38,15 @@ public final class KeySetUses {
   private final KafkaAccess kafka;
   private final Plan plan;
   private final long keySet;
+  private final List<LogPosition> limits;
   private final Set<String> found = new LinkedHashSet<>();
 
-  public KeySetUses(KafkaAccess kafka, Plan plan, long keySet) {
+  /**
+   * Readings that follow a mark of {@code limits} are left out, so no sender can keep a key set in
+   * use.
+   */
+  public KeySetUses(KafkaAccess kafka, Plan plan, long keySet, List<LogPosition> limits) {
+    this.limits = limits;
     this.kafka = kafka;
     this.plan = plan;
     this.keySet = keySet;
@@ -86,49 +92,57 @@ public final class KeySetUses {
   }
 
   private void scanInput(Stage stage, StageOffsets offsets) {
+    TagKey marks = new AppTopics(kafka, plan).ingressKey().forMarks(stage.input());
     List<Long> from = offsets.committed(stage);
     List<Long> ends = offsets.ends(stage.input());
-    TagKey marks = new AppTopics(kafka, plan).ingressKey().forMarks(stage.input());
     for (int partition = 0; partition < ends.size(); partition++) {
-      AtomicBoolean closed = new AtomicBoolean();
-      read(
-          stage.input(),
-          partition,
-          from.get(partition),
-          ends.get(partition),
-          (key, value) -> {
-            if (value != null
-                && names(value)
-                && (stage.tier() == Tier.CLOUD
-                    ? isNeededInStream(value, marks, closed)
-                    : !isProgress(value))) {
-              found.add(
-                  "records in %s that stage %s has not processed; the app must run until it has"
-                      .formatted(stage.input().name(), stage.name()));
-            }
-          });
+      if (from.get(partition) >= ends.get(partition)) {
+        continue;
+      }
+      long limit = limitOf(stage.input(), partition);
+      try (TopicReader reader =
+          new TopicReader(kafka, stage.input(), partition, from.get(partition))) {
+        reader.readUpTo(
+            ends.get(partition),
+            (key, value) -> {
+              if (value != null
+                  && names(value)
+                  && (stage.tier() == Tier.CLOUD
+                      ? isNeededInStream(value, marks, reader.offset() < limit)
+                      : !isProgress(value))) {
+                found.add(
+                    "records in %s that stage %s has not processed; the app must run until it has"
+                        .formatted(stage.input().name(), stage.name()));
+              }
+            });
+      }
     }
   }
 
-  /** The readings that follow the mark that closes a key set are set aside unread. */
-  private boolean isNeededInStream(byte[] record, TagKey marks, AtomicBoolean closed) {
+  private long limitOf(Topic topic, int partition) {
+    return limits.stream()
+        .filter(limit -> limit.getTopic().equals(topic.name()) && limit.getPartition() == partition)
+        .mapToLong(LogPosition::getOffset)
+        .min()
+        .orElse(Long.MAX_VALUE);
+  }
+
+  private boolean isNeededInStream(byte[] record, TagKey marks, boolean beforeLimit) {
     Envelope envelope;
     try {
       envelope = Envelope.parseFrom(record);
     } catch (InvalidProtocolBufferException e) {
       return false;
     }
-    if (envelope.hasMark() && !marks.verifies(record)) {
-      return false;
+    if (!envelope.hasMark()) {
+      return beforeLimit;
     }
     Mark mark = envelope.getMark();
-    if (mark.hasClose() && mark.getClose().getKeySet() == keySet) {
-      closed.set(true);
+    if (!marks.verifies(record) || mark.hasReadmit()) {
+      return false;
     }
-    if (mark.hasClose() || mark.hasRetire()) {
-      return (mark.hasClose() ? mark.getClose() : mark.getRetire()).getSuccessor() == keySet;
-    }
-    return envelope.hasReading() ? !closed.get() : !mark.hasReadmit();
+    return !(mark.hasClose() || mark.hasRetire())
+        || (mark.hasClose() ? mark.getClose() : mark.getRetire()).getSuccessor() == keySet;
   }
 
   private static boolean isProgress(byte[] record) {

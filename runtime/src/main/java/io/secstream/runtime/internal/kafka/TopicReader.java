@@ -39,6 +39,7 @@ public final class TopicReader implements AutoCloseable {
 
   private final KafkaConsumer<byte[], ByteBuffer> consumer;
   private final TopicPartition partition;
+  private long offset = -1;
 
   /** Starts at an offset or, if Kafka has deleted that, at the oldest. */
   TopicReader(KafkaAccess kafka, Topic topic, int partition, long offset) {
@@ -127,9 +128,15 @@ public final class TopicReader implements AutoCloseable {
   /** Reads what is there, waiting at most this long for something. */
   public void poll(Duration wait, Visitor visitor) {
     for (ConsumerRecord<byte[], ByteBuffer> record : consumer.poll(wait)) {
+      offset = record.offset();
       ByteBuffer value = record.value();
       visitor.accept(record.key(), value == null ? null : ByteString.copyFrom(value).toByteArray());
     }
+  }
+
+  /** That of the record that a visitor was last given. */
+  long offset() {
+    return offset;
   }
 
   @Override

@@ -1,6 +1,5 @@
 package io.secstream.cli.internal.command.keys;
 
-import picocli.CommandLine.Option;
 import io.secstream.cli.internal.console.UsageException;
 import io.secstream.keymanager.internal.service.StoreFolder;
 import java.nio.file.Files;
@@ -8,6 +7,7 @@ import java.nio.file.Path;
 import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "restore", description = "Puts a backup in the place of a lost or damaged store.")
@@ -17,7 +17,10 @@ final class RestoreCommand implements Runnable {
   @Parameters(paramLabel = "FILE", description = "The backup.")
   private Path file;
 
-  @Option(names = "--without-ledger", description = "For a Kafka that has lost the ledger. Revocations since the backup must then be repeated.")
+  @Option(
+      names = "--without-ledger",
+      description =
+          "For a Kafka that has lost the ledger. Revocations since the backup must then be repeated.")
   private boolean withoutLedger;
 
   @Override
