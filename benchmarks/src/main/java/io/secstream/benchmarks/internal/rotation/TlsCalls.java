@@ -1,5 +1,6 @@
 package io.secstream.benchmarks.internal.rotation;
 
+import io.secstream.keymanager.internal.server.KeyServer;
 import com.google.protobuf.MessageLite;
 import io.secstream.cli.internal.keys.LocalKeyManager;
 import io.secstream.protocol.internal.keys.client.IdentityFolder;
@@ -23,7 +24,7 @@ final class TlsCalls implements KeyCalls {
 
   TlsCalls(Path folder, KafkaAccess kafka) {
     this.folder = folder;
-    server = new LocalKeyManager(folder.resolve("keys"), kafka, 0);
+    server = new LocalKeyManager(folder.resolve("keys"), kafka, KeyServer.Settings.onLoopback(0));
     operator = new KeyClient(server.operator(), server.url());
   }
 
