@@ -141,8 +141,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <!-- These tests mostly wait for servers, each on ports and folders of its own. -->
-          <forkCount>2</forkCount>
+          <!-- These tests start many servers and run each briefly, so the optimizing compiler only costs. -->
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
         </configuration>
       </plugin>
