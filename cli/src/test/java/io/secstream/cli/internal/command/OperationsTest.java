@@ -220,7 +220,8 @@ class OperationsTest {
       app.watermark("10:30");
       writer.append(plan.contract("readings").topic(), List.of(new byte[] {1, 2, 3}));
       call("results", "priced").expect(0);
-      assertThat(new KeySetUses(guarded.site.kafka(), plan, keys.id(), List.of()).lateReadings()).isEqualTo(3);
+      assertThat(new KeySetUses(guarded.site.kafka(), plan, keys.id(), List.of()).lateReadings())
+          .isEqualTo(3);
       assertThat(call("replay", "priced").expect(3).out())
           .contains(
               "5 side records",
@@ -241,7 +242,8 @@ class OperationsTest {
       writer.markDevice(plan, app.deployment.ingressKey(), pseudonym, Envelopes.cut(pseudonym));
       assertThat(call("replay", "priced").expect(3).out())
           .contains("2  now counted, once", "1  can never count: revoked");
-      assertThat(new KeySetUses(guarded.site.kafka(), plan, keys.id(), List.of()).lateReadings()).isZero();
+      assertThat(new KeySetUses(guarded.site.kafka(), plan, keys.id(), List.of()).lateReadings())
+          .isZero();
       app.send(tableless);
       app.send(keyless);
       app.end();

@@ -8,25 +8,28 @@ import io.secstream.crypto.internal.format.PaillierKeyFormat;
 import io.secstream.crypto.key.SecretBytes;
 import io.secstream.protocol.internal.keys.secret.HeldKeys;
 import io.secstream.protocol.internal.keys.secret.TrustedBundle;
+import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -200,24 +203,29 @@ class FaultTest {
   private static Map<Integer, Set<String>> secretsUnder(Path folder, List<byte[]> secrets)
       throws IOException {
     Map<Integer, Set<String>> found = new TreeMap<>();
-    try (Stream<Path> files = Files.walk(folder)) {
-      for (Path file :
-          files
-              .filter(Files::isRegularFile)
-              .filter(each -> !each.toString().matches(".*(\\.jar|\\.jar/.*|index)"))
-              .toList()) {
-        String content = new String(Files.readAllBytes(file), StandardCharsets.ISO_8859_1);
+    // Daemons replace some of their files all the time, and a listing by File skips those that
+    // went.
+    Deque<File> unread = new ArrayDeque<>(List.of(folder.toFile()));
+    for (File file; (file = unread.poll()) != null; ) {
+      if (!Files.isSymbolicLink(file.toPath()) && !file.getName().matches(".*(\\.jar|index)")) {
+        unread.addAll(List.of(Objects.requireNonNullElse(file.listFiles(), new File[0])));
+        String content = contentOf(file);
         for (int i = 0; i < secrets.size(); i++) {
           if (content.contains(new String(secrets.get(i), StandardCharsets.ISO_8859_1))) {
-            found.computeIfAbsent(i, absent -> new TreeSet<>()).add(file.getFileName().toString());
+            found.computeIfAbsent(i, absent -> new TreeSet<>()).add(file.getName());
           }
         }
       }
-    } catch (UncheckedIOException | java.nio.file.NoSuchFileException e) {
-      // A daemon has replaced one of its files meanwhile.
-      return secretsUnder(folder, secrets);
     }
     return found;
+  }
+
+  private static String contentOf(File file) throws IOException {
+    try {
+      return file.isFile() ? Files.readString(file.toPath(), StandardCharsets.ISO_8859_1) : "";
+    } catch (NoSuchFileException e) {
+      return "";
+    }
   }
 
   private String ask(String tier, String... command) throws IOException, InterruptedException {

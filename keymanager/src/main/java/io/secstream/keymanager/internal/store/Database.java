@@ -25,6 +25,7 @@ final class Database implements AutoCloseable {
 
   /** The file must exist. SQLite gives its journal the file's permissions. */
   Database(Path file) throws SQLException {
+    NativeSqlite.load();
     SQLiteConfig config = new SQLiteConfig();
     config.resetOpenMode(SQLiteOpenMode.CREATE);
     config.setBusyTimeout(0);
