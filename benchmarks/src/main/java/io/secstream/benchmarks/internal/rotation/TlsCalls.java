@@ -1,8 +1,8 @@
 package io.secstream.benchmarks.internal.rotation;
 
-import io.secstream.keymanager.internal.server.KeyServer;
 import com.google.protobuf.MessageLite;
 import io.secstream.cli.internal.keys.LocalKeyManager;
+import io.secstream.keymanager.internal.server.KeyServer;
 import io.secstream.protocol.internal.keys.client.IdentityFolder;
 import io.secstream.protocol.internal.keys.client.KeyClient;
 import io.secstream.protocol.internal.keys.client.Route;
