@@ -8,7 +8,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.storm.Config;
 import org.apache.storm.container.DefaultResourceIsolationManager;
 import org.apache.storm.daemon.supervisor.AdvancedFSOps;
 import org.apache.storm.daemon.supervisor.ExitCodeCallback;
@@ -97,8 +99,13 @@ public final class TrustedHostGuard extends DefaultResourceIsolationManager {
       StormTopology topology =
           ConfigUtils.readSupervisorTopology(conf, topologyId, AdvancedFSOps.make(conf));
       // The command was built from the first; the worker will read the second.
-      requireSigned(signers, settings, topology, jar);
-      requireSigned(signers, ConfigUtils.readSupervisorStormConf(conf, topologyId), topology, jar);
+      requireSigned(signers, topologyId, settings, topology, jar);
+      requireSigned(
+          signers,
+          topologyId,
+          ConfigUtils.readSupervisorStormConf(conf, topologyId),
+          topology,
+          jar);
       return Optional.empty();
     } catch (RefusedException e) {
       return Optional.of(String.valueOf(e.getMessage()));
@@ -108,7 +115,11 @@ public final class TrustedHostGuard extends DefaultResourceIsolationManager {
   }
 
   private void requireSigned(
-      Signers signers, Map<String, Object> settings, StormTopology topology, Path jar)
+      Signers signers,
+      String topologyId,
+      Map<String, Object> settings,
+      StormTopology topology,
+      Path jar)
       throws RefusedException, IOException {
     if (!(settings.get(TopologyManifest.MANIFEST_KEY) instanceof String text
         && settings.get(TopologyManifest.SIGNATURE_KEY) instanceof String signature)) {
@@ -124,6 +135,7 @@ public final class TrustedHostGuard extends DefaultResourceIsolationManager {
     if (changed.isPresent()) {
       throw new RefusedException(changed.get() + " is not as the owner signed it");
     }
+    requireOwnId(topologyId, settings);
     List<String> foreign =
         settings.keySet().stream()
             .filter(key -> !signed.covers(key))
@@ -134,6 +146,16 @@ public final class TrustedHostGuard extends DefaultResourceIsolationManager {
       throw new RefusedException(
           "these settings are neither signed nor as in this supervisor's storm.yaml: "
               + String.join(", ", foreign));
+    }
+  }
+
+  /** Nimbus chooses the id after the signing, and Storm puts it into paths and JVM options. */
+  private static void requireOwnId(String topologyId, Map<String, Object> settings)
+      throws RefusedException {
+    String usual = Pattern.quote(String.valueOf(settings.get(Config.TOPOLOGY_NAME))) + "-\\d+-\\d+";
+    if (!topologyId.matches(usual) || !topologyId.equals(settings.get(Config.STORM_ID))) {
+      throw new RefusedException(
+          "its " + Config.STORM_ID + " is not the signed name and two numbers");
     }
   }
 

@@ -117,11 +117,23 @@ class TrustedHostGuardTest {
         "topology.fall.back.on.java.serialization",
         "topology.blobstore.map",
         "topology.name",
+        "storm.id",
         "secstream.guard.signers"
       })
   void aChangedJvmOptionOrOtherSettingIsRefused(String key) throws IOException {
     shipped.put(key, "-Dchanged");
     assertThat(objection().orElseThrow()).contains(key).doesNotContain("-Dchanged");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"other-1-1700000000", ID + " -Dchanged"})
+  void anIdThatIsNotMadeOfTheSignedNameIsRefused(String id) throws IOException {
+    shipped.put(Config.STORM_ID, id);
+    assertThat(objection()).isPresent();
+    Files.move(files, Path.of(ConfigUtils.supervisorStormDistRoot(local, id)));
+
+    assertThat(guard.objectionTo(id, shipped))
+        .contains("its storm.id is not the signed name and two numbers");
   }
 
   @Test
