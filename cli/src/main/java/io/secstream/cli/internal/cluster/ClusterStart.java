@@ -104,8 +104,8 @@ final class ClusterStart {
   }
 
   private void launchAll(List<Daemon> missing) throws IOException, InterruptedException {
-    boolean needsKeys =
-        missing.contains(Daemon.KEY_MANAGER) && Files.notExists(layout.keys().resolve("store"));
+    var keys = new FirstKeys(layout);
+    boolean needsKeys = missing.contains(Daemon.KEY_MANAGER) && keys.prepare();
     List<Daemon> storm = new ArrayList<>();
     for (Daemon daemon : missing) {
       if (daemon == Daemon.NIMBUS || Daemon.supervisors().contains(daemon)) {
@@ -128,6 +128,7 @@ final class ClusterStart {
           || init.exitValue() != 0) {
         throw failure(Daemon.KEY_MANAGER, "could not make its store");
       }
+      keys.noteMade();
       launch(Daemon.KEY_MANAGER, commands.toStart(Daemon.KEY_MANAGER));
     }
   }

@@ -3,6 +3,7 @@ package io.secstream.cli.internal.cluster;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.secstream.protocol.internal.keys.client.PrivateFiles;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -87,7 +88,7 @@ record DaemonCommands(ClusterLayout layout, Endpoints endpoints) {
   }
 
   private List<String> storm(Daemon daemon, int heapMb, String main) throws IOException {
-    PrivateFile.write(
+    PrivateFiles.writeText(
         confOf(daemon).resolve("storm.yaml"),
         Yaml.of(new StormSettings(layout, endpoints).of(daemon)));
     if (daemon != Daemon.NIMBUS) {
@@ -155,7 +156,7 @@ record DaemonCommands(ClusterLayout layout, Endpoints endpoints) {
 
   /** The cloud's holds only what workers can build again; the trusted one must lose nothing. */
   private Path redisFile(Daemon daemon) throws IOException {
-    return PrivateFile.write(
+    return PrivateFiles.writeText(
         confOf(daemon).resolve("redis.conf"),
         """
         bind %s
@@ -177,7 +178,8 @@ record DaemonCommands(ClusterLayout layout, Endpoints endpoints) {
 
   private static Path copyResource(String name, Path folder) throws IOException {
     try (InputStream resource = requireNonNull(DaemonCommands.class.getResourceAsStream(name))) {
-      return PrivateFile.write(folder.resolve(name), new String(resource.readAllBytes(), UTF_8));
+      return PrivateFiles.writeText(
+          folder.resolve(name), new String(resource.readAllBytes(), UTF_8));
     }
   }
 }

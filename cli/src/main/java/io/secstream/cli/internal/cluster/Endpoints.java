@@ -1,6 +1,7 @@
 package io.secstream.cli.internal.cluster;
 
 import io.secstream.cli.internal.embedded.ClusterException;
+import io.secstream.protocol.internal.keys.client.PrivateFiles;
 import java.io.IOException;
 import java.io.StringReader;
 import java.io.StringWriter;
@@ -73,7 +74,7 @@ final class Endpoints {
   void save() throws IOException {
     var text = new StringWriter();
     values.store(text, null);
-    PrivateFile.write(file, text.toString());
+    PrivateFiles.writeText(file, text.toString());
   }
 
   static boolean accepts(int port) {

@@ -1,6 +1,7 @@
 package io.secstream.cli.internal.cluster;
 
 import io.secstream.cli.internal.embedded.ClusterException;
+import io.secstream.protocol.internal.keys.client.PrivateFiles;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -42,7 +43,7 @@ record KnownProcess(long pid, String start) {
   }
 
   static void write(Path file, Collection<KnownProcess> processes) throws IOException {
-    PrivateFile.write(
+    PrivateFiles.writeText(
         file,
         processes.stream()
             .map(each -> each.pid + " " + each.start + "\n")

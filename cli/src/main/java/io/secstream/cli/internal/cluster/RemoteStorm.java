@@ -5,6 +5,7 @@ import io.secstream.cli.internal.embedded.ClusterException;
 import io.secstream.cli.internal.embedded.StormEngine;
 import io.secstream.cli.internal.embedded.TopologyState;
 import io.secstream.cli.internal.folder.ScratchFolder;
+import io.secstream.protocol.internal.plan.Tier;
 import io.secstream.scheduler.TierScheduler;
 import io.secstream.scheduler.TopologyManifest;
 import java.io.IOException;
@@ -23,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.apache.storm.Config;
 import org.apache.storm.DaemonConfig;
 import org.apache.storm.StormSubmitter;
@@ -53,6 +55,12 @@ public final class RemoteStorm implements StormEngine, AutoCloseable {
 
   /** Nimbus takes messages of up to 1 MiB. */
   private static final int CHUNK_BYTES = 512 * 1024;
+
+  /**
+   * By Storm's defaults a worker that runs out of memory writes its heap, keys and all, among its
+   * logs.
+   */
+  private static final String NO_HEAP_DUMP = "-XX:-HeapDumpOnOutOfMemoryError";
 
   private interface Call<T> {
     T on(Nimbus.Iface nimbus) throws TException, IOException, InterruptedException;
@@ -114,7 +122,7 @@ public final class RemoteStorm implements StormEngine, AutoCloseable {
         "submit topology " + name,
         UPLOAD_TIME,
         nimbus -> {
-          Map<String, Object> settings = Utils.merge(config, topologySettings);
+          Map<String, Object> settings = settingsFor(config);
           if (signer != null) {
             settings = TopologyManifest.sign(name, settings, versioned, jar, signer);
           }
@@ -181,6 +189,21 @@ public final class RemoteStorm implements StormEngine, AutoCloseable {
       built.close();
       built = null;
     }
+  }
+
+  /** A topology's own settings, with those of the configuration file. */
+  Map<String, Object> settingsFor(Map<String, Object> own) {
+    Map<String, Object> settings = Utils.merge(own, topologySettings);
+    if (Tier.TRUSTED.label().equals(own.get(TierScheduler.TIER_KEY))) {
+      settings.merge(
+          Config.TOPOLOGY_WORKER_CHILDOPTS,
+          NO_HEAP_DUMP,
+          (given, first) ->
+              given instanceof List<?> words
+                  ? Stream.concat(Stream.of(first), words.stream()).toList()
+                  : first + " " + given);
+    }
+    return settings;
   }
 
   /** Returns nothing while the status and the assignment do not show the whole topology alike. */

@@ -1,6 +1,7 @@
 package io.secstream.cli.internal.cluster;
 
 import io.secstream.cli.internal.console.UsageException;
+import io.secstream.protocol.internal.keys.client.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,8 +33,8 @@ record WrittenConfig(ClusterLayout layout) {
       }
       return;
     }
-    PrivateFile.write(copy(), text);
-    PrivateFile.write(layout.config(), text);
+    PrivateFiles.writeText(copy(), text);
+    PrivateFiles.writeText(layout.config(), text);
   }
 
   private Map<String, Object> sections(Endpoints endpoints, List<Daemon> daemons) {

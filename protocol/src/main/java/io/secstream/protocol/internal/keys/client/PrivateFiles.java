@@ -1,5 +1,6 @@
 package io.secstream.protocol.internal.keys.client;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -39,6 +40,13 @@ public final class PrivateFiles {
     } finally {
       Files.deleteIfExists(draft);
     }
+  }
+
+  /** As {@link #write}, in UTF-8, after making any folder that is missing. Returns the file. */
+  public static Path writeText(Path file, String text) throws IOException {
+    createFolder(requireNonNull(file.toAbsolutePath().getParent()));
+    write(file, text.getBytes(UTF_8));
+    return file;
   }
 
   /** Renames a file within its folder, for good. */
