@@ -7,17 +7,23 @@ import io.secstream.cli.internal.folder.Folders;
 import io.secstream.runtime.internal.kafka.KafkaAccess;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.InetAddress;
 import java.net.URI;
+import java.net.UnknownHostException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.storm.Config;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +31,10 @@ import org.jspecify.annotations.Nullable;
 public final class ClusterConfig {
   private static final String BOOTSTRAP_SERVERS = "bootstrap.servers";
   private static final int MAX_BYTES = 1 << 20;
+
+  /** One value for all clients would have the stages share offsets, or fence each other. */
+  private static final Set<String> PER_CLIENT =
+      Set.of("group.id", "group.instance.id", "group.protocol", "transactional.id");
 
   private final Path file;
   private final Map<String, String> kafka;
@@ -135,8 +145,8 @@ public final class ClusterConfig {
       throw absent("trusted Redis", "redis: {trusted: 'redis://HOST:6379'}");
     }
     if (cloudRedis != null
-        && cloudRedis.getHost().equalsIgnoreCase(trustedRedis.getHost())
-        && cloudRedis.getPort() == trustedRedis.getPort()) {
+        && cloudRedis.getPort() == trustedRedis.getPort()
+        && !Collections.disjoint(namesOf(cloudRedis.getHost()), namesOf(trustedRedis.getHost()))) {
       throw new UsageException(
           "redis.trusted in "
               + file
@@ -169,17 +179,43 @@ public final class ClusterConfig {
   private static Map<String, String> kafkaSettings(Map<String, Setting> parent) {
     Map<String, String> settings = new LinkedHashMap<>();
     section(parent, "kafka", List.of())
-        .forEach(
-            (key, value) ->
-                settings.put(
-                    key,
-                    value.items().stream().map(Setting::text).collect(Collectors.joining(","))));
+        .forEach((key, value) -> settings.put(key, kafkaValue(key, value)));
     return settings;
+  }
+
+  private static String kafkaValue(String key, Setting value) {
+    String text = joined(value);
+    if (PER_CLIENT.contains(key)) {
+      throw value.problem("is set by SecStream for each client; remove it");
+    } else if ((key.equals("acks") && !text.strip().matches("all|-1"))
+        || (key.equals("enable.idempotence") && !text.strip().equalsIgnoreCase("true"))) {
+      throw value.problem("would let Kafka lose or double records; remove it");
+    }
+    return text;
+  }
+
+  private static String joined(Setting list) {
+    return list.items().stream().map(Setting::text).collect(Collectors.joining(","));
+  }
+
+  /** A host's name, and its addresses if it has any here. */
+  private static Set<String> namesOf(String host) {
+    Set<String> names = new HashSet<>(Set.of(host.toLowerCase(Locale.ROOT)));
+    try {
+      Stream.of(InetAddress.getAllByName(host))
+          .map(InetAddress::getHostAddress)
+          .forEach(names::add);
+    } catch (UnknownHostException e) {
+      // The cloud's Redis need not be known on the trusted side.
+    }
+    return names;
   }
 
   private static Object stormValue(String key, Setting value) {
     return switch (key) {
-      case Config.NIMBUS_SEEDS -> value.items().stream().map(Setting::text).toList();
+      case Config.NIMBUS_SEEDS -> List.of(joined(value).strip().split("\\s*,\\s*", -1));
+      case Config.TOPOLOGY_WORKERS ->
+          throw value.problem("is set by 'submit' for each tier; remove it, and give --workers");
       case Config.NIMBUS_THRIFT_PORT -> value.port();
       default -> value.typed();
     };
@@ -189,8 +225,14 @@ public final class ClusterConfig {
     return url == null
         ? null
         : url.url(
-            List.of("redis", "rediss"),
+            ClusterConfig::isRedis,
             "redis://[:PASSWORD@]HOST:PORT, with the password's punctuation percent-encoded");
+  }
+
+  private static boolean isRedis(URI url) {
+    return String.valueOf(url.getScheme()).matches("rediss?")
+        && (url.getUserInfo() == null || url.getUserInfo().contains(":"))
+        && url.getPath().matches("(/[0-9]{0,9})?");
   }
 
   private static String textOf(Path file) {

@@ -24,7 +24,8 @@ public record KeySettings(
     Path keys = file.toAbsolutePath().resolveSibling("keys").normalize();
     return new KeySettings(
         find(given, "url")
-            .map(url -> url.url(List.of("https"), "https://HOST:PORT"))
+            .map(
+                url -> url.url(address -> "https".equals(address.getScheme()), "https://HOST:PORT"))
             .orElse(URI.create("https://127.0.0.1:7443")),
         find(given, "listen").map(Setting::text).orElse("127.0.0.1"),
         find(given, "store").map(Setting::path).orElse(keys.resolve("store")),

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +32,10 @@ final class Setting {
 
   /** Anything else in a key's place is most likely a key that runs into its value. */
   private static final Pattern KEY = Pattern.compile("[\\w.-]+");
+
+  private static final Pattern VARIABLE_START = Pattern.compile("(?i)\\$\\{\\s*env\\s*:");
+  private static final Pattern NOTHING = Pattern.compile("|~|null|Null|NULL");
+  private static final int LAST_PORT = 65_535;
 
   private static final int MAX_DEPTH = 8;
 
@@ -111,6 +116,10 @@ final class Setting {
     if (isBlank()) {
       throw problem("has no value; give one");
     }
+    if (VARIABLE_START.matcher(VARIABLE.matcher(scalar.getValue()).replaceAll("")).find()) {
+      throw problem(
+          "has a variable that is not written as ${env:NAME}, with only letters, digits and _ in the name");
+    }
     return VARIABLE
         .matcher(scalar.getValue())
         .replaceAll(variable -> Matcher.quoteReplacement(valueOf(variable.group(1))));
@@ -138,7 +147,7 @@ final class Setting {
     String text = text();
     if (!((ScalarNode) node).isPlain()) {
       return text;
-    } else if (text.matches("true|false")) {
+    } else if (text.matches("(?i)true|false")) {
       return Boolean.valueOf(text);
     } else if (text.matches("-?(0|[1-9][0-9]{0,8})")) {
       return Integer.valueOf(text);
@@ -151,7 +160,7 @@ final class Setting {
   int port() {
     String text = text();
     int port = text.matches("[0-9]{1,5}") ? Integer.parseInt(text) : 0;
-    if (port < 1 || port > 65_535) {
+    if (port < 1 || port > LAST_PORT) {
       throw problem("must be a port, from 1 to 65535");
     }
     return port;
@@ -169,13 +178,15 @@ final class Setting {
     }
   }
 
-  URI url(List<String> schemes, String form) {
+  /** {@code form} shows one that {@code fits}. */
+  URI url(Predicate<URI> fits, String form) {
     String mend = "must be written as " + form;
     try {
       URI url = new URI(text());
       if (url.getHost() == null
           || url.getPort() < 1
-          || !schemes.contains(String.valueOf(url.getScheme()))) {
+          || url.getPort() > LAST_PORT
+          || !fits.test(url)) {
         throw problem(mend);
       }
       return url;
@@ -193,10 +204,12 @@ final class Setting {
   }
 
   private boolean isBlank() {
-    return node instanceof ScalarNode scalar && scalar.isPlain() && scalar.getValue().isEmpty();
+    return node instanceof ScalarNode scalar
+        && scalar.isPlain()
+        && NOTHING.matcher(scalar.getValue()).matches();
   }
 
-  private UsageException problem(String problem) {
+  UsageException problem(String problem) {
     return problemAt(node, label + " " + problem);
   }
 

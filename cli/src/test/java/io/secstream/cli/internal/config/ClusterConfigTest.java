@@ -28,7 +28,7 @@ class ClusterConfigTest {
               bootstrap.servers: [a:9092, b:9092]
               ssl.key.password: ${env:PASSWORD}
               linger.ms: 007
-            storm: {nimbus.seeds: n1, nimbus.thrift.port: 6627, topology.debug: true, x: '1'}
+            storm: {nimbus.seeds: 'n1, n2', nimbus.thrift.port: 6627, topology.debug: TRUE, x: '1'}
             redis:
               cloud: redis://:${env:PASSWORD}@r:6379
             keys: {store: ../store, master_key_file: /etc/master}
@@ -47,7 +47,7 @@ class ClusterConfigTest {
         .isEqualTo(
             Map.of(
                 "nimbus.seeds",
-                List.of("n1"),
+                List.of("n1", "n2"),
                 "nimbus.thrift.port",
                 6627,
                 "topology.debug",
@@ -85,6 +85,14 @@ class ClusterConfigTest {
           keys: {url: 'http://hunter:1'}        | https://HOST:PORT
           storm: {nimbus.thrift.port: hunter}   | must be a port
           storm: {a: &hunter [*hunter]}         | nests more than
+          kafka: {group.id: hunter}             | kafka.group.id is set by SecStream
+          kafka: {acks: 1}                      | would let Kafka lose or double records
+          storm: {topology.workers: 4}          | give --workers
+          kafka: {a: '${env:PASSWORD:-hunter}'} | not written as ${env:NAME}
+          keys: {master_key_file: null}         | has no value
+          redis: {cloud: 'redis://hunter@r:1'}  | must be written as redis://
+          redis: {cloud: 'redis://r:1/hunter'}  | must be written as redis://
+          redis: {cloud: 'redis://r:65536'}     | must be written as redis://
           """)
   void aMistakeIsNamedWithoutQuotingAValue(String yaml, String message) {
     assertThatThrownBy(() -> read(yaml))
@@ -101,6 +109,15 @@ class ClusterConfigTest {
     assertThat(config.keys().store()).isEqualTo(directory.resolve("keys/store"));
     assertThatThrownBy(config::kafka).hasMessageContaining("bootstrap.servers");
     assertThatThrownBy(config::storm).hasMessageContaining("nimbus.seeds");
+  }
+
+  @Test
+  void theCloudsRedisGetsNoResultsUnderAnotherName() throws IOException {
+    String yaml = "redis: {cloud: 'redis://localhost:1', trusted: 'redis://127.0.0.1:%d/2'}";
+
+    assertThatThrownBy(read(yaml.replace("%d", "1"))::resultsRedis)
+        .hasMessageContaining("the cloud's Redis");
+    assertThat(read(yaml.replace("%d", "2")).resultsRedis()).hasPort(2);
   }
 
   @Test
