@@ -126,11 +126,12 @@ final class JsonLinesTable implements Table {
     }
     if (!missing.isEmpty() && hasObjects) {
       Header keys = new Header(new Row(0, "", new ArrayList<>(found.values()), null));
-      throw new UnreadableInputException(
+      throw new MissingColumnsException(
           text.name(),
           ("no line has a key named %s. Set the field's `column` to a key, or to a path like"
                   + " outer.inner; if the field has no values, give it as null in one line")
-              .formatted(keys.describeMissing(names)));
+              .formatted(keys.describeMissing(names)),
+          keys.describeMissing(names));
     }
   }
 }

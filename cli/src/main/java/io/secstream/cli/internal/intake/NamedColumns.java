@@ -31,8 +31,10 @@ final class NamedColumns {
     Row row = header.row();
     if (best.found() < names.size()) {
       String fault = row.fault();
-      throw new UnreadableInputException(
-          text.name(), row.line(), fault != null ? fault : describeMissing(header, names));
+      throw new MissingColumnsException(
+          text.name() + ", line " + row.line(),
+          fault != null ? fault : describeMissing(header, names),
+          header.describeMissing(names));
     }
     List<List<Integer>> columns =
         wanted.fields().stream().map(field -> header.columnsOf(field, text.name())).toList();

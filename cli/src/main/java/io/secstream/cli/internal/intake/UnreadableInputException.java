@@ -1,7 +1,8 @@
 package io.secstream.cli.internal.intake;
 
 /** A file cannot be read as a whole. The message gives the user the place, cause and mend. */
-public final class UnreadableInputException extends RuntimeException {
+public sealed class UnreadableInputException extends RuntimeException
+    permits MissingColumnsException {
   UnreadableInputException(String file, String problem) {
     super(file + ": " + problem);
   }

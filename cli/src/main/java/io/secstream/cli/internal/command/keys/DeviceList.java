@@ -2,8 +2,8 @@ package io.secstream.cli.internal.command.keys;
 
 import io.secstream.cli.internal.console.UsageException;
 import io.secstream.cli.internal.folder.ScratchFolder;
+import io.secstream.cli.internal.intake.MissingColumnsException;
 import io.secstream.cli.internal.intake.TableRows;
-import io.secstream.cli.internal.intake.UnreadableInputException;
 import io.secstream.protocol.internal.value.Value;
 import io.secstream.protocol.internal.wire.Enrollee;
 import io.secstream.schema.Field;
@@ -28,15 +28,25 @@ final class DeviceList {
       try {
         rows =
             rows(file, TableSchema.builder("devices").field(DEVICE).field(GROUP).build(), scratch);
-      } catch (UnreadableInputException e) {
-        rows = rows(file, TableSchema.builder("devices").field(DEVICE).build(), scratch);
-        notes.accept(file + " has no column 'group', so that is not read from it.");
+      } catch (MissingColumnsException e) {
+        rows = names(file, scratch);
+        notes.accept(
+            "No groups are read from " + file + ", which has no column " + e.missing() + ".");
       }
       if (rows.isEmpty()) {
         throw new UsageException(
             file + " lists no device; give it the header 'device', and a name on each line");
       }
       return rows.stream().map(row -> enrollee(row, shared)).toList();
+    }
+  }
+
+  private static List<List<Value>> names(Path file, ScratchFolder scratch) {
+    try {
+      return rows(file, TableSchema.builder("devices").field(DEVICE).build(), scratch);
+    } catch (MissingColumnsException e) {
+      throw new UsageException(
+          file + " has no column " + e.missing() + "; head the devices' names with 'device'");
     }
   }
 
@@ -58,7 +68,7 @@ final class DeviceList {
         DeviceList::requireName,
         row -> {
           throw new UsageException(
-              "%s:%d: %s; mend the row".formatted(row.file(), row.line(), row.reason()));
+              "%s:%d: %s; no device was enrolled".formatted(row.file(), row.line(), row.reason()));
         });
   }
 
