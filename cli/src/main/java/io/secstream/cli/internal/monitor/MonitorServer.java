@@ -31,12 +31,17 @@ public final class MonitorServer implements AutoCloseable {
 
   private final Supplier<Sample> sampler;
   private final HttpServer server;
-  private final ExecutorService threads = Executors.newFixedThreadPool(4);
+
+  /** A caller that falls silent within its request holds a thread. */
+  private final ExecutorService threads = Executors.newCachedThreadPool();
+
   private @Nullable Sample last;
   private long sampledNanos;
 
   public MonitorServer(InetSocketAddress address, Supplier<Sample> sampler) {
     this.sampler = sampler;
+    // In seconds. The JDK's server has no other way to be told, and would wait for ever.
+    System.getProperties().putIfAbsent("sun.net.httpserver.maxReqTime", "10");
     try {
       server = HttpServer.create(address, 0);
     } catch (IOException e) {

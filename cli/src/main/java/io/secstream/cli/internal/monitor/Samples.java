@@ -1,5 +1,7 @@
 package io.secstream.cli.internal.monitor;
 
+import io.secstream.cli.internal.console.UsageException;
+import io.secstream.cli.internal.embedded.ClusterException;
 import io.secstream.cli.internal.run.AppStatus;
 import io.secstream.cli.internal.run.Site;
 import io.secstream.cli.internal.run.TierStatus;
@@ -7,11 +9,15 @@ import io.secstream.cli.internal.run.TrustedCopy;
 import io.secstream.keymanager.internal.service.KeyStatus;
 import io.secstream.protocol.internal.format.FormatException;
 import io.secstream.protocol.internal.keys.client.KeyServiceException;
+import io.secstream.runtime.internal.kafka.Catalogue;
+import io.secstream.runtime.internal.kafka.KafkaAccess;
 import io.secstream.runtime.internal.stage.StageException;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.common.KafkaException;
 
 /** Takes samples. A failure's reason is left out of them, since it may quote plaintext. */
@@ -19,26 +25,34 @@ public final class Samples {
   private static final String KAFKA = "kafka";
   private static final String KEY_MANAGER = "key-manager";
 
+  /** Within the ten seconds that Prometheus waits, so that an outage can be scraped. */
+  private static final String PROBE_MILLIS = "5000";
+
   private Samples() {}
 
   /** Of all apps, from the key manager, Kafka and Nimbus. */
   public static Sample ofSite(Site site) {
     Sample sample = new Sample();
+    boolean kafka = answers(site.kafka());
+    sample.putReachable(KAFKA, kafka);
+    sample.putReachable("nimbus", nimbusAnswers(site));
+    List<KeyStatus.AppKeyStatus> apps;
     try {
-      List<KeyStatus.AppKeyStatus> apps = site.keyStatus().apps();
-      sample.putReachable(KEY_MANAGER, true);
-      apps.forEach(app -> addKeys(app, sample));
-      for (KeyStatus.AppKeyStatus app : apps) {
-        try {
-          addProgress(AppStatus.of(site, app.name()), sample);
-        } catch (StageException | FormatException e) {
-          sample.addProblem("the results of app " + app.name() + " cannot be read");
-        }
-      }
+      apps = site.keyStatus().apps();
     } catch (KeyServiceException e) {
       sample.putReachable(KEY_MANAGER, false);
-    } catch (KafkaException e) {
-      sample.putReachable(KAFKA, false);
+      return sample;
+    }
+    sample.putReachable(KEY_MANAGER, true);
+    for (KeyStatus.AppKeyStatus app : apps) {
+      addKeys(app, sample);
+      try {
+        if (kafka) {
+          addProgress(AppStatus.of(site, app.name()), sample);
+        }
+      } catch (StageException | FormatException | KafkaException | KeyServiceException e) {
+        sample.addProblem("the results of app " + app.name() + " cannot be read");
+      }
     }
     return sample;
   }
@@ -61,6 +75,30 @@ public final class Samples {
     return sample;
   }
 
+  private static boolean answers(KafkaAccess kafka) {
+    Map<String, String> settings = new HashMap<>(kafka.settings());
+    // Kafka refuses a call's timeout that is shorter than a request's.
+    String millis =
+        settings.computeIfAbsent(
+            CommonClientConfigs.REQUEST_TIMEOUT_MS_CONFIG, key -> PROBE_MILLIS);
+    settings.put(CommonClientConfigs.DEFAULT_API_TIMEOUT_MS_CONFIG, millis);
+    try (Catalogue catalogue = new Catalogue(new KafkaAccess(settings))) {
+      catalogue.clusterId();
+      return true;
+    } catch (KafkaException e) {
+      return false;
+    }
+  }
+
+  private static boolean nimbusAnswers(Site site) {
+    try {
+      site.storm().state("any");
+      return true;
+    } catch (ClusterException | UsageException e) {
+      return false;
+    }
+  }
+
   private static void addKeys(KeyStatus.AppKeyStatus app, Sample sample) {
     for (KeyStatus.Group group : app.groups()) {
       group.epochs().stream()
@@ -79,7 +117,6 @@ public final class Samples {
 
   private static void addProgress(AppStatus app, Sample sample) {
     String name = app.name();
-    sample.putReachable(KAFKA, true);
     Map.of(
             Metric.READINGS_TOTAL, app.readings(),
             Metric.LATE_TOTAL, app.late(),
@@ -100,8 +137,7 @@ public final class Samples {
               : (double) Instant.parse(watermark).getEpochSecond(),
           name);
     }
-    sample.putReachable(
-        "nimbus", app.tiers().stream().noneMatch(tier -> tier.status().equals(TierStatus.UNKNOWN)));
+
     for (TierStatus tier : app.tiers()) {
       if (!tier.status().equals(TierStatus.UNKNOWN)) {
         sample.put(Metric.WORKERS, tier.workers().size(), name, tier.tier());
