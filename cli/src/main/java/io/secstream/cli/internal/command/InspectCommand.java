@@ -77,6 +77,8 @@ public final class InspectCommand implements Runnable {
           "--limit takes 1 to " + MOST_RECORDS + "; read further with --offset");
     } else if (offset != null && offset < 0) {
       throw new UsageException("--offset takes 0 or more");
+    } else if (topic == null && (offset != null || partition != null)) {
+      throw new UsageException("--offset and --partition need a TOPIC, such as side");
     }
     String name = app.name();
     KafkaAccess kafka = config.load().kafka().impatient();

@@ -51,11 +51,20 @@ public final class ReplayCommand implements Callable<Integer> {
       Replay.Report report =
           new Replay(site.kafka().impatient(), plan, reader.watermarkMillis()).run(STANDSTILL);
       StandardOutput.deliver(describe(report), command.commandLine().getOut());
+      if (report.deleted() > 0) {
+        command
+            .commandLine()
+            .getErr()
+            .println(
+                "warning: Kafka deleted "
+                    + Counted.of(report.deleted(), "offset")
+                    + " of the side topic before this replay, and their readings can never count; replay sooner, or lengthen that topic's retention");
+      }
       if (!report.processed()) {
         throw new RunFailedException(
             "the cloud has not taken them all, and will when it goes on; 'secstream status' says why");
       }
-      return report.never().isEmpty() && report.again().isEmpty()
+      return report.deleted() == 0 && report.never().isEmpty() && report.again().isEmpty()
           ? ExitStatus.DONE
           : ExitStatus.ROWS_REJECTED;
     }
@@ -63,7 +72,9 @@ public final class ReplayCommand implements Callable<Integer> {
 
   private static String describe(Replay.Report report) {
     if (report.records() == 0) {
-      return "Nothing has been set aside since the last replay.";
+      return report.deleted() == 0
+          ? "Nothing has been set aside since the last replay."
+          : "Nothing is left to replay.";
     }
     List<List<String>> rows = new ArrayList<>();
     long again = report.again().values().stream().mapToLong(Long::longValue).sum();

@@ -8,15 +8,20 @@ import io.secstream.protocol.internal.result.Result;
 import io.secstream.runtime.internal.kafka.KafkaAccess;
 import io.secstream.runtime.internal.stage.OutageException;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.jspecify.annotations.Nullable;
 
 /** Brings a sink up to date with an app's results, from wherever it had got to. */
 public final class Delivery {
-  /** Without results the bookmark still moves this often, to keep ahead of Kafka's retention. */
+  /**
+   * Without results the bookmark is still stored this often, to keep ahead of Kafka's retention and
+   * to learn that a sink was emptied or taken over.
+   */
   private static final Duration BOOKMARK_PERIOD = Duration.ofSeconds(5);
 
   private static final Duration PAUSE_AFTER_OUTAGE = Duration.ofSeconds(1);
@@ -28,6 +33,7 @@ public final class Delivery {
   private final Consumer<String> warnings;
   private @Nullable String lastWarning;
   private String place = "";
+  private boolean reached;
   private long delivered;
 
   /** With {@code follow} it goes on until the app's streams have ended. */
@@ -45,8 +51,15 @@ public final class Delivery {
       try (ResultSink sink = opener.get()) {
         feed(sink);
         return "Delivered " + Counted.of(delivered, "revision") + " to " + place + ".";
+      } catch (OvertakenException e) {
+        warn(e.getMessage() + "; going on from what it has");
+        Thread.sleep(PAUSE_AFTER_OUTAGE.toMillis());
+      } catch (OffsetOutOfRangeException e) {
+        long wanted = Collections.min(e.offsetOutOfRangePartitions().values());
+        long oldest = reader.oldest();
+        throw wanted < oldest ? gap(wanted, oldest) : e;
       } catch (OutageException e) {
-        if (!follow || place.isEmpty()) {
+        if (!follow || !reached) {
           throw new RunFailedException(String.valueOf(e.getMessage()));
         }
         warn(e.getMessage() + "; trying again");
@@ -58,15 +71,17 @@ public final class Delivery {
   private void feed(ResultSink sink) {
     reader.skipToEnd();
     long end = reader.position();
-    long stored = startOf(sink);
     place = sink.place();
+    long stored = startOf(sink);
+    reached = true;
     reader.seek(stored);
     long storedNanos = System.nanoTime();
     while (reader.position() < end || (follow && !reader.hasEnded())) {
       List<Result> results = reader.next();
       long position = reader.position();
       long waitedNanos = System.nanoTime() - storedNanos;
-      if (!results.isEmpty() || (position > stored && waitedNanos > BOOKMARK_PERIOD.toNanos())) {
+      if (!results.isEmpty()
+          || ((follow || position > stored) && waitedNanos > BOOKMARK_PERIOD.toNanos())) {
         sink.deliver(results, new Bookmark(log, position).toText());
         delivered += results.size();
         stored = position;
@@ -102,11 +117,15 @@ public final class Delivery {
                             + " has the results of another app; clear it, or deliver elsewhere"))
             .offset();
     if (offset < oldest) {
-      throw new RunFailedException(
-          "Kafka has deleted offsets %d to %d of the results before they reached %s; lengthen that topic's retention, and deliver to a new place"
-              .formatted(offset, oldest - 1, sink.place()));
+      throw gap(offset, oldest);
     }
     return offset;
+  }
+
+  private RunFailedException gap(long wanted, long oldest) {
+    return new RunFailedException(
+        "Kafka has deleted offsets %d to %d of the results before they reached %s; lengthen that topic's retention, and deliver to a new place"
+            .formatted(wanted, oldest - 1, place));
   }
 
   private void warn(@Nullable String warning) {

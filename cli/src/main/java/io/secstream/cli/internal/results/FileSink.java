@@ -7,6 +7,8 @@ import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.secstream.cli.internal.console.UsageException;
 import io.secstream.cli.internal.folder.Folders;
@@ -106,8 +108,7 @@ public final class FileSink implements ResultSink {
       throw new UsageException(
           "another 'results --follow' writes to " + folder + "; end it, or give another --out");
     }
-    Saved saved =
-        Files.exists(bookmarkFile()) ? JSON.readValue(bookmarkFile().toFile(), Saved.class) : null;
+    Saved saved = Files.exists(bookmarkFile()) ? readBookmark() : null;
     for (String node : nodes) {
       Path path = folder.resolve(node + ".jsonl");
       if (!folder.equals(path.getParent())) {
@@ -117,14 +118,29 @@ public final class FileSink implements ResultSink {
       Long length = saved == null ? null : saved.lengths().get(node);
       long size = Files.exists(path) ? Files.size(path) : 0;
       if (length == null ? size > 0 : size < length) {
-        throw new UsageException(
-            path + " is not as this command left it; give --out an empty folder");
+        throw changed(path);
       }
       FileChannel file = FileChannel.open(path, CREATE, WRITE);
       files.put(node, file);
       file.truncate(length == null ? 0 : length).position(file.size());
     }
     bookmark = saved == null ? null : saved.bookmark();
+  }
+
+  private Saved readBookmark() throws IOException {
+    try {
+      Saved saved =
+          JSON.readerFor(Saved.class)
+              .with(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES)
+              .readValue(bookmarkFile().toFile());
+      return Optional.ofNullable(saved).orElseThrow(() -> changed(bookmarkFile()));
+    } catch (JsonProcessingException e) {
+      throw changed(bookmarkFile());
+    }
+  }
+
+  private static UsageException changed(Path file) {
+    return new UsageException(file + " is not as this command left it; give --out an empty folder");
   }
 
   private boolean takeLock() throws IOException {

@@ -10,8 +10,10 @@ import io.secstream.runtime.internal.kafka.KafkaAccess;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.InvalidProducerEpochException;
 import org.apache.kafka.common.errors.ProducerFencedException;
+import org.jspecify.annotations.Nullable;
 
 /** Writes each revision to a Kafka of the trusted side, with the row's identity as its key. */
 public final class KafkaSink implements ResultSink {
@@ -53,9 +55,19 @@ public final class KafkaSink implements ResultSink {
               .map(result -> Map.entry(lines.identityOf(result), lines.lineOf(result)))
               .toList(),
           bookmark);
-    } catch (ProducerFencedException | InvalidProducerEpochException e) {
-      throw new RunFailedException("another command has taken over " + place() + "; one is enough");
+    } catch (KafkaException e) {
+      throw isFencing(e)
+          ? new RunFailedException("another command has taken over " + place() + "; one is enough")
+          : e;
     }
+  }
+
+  /** A producer wraps it if a send has met it before the commit. */
+  private static boolean isFencing(@Nullable Throwable problem) {
+    return problem != null
+        && (problem instanceof ProducerFencedException
+            || problem instanceof InvalidProducerEpochException
+            || isFencing(problem.getCause()));
   }
 
   @Override

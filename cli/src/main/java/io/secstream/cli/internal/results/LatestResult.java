@@ -48,7 +48,11 @@ public final class LatestResult {
         warnings.accept(e.getMessage() + "; reading the log in its place");
       }
     }
-    return lastOf(readFrom(oldest));
+    Optional<String> line = lastOf(readFrom(oldest));
+    if (line.isEmpty() && oldest > 0) {
+      warnings.accept("Kafka no longer has the app's first results, which may have had this key");
+    }
+    return line;
   }
 
   /** By window; a withdrawn row has no line. */

@@ -46,7 +46,7 @@ public final class RedisSink implements ResultSink {
   @Override
   public void deliver(List<Result> results, String bookmark) {
     if (!guarded(() -> commit(results, bookmark))) {
-      throw new OutageException("the trusted Redis was emptied, or has another feeder");
+      throw new OvertakenException("the trusted Redis was emptied, or has another feeder");
     }
     expected = Optional.of(bookmark);
   }

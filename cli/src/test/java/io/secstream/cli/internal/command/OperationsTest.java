@@ -33,6 +33,9 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -86,6 +89,14 @@ class OperationsTest {
             .startsWith("Delivered 5 revisions");
       }
 
+      try (Background feeding = background("results", "sinks", "--to", "redis", "--follow");
+          Jedis redis = new Jedis(guarded.redisUrl())) {
+        String bookmark = "secstream:sinks:results";
+        await(() -> redis.clientList(), "cmd=get");
+        redis.del(redis.keys(bookmark + "*").toArray(String[]::new));
+        await(() -> redis.keys(bookmark + ":*").toString(), "shop");
+        assertThat(feeding.err()).contains("was emptied");
+      }
       try (Background printing = background("results", "sinks", "--follow", "--query", "large")) {
         app.send("home-7", "10:30", -5);
         await(printing::out, "withdrawn");
@@ -280,6 +291,10 @@ class OperationsTest {
           .contains("REVOKED");
       assertThat(call("inspect", "priced", "sied").expect(2).err()).contains("side");
       call("inspect", "priced", "side", "--partition", 1).expect(2);
+      call("inspect", "priced", "--offset", 0).expect(2);
+
+      deleteRecordsOf(plan.sideTopic());
+      assertThat(call("replay", "priced").expect(3).err()).contains("Kafka deleted");
     }
   }
 
@@ -297,6 +312,17 @@ class OperationsTest {
             guarded.access("vault", "wrong"),
             null);
     guarded.site.storm().submit(trusted.name(), trusted.config(), trusted.topology());
+  }
+
+  /** As retention would. */
+  private static void deleteRecordsOf(Topic topic) throws Exception {
+    try (Admin admin = guarded.site.kafka().newAdmin()) {
+      admin
+          .deleteRecords(
+              Map.of(new TopicPartition(topic.name(), 0), RecordsToDelete.beforeOffset(-1)))
+          .all()
+          .get();
+    }
   }
 
   private static List<String> deliveredToKafka(String app) {

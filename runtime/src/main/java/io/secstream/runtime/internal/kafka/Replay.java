@@ -42,6 +42,7 @@ public final class Replay {
   /**
    * What a replay did.
    *
+   * @param deleted the side topic's offsets that Kafka deleted before any replay went through them
    * @param records the side topic's that it went through
    * @param never by reason, those that it did not send, since they can never count
    * @param sent the distinct readings among the others
@@ -49,6 +50,7 @@ public final class Replay {
    * @param again by reason, those that the cloud set aside once more
    */
   public record Report(
+      long deleted,
       long records,
       Map<SetAside.Reason, Long> never,
       long sent,
@@ -82,7 +84,9 @@ public final class Replay {
       long end = offsets.ends(plan.sideTopic()).get(0);
       Map<SetAside.Reason, Long> never = new EnumMap<>(SetAside.Reason.class);
       Set<Place> sent = new HashSet<>();
-      long records = send(side, Math.max(side.oldest(), bookmark(kafka, plan)), end, never, sent);
+      long bookmark = bookmark(kafka, plan);
+      long from = Math.max(side.oldest(), bookmark);
+      long records = send(side, from, end, never, sent);
       new AppNotes(kafka, plan.app()).write(Map.of(BOOKMARK, Long.toString(end)));
       boolean processed = awaitProcessed(sent, offsets, standstill);
       Map<SetAside.Reason, Long> again = new EnumMap<>(SetAside.Reason.class);
@@ -97,7 +101,7 @@ public final class Replay {
             }
             return true;
           });
-      return new Report(records, never, sent.size(), processed, again);
+      return new Report(from - bookmark, records, never, sent.size(), processed, again);
     }
   }
 

@@ -21,6 +21,7 @@ import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.CooperativeStickyAssignor;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.RetriableException;
 
@@ -111,7 +112,16 @@ public final class SharedPartitions implements AutoCloseable {
   }
 
   private void takeUp() {
-    beforeTaking.run();
+    try {
+      beforeTaking.run();
+    } catch (KafkaException e) {
+      if (!(e instanceof RetriableException || e.getCause() instanceof RetriableException)) {
+        throw e;
+      }
+      // The next step tries again.
+      news.accept("Kafka does not answer: " + e.getMessage());
+      return;
+    }
     redealt = false;
     for (TopicPartition partition : dealt) {
       PartitionThread thread =
