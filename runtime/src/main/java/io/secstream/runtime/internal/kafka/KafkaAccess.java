@@ -6,10 +6,13 @@ import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
@@ -18,6 +21,7 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.security.JaasContext;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.ByteBufferDeserializer;
@@ -26,6 +30,8 @@ import org.apache.kafka.common.serialization.ByteBufferDeserializer;
 public record KafkaAccess(Map<String, String> settings) implements Serializable {
   /** The most that one record of a topic after the first may hold. */
   static final int MAX_RECORD_BYTES = 4 * 1024 * 1024;
+
+  private static final Pattern NO_REASON = Pattern.compile("Failed to (create|construct) ");
 
   public KafkaAccess {
     settings = Map.copyOf(settings);
@@ -80,13 +86,14 @@ public record KafkaAccess(Map<String, String> settings) implements Serializable 
   }
 
   public Admin newAdmin() {
-    return Admin.create(with(Map.of()));
+    return made(() -> Admin.create(with(Map.of())));
   }
 
   Producer<byte[], byte[]> newProducer(Map<String, Object> own) {
     Map<String, Object> config = with(own);
     config.put(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, MAX_RECORD_BYTES);
-    return new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer());
+    return made(
+        () -> new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer()));
   }
 
   /** A consumer of committed records that goes only where it is sent. Values are not copied. */
@@ -95,12 +102,42 @@ public record KafkaAccess(Map<String, String> settings) implements Serializable 
     config.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed");
     config.put(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, false);
     config.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "none");
-    return new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteBufferDeserializer());
+    return made(
+        () ->
+            new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteBufferDeserializer()));
   }
 
   /** The consumer group that holds a stage's offsets, and the stem of its transactional ids. */
   static String groupOf(String app, String stage) {
     return "secstream." + app + "." + stage;
+  }
+
+  /** Kafka says only that it could not make a client, and leaves the reason to the causes. */
+  private static <T> T made(Supplier<T> client) {
+    try {
+      return client.get();
+    } catch (KafkaException e) {
+      Throwable cause = e;
+      while (cause.getCause() != null
+          && NO_REASON.matcher(String.valueOf(cause.getMessage())).lookingAt()) {
+        cause = cause.getCause();
+      }
+      if (cause.equals(e)) {
+        throw e;
+      }
+      // The parser's own words may quote a password, so they are not even logged.
+      if (isFromJaasParser(cause)) {
+        throw new KafkaException(
+            "Kafka's client cannot read sasl.jaas.config; set it as in 'MODULE required username=\"NAME\" password=\"PASSWORD\";'");
+      }
+      throw new KafkaException("Kafka's client refuses its settings: " + cause.getMessage(), e);
+    }
+  }
+
+  private static boolean isFromJaasParser(Throwable problem) {
+    return Arrays.stream(problem.getStackTrace())
+        .anyMatch(
+            frame -> frame.getClassName().startsWith(JaasContext.class.getPackageName() + ".Jaas"));
   }
 
   private Map<String, Object> with(Map<String, Object> own) {
