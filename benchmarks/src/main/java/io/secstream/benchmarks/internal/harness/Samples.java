@@ -18,6 +18,11 @@ public final class Samples {
     byName.computeIfAbsent(name, absent -> new Series(unit, new ArrayList<>())).values().add(value);
   }
 
+  /** A count as part of a figure's name, such as 10k. */
+  public static String label(int count) {
+    return count % 1000 == 0 ? count / 1000 + "k" : Integer.toString(count);
+  }
+
   public double median(String name) {
     return figure(name).value();
   }

@@ -3,6 +3,7 @@ package io.secstream.benchmarks.internal.harness;
 import io.secstream.cli.internal.console.RunFailedException;
 import io.secstream.cli.internal.embedded.EmbeddedCluster;
 import io.secstream.cli.internal.run.Workspace;
+import io.secstream.protocol.internal.plan.Topic;
 import io.secstream.runtime.internal.kafka.KafkaAccess;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -19,6 +20,7 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.Node;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
@@ -95,6 +97,17 @@ public final class Testbed implements AutoCloseable {
         admin
             .deleteRecords(Map.of(partition, RecordsToDelete.beforeOffset(record.offset())))
             .all());
+  }
+
+  /** The size of a topic's log on the broker's disk, without its indexes. */
+  public long logBytes(Topic topic) {
+    List<Integer> brokers = await(admin.describeCluster().nodes()).stream().map(Node::id).toList();
+    return await(admin.describeLogDirs(brokers).allDescriptions()).values().stream()
+        .flatMap(folders -> folders.values().stream())
+        .flatMap(folder -> folder.replicaInfos().entrySet().stream())
+        .filter(replica -> replica.getKey().topic().equals(topic.name()))
+        .mapToLong(replica -> replica.getValue().size())
+        .sum();
   }
 
   /** Each trial's ciphertexts take gigabytes. */

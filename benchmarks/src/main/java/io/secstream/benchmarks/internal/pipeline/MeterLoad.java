@@ -1,7 +1,9 @@
 package io.secstream.benchmarks.internal.pipeline;
 
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 
@@ -11,9 +13,9 @@ import java.util.stream.IntStream;
  * <p>A meter's load is one of a few levels, so that its readings can be encrypted beforehand. The
  * choice among them is scrambled, so that no two hours add up the same ciphertexts.
  */
-record MeterLoad(int meters) {
-  static final int LEVELS = 8;
-  static final int MINUTES_PER_HOUR = 60;
+public record MeterLoad(int meters) {
+  public static final int LEVELS = 8;
+  public static final int MINUTES_PER_HOUR = 60;
   static final int KW_SCALE = 3;
   static final long HOUR_MILLIS = Duration.ofHours(1).toMillis();
 
@@ -23,23 +25,23 @@ record MeterLoad(int meters) {
   private static final long START_MILLIS = Instant.parse("2024-01-01T00:00:00Z").toEpochMilli();
   private static final long MAX_WATTS = 20_000;
 
-  static String name(int meter) {
+  public static String name(int meter) {
     return "meter-" + meter;
   }
 
-  static long timeMillis(int minute) {
+  public static long timeMillis(int minute) {
     return START_MILLIS + Duration.ofMinutes(minute).toMillis();
   }
 
-  static long hourStartMillis(int hour) {
+  public static long hourStartMillis(int hour) {
     return timeMillis(hour * MINUTES_PER_HOUR);
   }
 
-  static int level(int meter, int minute) {
+  public static int level(int meter, int minute) {
     return scrambler(meter, minute).nextInt(LEVELS);
   }
 
-  static long watts(int meter, int level) {
+  public static long watts(int meter, int level) {
     return scrambler(meter, level).nextLong(MAX_WATTS);
   }
 
@@ -47,6 +49,17 @@ record MeterLoad(int meters) {
     return IntStream.range(hour * MINUTES_PER_HOUR, (hour + 1) * MINUTES_PER_HOUR)
         .mapToLong(minute -> watts(meter, level(meter, minute)))
         .sum();
+  }
+
+  /** What a meter hands its device client. */
+  public static Map<String, Object> reading(int meter, int minute, long watts) {
+    return Map.of(
+        "meter",
+        name(meter),
+        "ts",
+        Instant.ofEpochMilli(timeMillis(minute)),
+        "kw",
+        BigDecimal.valueOf(watts, KW_SCALE));
   }
 
   long readingsPerHour() {

@@ -1,5 +1,6 @@
 package io.secstream.benchmarks.internal.rotation;
 
+import io.secstream.benchmarks.internal.harness.LiveHeap;
 import io.secstream.benchmarks.internal.harness.Samples;
 import io.secstream.benchmarks.internal.harness.Testbed;
 import io.secstream.cli.internal.console.RunFailedException;
@@ -7,8 +8,6 @@ import io.secstream.protocol.internal.keys.client.Route;
 import io.secstream.protocol.internal.plan.PlanJson;
 import io.secstream.protocol.internal.wire.AppDefinition;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
-import java.lang.management.MemoryType;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -45,10 +44,11 @@ final class FleetGrowth {
 
     Map<String, Double> ratios = new LinkedHashMap<>();
     for (String figure : List.of("enrol_time", "rotate_time", "memory", "store")) {
-      String large = figure + "_" + label(sizes.large());
-      String small = figure + "_" + label(sizes.small());
+      String large = figure + "_" + Samples.label(sizes.large());
+      String small = figure + "_" + Samples.label(sizes.small());
       ratios.put(
-          large + "_vs_" + label(sizes.small()), samples.median(large) / samples.median(small));
+          large + "_vs_" + Samples.label(sizes.small()),
+          samples.median(large) / samples.median(small));
     }
     return ratios;
   }
@@ -58,13 +58,13 @@ final class FleetGrowth {
     Path folder = testbed.trustedDirectory(app);
     try (KeyCalls calls = new DirectCalls(folder, testbed.kafka())) {
       register(calls, app);
-      long emptyBytes = liveHeapBytes();
+      long emptyBytes = LiveHeap.bytes();
       Times times = enrolAndRotate(calls, app, size);
-      into.add("enrol_time_" + label(size), "s", times.enrolSeconds());
-      into.add("rotate_time_" + label(size), "s", times.rotateSeconds());
+      into.add("enrol_time_" + Samples.label(size), "s", times.enrolSeconds());
+      into.add("rotate_time_" + Samples.label(size), "s", times.rotateSeconds());
       // The simulated devices are garbage by now, so what has been added is the key manager's.
-      into.add("memory_" + label(size), "bytes", (double) (liveHeapBytes() - emptyBytes));
-      into.add("store_" + label(size), "bytes", (double) PathUtils.sizeOfDirectory(folder));
+      into.add("memory_" + Samples.label(size), "bytes", (double) (LiveHeap.bytes() - emptyBytes));
+      into.add("store_" + Samples.label(size), "bytes", (double) PathUtils.sizeOfDirectory(folder));
     } catch (IOException e) {
       throw new RunFailedException("cannot measure the key store in " + folder + ": " + e, e);
     }
@@ -95,18 +95,5 @@ final class FleetGrowth {
     long start = System.nanoTime();
     work.run();
     return (System.nanoTime() - start) / 1e9;
-  }
-
-  /** As the collector left it, since other threads go on allocating at once. */
-  private static long liveHeapBytes() {
-    System.gc();
-    return ManagementFactory.getMemoryPoolMXBeans().stream()
-        .filter(pool -> pool.getType() == MemoryType.HEAP)
-        .mapToLong(pool -> pool.getCollectionUsage().getUsed())
-        .sum();
-  }
-
-  private static String label(int devices) {
-    return devices % 1000 == 0 ? devices / 1000 + "k" : Integer.toString(devices);
   }
 }

@@ -1,6 +1,7 @@
 package io.secstream.benchmarks.internal.rotation;
 
 import com.google.protobuf.ByteString;
+import io.secstream.benchmarks.internal.harness.StreamRecords;
 import io.secstream.cli.internal.run.Deployment;
 import io.secstream.cli.internal.run.Rotation;
 import io.secstream.device.internal.Draft;
@@ -8,13 +9,11 @@ import io.secstream.device.internal.Outgoing;
 import io.secstream.device.internal.SharedCiphers;
 import io.secstream.device.internal.StreamEncryptor;
 import io.secstream.protocol.internal.codec.Envelopes;
-import io.secstream.protocol.internal.format.Format;
 import io.secstream.protocol.internal.keys.ingress.TagKey;
 import io.secstream.protocol.internal.keys.secret.DeviceBundle;
 import io.secstream.protocol.internal.plan.DeviceContract;
 import io.secstream.protocol.internal.wire.EncryptedReading;
 import io.secstream.protocol.internal.wire.Enrollee;
-import io.secstream.protocol.internal.wire.Envelope;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
@@ -83,7 +82,8 @@ final class Senders {
       }
     }
     Iterator<Outgoing> sent = Draft.encrypt(drafts).iterator();
-    members.forEach(device -> Arrays.setAll(encrypted[device], choice -> readingIn(sent.next())));
+    members.forEach(
+        device -> Arrays.setAll(encrypted[device], choice -> StreamRecords.readingIn(sent.next())));
   }
 
   /** The device's next reading, of its {@link #valueOf value}. */
@@ -133,11 +133,5 @@ final class Senders {
 
   private int partitionOf(ByteString pseudonym) {
     return Envelopes.partitionOf(pseudonym, contract.topic().partitions());
-  }
-
-  private static EncryptedReading readingIn(Outgoing sent) {
-    return Format.ENVELOPE
-        .parse(sent.envelope().toByteArray(), Envelope.parser(), Envelope::getVersion)
-        .getReading();
   }
 }

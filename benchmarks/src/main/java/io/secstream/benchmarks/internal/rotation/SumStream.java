@@ -1,6 +1,7 @@
 package io.secstream.benchmarks.internal.rotation;
 
 import io.secstream.benchmarks.internal.harness.AnswerSheet;
+import io.secstream.benchmarks.internal.harness.StreamRecords;
 import io.secstream.benchmarks.internal.harness.Testbed;
 import io.secstream.benchmarks.internal.harness.ThreadTimes;
 import io.secstream.benchmarks.internal.rotation.MinuteSums.Sum;
@@ -9,7 +10,6 @@ import io.secstream.cli.internal.run.Deployment;
 import io.secstream.cli.internal.run.ResultReader;
 import io.secstream.cli.internal.run.Rotation;
 import io.secstream.cli.internal.run.Site;
-import io.secstream.protocol.internal.codec.Envelopes;
 import io.secstream.protocol.internal.plan.Topic;
 import io.secstream.protocol.internal.wire.AppClock;
 import java.time.Duration;
@@ -18,9 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.Future;
-import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.Producer;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 
 /**
@@ -171,10 +169,8 @@ final class SumStream implements AutoCloseable {
   }
 
   private List<Future<RecordMetadata>> sendWatermark(Producer<byte[], byte[]> producer) {
-    byte[] mark = deployment.ingressKey().forMarks(topic).tag(Envelopes.watermark(watermarkMillis));
-    return IntStream.range(0, topic.partitions())
-        .mapToObj(
-            partition -> producer.send(new ProducerRecord<>(topic.name(), partition, null, mark)))
+    return StreamRecords.watermark(topic, deployment.ingressKey(), watermarkMillis).stream()
+        .map(producer::send)
         .toList();
   }
 
