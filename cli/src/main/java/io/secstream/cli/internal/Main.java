@@ -17,6 +17,7 @@ import io.secstream.cli.internal.command.SubmitCommand;
 import io.secstream.cli.internal.command.TrustedCommand;
 import io.secstream.cli.internal.command.TypedDuration;
 import io.secstream.cli.internal.command.TypedPath;
+import io.secstream.cli.internal.command.UpgradeCommand;
 import io.secstream.cli.internal.command.keys.KeysCommand;
 import io.secstream.cli.internal.console.ExitStatus;
 import io.secstream.cli.internal.console.ProcessEnd;
@@ -69,6 +70,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       RunCommand.class,
       ExplainCommand.class,
       SubmitCommand.class,
+      UpgradeCommand.class,
       PublishCommand.class,
       ResultsCommand.class,
       StatusCommand.class,

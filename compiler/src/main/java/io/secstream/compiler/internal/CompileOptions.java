@@ -12,6 +12,7 @@ import java.util.UUID;
  * @param maxTermsPerSum how many readings a query's encrypted sum has room for
  * @param additive the scheme under which the cloud adds secret fields
  * @param salt a secret that keeps the cloud from guessing the literals in a contract from its id
+ * @param inheritance what an upgraded app keeps of its earlier versions
  */
 public record CompileOptions(
     int partitions,
@@ -19,7 +20,9 @@ public record CompileOptions(
     boolean plaintext,
     long maxTermsPerSum,
     Scheme additive,
-    String salt) {
+    String salt,
+    Inheritance inheritance) {
+
   public CompileOptions {
     if (!additive.isAdditive()) {
       throw new IllegalArgumentException(additive.label() + " cannot add");
@@ -33,37 +36,43 @@ public record CompileOptions(
   }
 
   public static CompileOptions defaults() {
-    return new CompileOptions(2, 1, false, 1L << 32, Scheme.PAILLIER, UUID.randomUUID().toString());
+    return new CompileOptions(
+        2, 1, false, 1L << 32, Scheme.PAILLIER, UUID.randomUUID().toString(), Inheritance.NONE);
   }
 
   /** For a plan that must come out the same again. */
   public CompileOptions withSalt(String salt) {
     return new CompileOptions(
-        partitions, trustedPartitions, plaintext, maxTermsPerSum, additive, salt);
+        partitions, trustedPartitions, plaintext, maxTermsPerSum, additive, salt, inheritance);
   }
 
   public CompileOptions withAdditive(Scheme additive) {
     return new CompileOptions(
-        partitions, trustedPartitions, plaintext, maxTermsPerSum, additive, salt);
+        partitions, trustedPartitions, plaintext, maxTermsPerSum, additive, salt, inheritance);
   }
 
   public CompileOptions withPartitions(int partitions) {
     return new CompileOptions(
-        partitions, trustedPartitions, plaintext, maxTermsPerSum, additive, salt);
+        partitions, trustedPartitions, plaintext, maxTermsPerSum, additive, salt, inheritance);
   }
 
   public CompileOptions withTrustedPartitions(int trustedPartitions) {
     return new CompileOptions(
-        partitions, trustedPartitions, plaintext, maxTermsPerSum, additive, salt);
+        partitions, trustedPartitions, plaintext, maxTermsPerSum, additive, salt, inheritance);
   }
 
   public CompileOptions withPlaintext(boolean plaintext) {
     return new CompileOptions(
-        partitions, trustedPartitions, plaintext, maxTermsPerSum, additive, salt);
+        partitions, trustedPartitions, plaintext, maxTermsPerSum, additive, salt, inheritance);
   }
 
   public CompileOptions withMaxTermsPerSum(long maxTermsPerSum) {
     return new CompileOptions(
-        partitions, trustedPartitions, plaintext, maxTermsPerSum, additive, salt);
+        partitions, trustedPartitions, plaintext, maxTermsPerSum, additive, salt, inheritance);
+  }
+
+  public CompileOptions with(Inheritance inheritance) {
+    return new CompileOptions(
+        partitions, trustedPartitions, plaintext, maxTermsPerSum, additive, salt, inheritance);
   }
 }

@@ -25,7 +25,9 @@ import io.secstream.protocol.internal.codec.Envelopes;
 import io.secstream.protocol.internal.plan.DeviceContract;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.schema.StreamSchema;
+import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Turns an app into a plan. Front ends give each query and vertex a logical form, rewrites simplify
@@ -45,13 +47,45 @@ public final class TopologyCompiler {
     return compile(file.topology(), options, file);
   }
 
+  /** Reads a query of an earlier version over the topology's streams, tables and vertices. */
+  public static LogicalQuery logical(SecTopology topology, Inheritance.Leaving earlier) {
+    SecTopology.Builder builder =
+        SecTopology.builder(topology.name()).timezone(topology.timezone());
+    try {
+      topology.streams().forEach(builder::stream);
+      topology.tables().forEach(builder::table);
+      earlier.among().forEach(query -> builder.query(query.name(), query.sql(), query.emit()));
+      topology
+          .vertices()
+          .forEach(vertex -> builder.vertex(vertex.name(), vertex.type(), vertex.grouping()));
+    } catch (IllegalArgumentException e) {
+      throw new InvalidAppException(
+          "query '" + earlier.query() + "'", String.valueOf(e.getMessage()));
+    }
+    SecTopology mixed = builder.build();
+    SecTopology.QueryNode node =
+        mixed.queries().stream()
+            .filter(query -> query.name().equals(earlier.query()))
+            .findFirst()
+            .orElseThrow();
+    Catalog catalog = new Catalog(mixed, SqlPlaces.within(mixed), VertexFrontEnd::outputTypesOf);
+    return logical(node, catalog, new RewriteLog().about(earlier.name())).named(earlier.name());
+  }
+
   private static Compilation compile(
       SecTopology topology, CompileOptions options, SqlPlaces places) {
     Catalog catalog = new Catalog(topology, places, VertexFrontEnd::outputTypesOf);
     RewriteLog log = new RewriteLog();
+    List<String> order = options.inheritance().order();
     List<LogicalQuery> queries =
-        topology.queries().stream()
-            .map(node -> logical(node, catalog, log.about(node.name())))
+        Stream.concat(
+                topology.queries().stream()
+                    .map(node -> logical(node, catalog, log.about(node.name()))),
+                options.inheritance().leaving().stream().map(earlier -> logical(topology, earlier)))
+            .sorted(
+                Comparator.comparingInt(
+                    query ->
+                        order.contains(query.name()) ? order.indexOf(query.name()) : order.size()))
             .toList();
     LogicalApp app =
         new NodeReader(topology, catalog.sheets(), queries, catalog::vertexRows).read();

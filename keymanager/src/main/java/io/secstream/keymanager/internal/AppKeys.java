@@ -33,6 +33,7 @@ public final class AppKeys {
   private final Plan plan;
   private final Pseudonyms pseudonyms;
   private final SecretBytes sealingKey;
+  private final SecretBytes pseudonymKey;
   private final IngressKey ingressKey;
   private final KeySet.PaillierKeys paillierFromSeed;
 
@@ -47,6 +48,7 @@ public final class AppKeys {
       KeySet.PaillierKeys paillierFromSeed) {
     this.plan = plan;
     this.pseudonyms = new Pseudonyms(pseudonymKey);
+    this.pseudonymKey = pseudonymKey;
     this.sealingKey = sealingKey;
     // A pseudonym's context has one part, so no device's name leads to this key.
     this.ingressKey =
@@ -70,8 +72,23 @@ public final class AppKeys {
     return plan;
   }
 
+  /** The same secrets, for the plan's next version. */
+  public AppKeys upgradedTo(Plan next) {
+    return new AppKeys(next, pseudonymKey, sealingKey, paillierFromSeed);
+  }
+
+  /** A key set for the plan's own contracts. */
   public KeySet keySet(long id, String group, int epoch, SecretBytes secret) {
-    return new KeySet(id, group, epoch, secret, paillierFromSeed);
+    return keySet(id, group, epoch, plan.generation(), secret);
+  }
+
+  public KeySet keySet(long id, String group, int epoch, int generation, SecretBytes secret) {
+    return new KeySet(id, group, epoch, generation, secret, paillierFromSeed);
+  }
+
+  /** The version whose contracts and constants a key set serves. */
+  public Plan planOf(KeySet keySet) {
+    return plan.latestOf(keySet.generation()).orElseThrow();
   }
 
   public IngressKey ingressKey() {
@@ -83,9 +100,15 @@ public final class AppKeys {
     return pseudonyms.of(device);
   }
 
-  /** The bundle of a device that sends these streams. */
+  /** The bundle of a device that sends these streams, or those of them that an upgrade has left. */
   public DeviceBundle forDevice(String name, List<String> streams, KeySet keySet) {
-    List<DeviceContract> contracts = streams.stream().distinct().map(plan::contract).toList();
+    List<DeviceContract> offered = planOf(keySet).contracts();
+    List<DeviceContract> contracts =
+        streams.stream()
+            .distinct()
+            .flatMap(
+                stream -> offered.stream().filter(contract -> contract.stream().equals(stream)))
+            .toList();
     ByteString pseudonym = pseudonym(name);
     HeldKeys held = keySet.forDevice(families(contracts), pseudonym);
     Map<String, TagKey> tagKeys = new HashMap<>();
@@ -99,19 +122,20 @@ public final class AppKeys {
   }
 
   public PublicKeySet forCloud(KeySet keySet) {
-    Set<KeyFamily> families = families(plan.contracts());
+    Set<KeyFamily> families = families(planOf(keySet).contracts());
     return keySet.forCloud(
-        families, ConstantEncryptor.encryptAll(plan, keySet.forTrustedTier(families)));
+        families, ConstantEncryptor.encryptAll(planOf(keySet), keySet.forTrustedTier(families)));
   }
 
   /** {@code gone} has the ids of the key sets that were destroyed or lost. */
   public TrustedBundle forTrustedTier(List<KeySet> keySets, Set<Long> gone) {
-    Set<KeyFamily> families = families(plan.contracts());
     return new TrustedBundle(
         sealingKey,
         ingressKey,
         pseudonyms,
-        keySets.stream().map(keySet -> keySet.forTrustedTier(families)).toList(),
+        keySets.stream()
+            .map(keySet -> keySet.forTrustedTier(families(planOf(keySet).contracts())))
+            .toList(),
         gone);
   }
 

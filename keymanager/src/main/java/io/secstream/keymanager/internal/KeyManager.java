@@ -15,7 +15,7 @@ import java.util.function.Function;
 
 /** An app's key sets in memory alone, for the testkit. */
 public final class KeyManager {
-  private final AppKeys keys;
+  private volatile AppKeys keys;
   private final List<KeySet> keySets = new ArrayList<>();
 
   public KeyManager(Plan plan) {
@@ -25,6 +25,11 @@ public final class KeyManager {
   /** For tests, which may use short keys. */
   public KeyManager(Plan plan, Function<SecretBytes, PaillierPrivateKey> paillierFromSeed) {
     this.keys = withNewSecrets(plan, (scheme, seed) -> paillierFromSeed.apply(seed));
+  }
+
+  /** Later key sets serve this plan's contracts. */
+  public synchronized void upgrade(Plan next) {
+    keys = keys.upgradedTo(next);
   }
 
   /** Makes the key set of the group's next epoch; the first is epoch 1. */
@@ -37,6 +42,8 @@ public final class KeyManager {
   }
 
   public DeviceBundle forDevice(String name, List<String> streams, KeySet keySet) {
+    // A misspelt stream would pass for one that an upgrade has removed.
+    streams.forEach(keys.planOf(keySet)::contract);
     return keys.forDevice(name, streams, own(keySet));
   }
 
@@ -49,7 +56,13 @@ public final class KeyManager {
   }
 
   public synchronized TrustedBundle forTrustedTier() {
-    return keys.forTrustedTier(keySets, Set.of());
+    return forTrustedTier(Set.of());
+  }
+
+  /** Without the key sets of these ids, which it names as destroyed. */
+  public synchronized TrustedBundle forTrustedTier(Set<Long> gone) {
+    return keys.forTrustedTier(
+        keySets.stream().filter(keySet -> !gone.contains(keySet.id())).toList(), gone);
   }
 
   /** The trusted tier could never open what was encrypted under another manager's key set. */

@@ -36,6 +36,7 @@ public final class KeySet {
   private final long id;
   private final String group;
   private final int epoch;
+  private final int generation;
   private final SecretBytes secret;
   private final PaillierKeys paillierFromSeed;
   private final Map<KeyFamily, PaillierPrivateKey> paillierKeys = new ConcurrentHashMap<>();
@@ -47,7 +48,14 @@ public final class KeySet {
     PaillierPrivateKey derive(Scheme scheme, SecretBytes seed);
   }
 
-  KeySet(long id, String group, int epoch, SecretBytes secret, PaillierKeys paillierFromSeed) {
+  KeySet(
+      long id,
+      String group,
+      int epoch,
+      int generation,
+      SecretBytes secret,
+      PaillierKeys paillierFromSeed) {
+    this.generation = generation;
     this.id = id;
     this.group = group;
     this.epoch = epoch;
@@ -67,6 +75,11 @@ public final class KeySet {
     return epoch;
   }
 
+  /** That of the contracts that it serves. */
+  public int generation() {
+    return generation;
+  }
+
   PublicKeySet forCloud(Set<KeyFamily> families, Map<String, ByteString> constants) {
     Map<KeyFamily, PaillierPublicKey> keys = new HashMap<>();
     Map<KeyFamily, EcElGamalPublicKey> curveKeys = new HashMap<>();
@@ -80,7 +93,7 @@ public final class KeySet {
         elGamalKeys.put(family, elGamal(family).publicKey());
       }
     }
-    return new PublicKeySet(id, keys, curveKeys, elGamalKeys, constants);
+    return new PublicKeySet(id, keys, curveKeys, elGamalKeys, constants, generation);
   }
 
   HeldKeys forDevice(Set<KeyFamily> families, ByteString pseudonym) {

@@ -34,7 +34,8 @@ class DerivationTest {
       ByteString.fromHex("04dff4ecb86ea0674a67b87a3b73fddd");
 
   private final KeySet keySet =
-      new KeySet(1, "north", 2, countingFrom(0), (scheme, seed) -> ShortKeys.paillier(seed, 512));
+      new KeySet(
+          1, "north", 2, 0, countingFrom(0), (scheme, seed) -> ShortKeys.paillier(seed, 512));
 
   @Test
   void symmetricKeysArePinned() {

@@ -6,6 +6,9 @@ import com.google.protobuf.ByteString;
 import io.secstream.api.SecTopology;
 import io.secstream.compiler.internal.CompileOptions;
 import io.secstream.compiler.internal.TopologyCompiler;
+import io.secstream.compiler.internal.upgrade.Situation;
+import io.secstream.compiler.internal.upgrade.Upgrade;
+import io.secstream.compiler.internal.upgrade.UpgradePlanner;
 import io.secstream.crypto.SlotLayout;
 import io.secstream.crypto.internal.key.ShortKeys;
 import io.secstream.device.internal.Draft;
@@ -50,6 +53,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
@@ -68,13 +72,16 @@ import org.jspecify.annotations.Nullable;
 public final class PlanDriver {
   private static final int KEY_BITS = 1024;
 
+  private record Edition(String table, List<List<Value>> rows) {}
+
   private record ResultId(long windowStartMillis, List<Value> key) {}
 
   private static final Comparator<ResultId> BY_WINDOW_AND_KEY =
       Comparator.comparingLong(ResultId::windowStartMillis)
           .thenComparing(ResultId::key, Value.LIST_ORDER);
 
-  private final Plan plan;
+  private Plan plan;
+  private CompileOptions options;
   private final SplittableRandom random;
   private final KeyManager keyManager;
   private final List<KeySet> groups = new ArrayList<>();
@@ -82,9 +89,9 @@ public final class PlanDriver {
   private final List<PublicKeySet> published = new ArrayList<>();
   private final MemoryLog log = new MemoryLog();
   private final List<StageWorker> workers = new ArrayList<>();
-  private final ResultFeed feed;
+  private ResultFeed feed;
   private final List<Result> results = new ArrayList<>();
-  private final List<TableEncryptor> editions = new ArrayList<>();
+  private final List<Edition> editions = new ArrayList<>();
   private final List<TableChunk> chunks = new ArrayList<>();
   private final Map<String, Integer> movedDevices = new HashMap<>();
   private final Map<Long, Long> successors = new HashMap<>();
@@ -96,6 +103,7 @@ public final class PlanDriver {
   /** Devices are spread over {@code groupCount} groups, each with keys of its own. */
   public PlanDriver(SecTopology topology, CompileOptions options, int groupCount, long seed) {
     plan = TopologyCompiler.compile(topology, options).plan();
+    this.options = options.with(options.inheritance().withQueriesOf(topology));
     random = new SplittableRandom(seed);
     keyManager =
         fitsShortKeys(plan)
@@ -105,6 +113,60 @@ public final class PlanDriver {
       groups.add(newEpoch(group));
     }
     trustedKeys = keyManager.forTrustedTier();
+    feed = new ResultFeed(plan, trustedKeys.sealingKey());
+    startWorkers();
+  }
+
+  /**
+   * Switches to another version of the app, whatever the stages have yet to process. All devices
+   * restart.
+   *
+   * @param open no reading from this time on has been sent
+   * @param from as for {@link UpgradePlanner#plan}
+   */
+  public Upgrade upgrade(SecTopology topology, Instant open, OptionalLong from) {
+    readResults();
+    Situation situation =
+        new Situation(
+            open.toEpochMilli(),
+            0,
+            feed.watermarkMillis(),
+            feed.versionInForce(),
+            feed.isUpgrading(),
+            epochs.stream().map(KeySet::generation).collect(Collectors.toSet()),
+            Long.MIN_VALUE,
+            Map.of());
+    Upgrade upgrade = UpgradePlanner.plan(plan, options, topology, situation, from);
+    plan = PlanJson.read(PlanJson.write(upgrade.plan()));
+    options = upgrade.options();
+    keyManager.upgrade(plan);
+    published.clear();
+    epochs.forEach(keySet -> published.add(keyManager.forCloud(keySet)));
+    for (int group = 0; upgrade.newContracts() && group < groups.size(); group++) {
+      replaceEpoch(group);
+    }
+    feed = new ResultFeed(plan, trustedKeys.sealingKey());
+    restartDevices();
+    results.clear();
+    resultRecordsRead = 0;
+    startWorkers();
+    return upgrade;
+  }
+
+  private void restartDevices() {
+    fleet = new Fleet(this::enrol);
+  }
+
+  /** Lets the stages take some steps, and leaves the rest of what was sent unprocessed. */
+  public void work(int steps) {
+    for (int step = 0; step < steps && !busyWorkers().isEmpty(); step++) {
+      List<StageWorker> busy = busyWorkers();
+      busy.get(random.nextInt(busy.size())).step(random);
+    }
+  }
+
+  private void startWorkers() {
+    workers.clear();
     ClassLoader classes = Thread.currentThread().getContextClassLoader();
     Plan cloudCopy = PlanJson.read(PlanJson.write(plan.forCloud()));
     for (Stage stage : plan.stages()) {
@@ -123,7 +185,6 @@ public final class PlanDriver {
         workers.add(new StageWorker(definition, partition, log));
       }
     }
-    feed = new ResultFeed(plan, trustedKeys.sealingKey());
   }
 
   public Plan plan() {
@@ -156,12 +217,11 @@ public final class PlanDriver {
                         .inFieldOrder(row)
                         .subList(0, table.contract().fields().size() - 1))
             .toList();
-    editions.add(new TableEncryptor(table, values));
+    TableEncryptor checked = new TableEncryptor(table, values);
+    editions.add(new Edition(name, values));
     int edition = editions.size() - 1;
     epochs.forEach(keySet -> encryptTable(edition, keySet));
-    mark(
-        editions.get(edition).mark(edition, from == null ? Long.MIN_VALUE : from.toEpochMilli()),
-        0);
+    mark(checked.mark(edition, from == null ? Long.MIN_VALUE : from.toEpochMilli()), 0);
   }
 
   public void send(Outgoing record) {
@@ -188,10 +248,14 @@ public final class PlanDriver {
    * @return the id of the key set that the group had
    */
   public long rotate(int group) {
+    restartDevices();
+    return replaceEpoch(group);
+  }
+
+  private long replaceEpoch(int group) {
     long old = groups.set(group, newEpoch(group)).id();
     successors.put(old, groups.get(group).id());
     updateTrustedKeys();
-    fleet = new Fleet(this::enrol);
     return old;
   }
 
@@ -244,7 +308,7 @@ public final class PlanDriver {
   /** Puts a device into a group. All devices restart. */
   public void move(String device, int group) {
     movedDevices.put(device, group);
-    fleet = new Fleet(this::enrol);
+    restartDevices();
   }
 
   /** Revokes a device, which can still send. */
@@ -263,7 +327,15 @@ public final class PlanDriver {
     for (Result result : results) {
       if (result.node().equals(node)) {
         Result earlier = latest.put(new ResultId(result.windowStartMillis(), result.key()), result);
-        if (result.revision() != (earlier == null ? 0 : earlier.revision() + 1)) {
+        boolean firstOfItsDefinition =
+            plan.shapes().stream()
+                .anyMatch(
+                    shape ->
+                        shape.result().equals(node) && shape.firstRevision() == result.revision());
+        if (earlier == null
+            ? !firstOfItsDefinition
+            : result.revision() != earlier.revision() + 1
+                && !(firstOfItsDefinition && result.revision() > earlier.revision())) {
           throw new IllegalStateException("a revision was lost or given twice: " + result);
         }
       }
@@ -330,6 +402,10 @@ public final class PlanDriver {
     for (List<StageWorker> busy = busyWorkers(); !busy.isEmpty(); busy = busyWorkers()) {
       busy.get(random.nextInt(busy.size())).step(random);
     }
+    readResults();
+  }
+
+  private void readResults() {
     List<MemoryLog.Entry> records = log.records(Topic.results(plan.app()).name(), 0);
     while (resultRecordsRead < records.size()) {
       feed.accept(records.get(resultRecordsRead++).value().toByteArray(), results::add);
@@ -364,14 +440,7 @@ public final class PlanDriver {
   }
 
   private void updateTrustedKeys() {
-    TrustedBundle all = keyManager.forTrustedTier();
-    trustedKeys =
-        new TrustedBundle(
-            all.sealingKey(),
-            all.ingressKey(),
-            all.pseudonyms(),
-            all.keySets().stream().filter(keys -> !gone.contains(keys.id())).toList(),
-            gone);
+    trustedKeys = keyManager.forTrustedTier(gone);
   }
 
   private void append(Outgoing record, long arrivalMillis) {
@@ -399,8 +468,14 @@ public final class PlanDriver {
   }
 
   private void encryptTable(int edition, KeySet keySet) {
-    TableEncryptor rows = editions.get(edition);
-    chunks.addAll(rows.encrypt(edition, keyManager.forDevice("", List.of(rows.table()), keySet)));
+    Edition own = editions.get(edition);
+    plan.latestOf(keySet.generation()).orElseThrow().tables().stream()
+        .filter(table -> table.name().equals(own.table()))
+        .forEach(
+            table ->
+                chunks.addAll(
+                    new TableEncryptor(table, own.rows())
+                        .encrypt(edition, keyManager.forDevice("", List.of(own.table()), keySet))));
   }
 
   private List<TableChunk> chunksOf(String table, long edition) {

@@ -69,7 +69,11 @@ final class StageWorker {
   /** Its committed state, if it is in the cloud. */
   Stream<StateEntry> cloudState() {
     return definition.stage().tier() == Tier.CLOUD
-        ? definition.newStateLog(partition).read(log.state(stateTopic(), partition)).stream()
+        ? definition
+            .newStateLog(partition)
+            .read(log.state(stateTopic(), partition))
+            .values()
+            .stream()
         : Stream.empty();
   }
 

@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.secstream.api.Grouping;
 import io.secstream.api.SecTopology;
 import io.secstream.compiler.internal.CompileOptions;
+import io.secstream.compiler.internal.Inheritance;
 import io.secstream.device.internal.Outgoing;
 import io.secstream.protocol.internal.plan.Scheme;
 import io.secstream.schema.Sensitivity;
@@ -57,7 +58,8 @@ class ExactnessPropertyTest {
             plaintext,
             random.nextBoolean() ? 5 : 1L << 32,
             ADDITIVE.get(random.nextInt(ADDITIVE.size())),
-            "salt");
+            "salt",
+            Inheritance.NONE);
     Grouping byStreet = Grouping.fields(STREAM, "street");
     SecTopology.Builder app =
         SecTopology.builder("test").stream(meters(meter, street, kw).build())

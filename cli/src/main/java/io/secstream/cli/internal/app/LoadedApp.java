@@ -75,6 +75,11 @@ public record LoadedApp(
     return new LoadedApp(topology, other, TopologyCompiler.compile(topology, other), jar);
   }
 
+  /** The same app with the plan that it runs under, which knows of its earlier versions. */
+  public LoadedApp running(Plan plan) {
+    return new LoadedApp(topology, options, new Compilation(plan, compilation.explanation()), jar);
+  }
+
   public Plan plan() {
     return compilation.plan();
   }

@@ -9,17 +9,10 @@ import io.secstream.cli.internal.run.RunInputs;
 import io.secstream.cli.internal.run.Site;
 import io.secstream.compiler.internal.CompileOptions;
 import java.nio.file.Path;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.ZoneId;
-import java.time.ZonedDateTime;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -86,7 +79,9 @@ public final class PublishCommand implements Callable<Integer> {
         throw new UsageException("--from is for tables, and no --input names one; leave it out");
       }
       long fromMillis =
-          from == null ? Long.MIN_VALUE : parseTime(from, loaded.plan().timezone()).toEpochMilli();
+          from == null
+              ? Long.MIN_VALUE
+              : TypedTime.parse(from, loaded.plan().timezone()).toEpochMilli();
       Publication publication =
           new Publication(
               deployment,
@@ -96,22 +91,5 @@ public final class PublishCommand implements Callable<Integer> {
               rejected == null ? Path.of(name + "-rejected.csv") : rejected);
       return publication.send(command.commandLine().getOut(), command.commandLine().getErr());
     }
-  }
-
-  private static Instant parseTime(String text, ZoneId zone) {
-    try {
-      if (text.matches("\\d{4}-\\d\\d-\\d\\d")) {
-        return LocalDate.parse(text).atStartOfDay(zone).toInstant();
-      }
-      if (text.matches("\\d{4}-.*")) {
-        return ZonedDateTime.parse(
-                text.replace(' ', 'T'), DateTimeFormatter.ISO_DATE_TIME.withZone(zone))
-            .toInstant();
-      }
-    } catch (DateTimeParseException e) {
-      LoggerFactory.getLogger(PublishCommand.class).debug("--from is refused", e);
-    }
-    throw new UsageException(
-        "--from cannot read '" + text + "'; write it as 2025-04-01 or 2025-04-01T06:00Z");
   }
 }

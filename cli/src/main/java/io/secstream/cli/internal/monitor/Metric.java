@@ -14,6 +14,7 @@ enum Metric {
   UNUSABLE_TOTAL("app", "Records that the cloud rejected"),
   DECRYPTIONS_TOTAL("app", "Decryptions in the trusted tier"),
   REENCRYPTIONS_TOTAL("app", "Rows and device states that came to be re-encrypted"),
+  POOL_DEPTH("app", "Rows that the trusted tier can re-encrypt from precomputed randomness"),
   WATERMARK_SECONDS("app", "The Unix time up to which results are out"),
   HELD_UP("app", "1 if a stage cannot go on"),
   LAG_OFFSETS("app,stage", "Offsets that a stage has yet to commit"),

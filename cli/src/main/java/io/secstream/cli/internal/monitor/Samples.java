@@ -118,12 +118,20 @@ public final class Samples {
   private static void addProgress(AppStatus app, Sample sample) {
     String name = app.name();
     Map.of(
-            Metric.READINGS_TOTAL, app.readings(),
-            Metric.LATE_TOTAL, app.late(),
-            Metric.DUPLICATES_TOTAL, app.duplicates(),
-            Metric.UNUSABLE_TOTAL, app.unusable(),
-            Metric.DECRYPTIONS_TOTAL, app.decryptions(),
-            Metric.REENCRYPTIONS_TOTAL, app.reencryptions())
+            Metric.READINGS_TOTAL,
+            app.readings(),
+            Metric.LATE_TOTAL,
+            app.late(),
+            Metric.DUPLICATES_TOTAL,
+            app.duplicates(),
+            Metric.UNUSABLE_TOTAL,
+            app.unusable(),
+            Metric.DECRYPTIONS_TOTAL,
+            app.decryptions(),
+            Metric.REENCRYPTIONS_TOTAL,
+            app.reencryptions(),
+            Metric.POOL_DEPTH,
+            (long) app.poolDepth())
         .forEach((metric, count) -> sample.put(metric, count.doubleValue(), name));
     sample.put(Metric.HELD_UP, app.failure() == null ? 0 : 1, name);
     app.lag()

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import io.secstream.cli.internal.console.Counted;
 import io.secstream.compiler.internal.text.TextTable;
+import io.secstream.protocol.internal.plan.Lineage;
 import io.secstream.protocol.internal.plan.Tier;
 import io.secstream.protocol.internal.wire.AppReply;
 import io.secstream.protocol.internal.wire.Tally;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What {@code status} shows of one app.
  *
+ * @param upgrading whether a stage has yet to take up the version, or its new queries to catch up
  * @param watermark in ISO 8601, or "end"; null before the first
  * @param lag the offsets that each stage has yet to commit
  * @param failure why a stage cannot go on
@@ -32,6 +34,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record AppStatus(
     String name,
+    int version,
+    boolean upgrading,
     boolean live,
     List<TierStatus> tiers,
     @Nullable String watermark,
@@ -42,6 +46,7 @@ public record AppStatus(
     long unusable,
     long decryptions,
     long reencryptions,
+    int poolDepth,
     @Nullable String failure,
     @Nullable String pastFailure) {
   public static final String ENDED = "end";
@@ -57,6 +62,8 @@ public record AppStatus(
       Tally tally = reader.tally();
       return new AppStatus(
           name,
+          reader.plan().version(),
+          reader.isUpgrading(),
           stored.getLive(),
           tiersOf(site, name),
           timeOf(reader.watermarkMillis()),
@@ -67,6 +74,7 @@ public record AppStatus(
           tally.getUnusable(),
           tally.getTrustedDecryptions(),
           tally.getReencryptions(),
+          tally.getPoolDepth(),
           reader.failure().orElse(null),
           reader.pastFailure().orElse(null));
     }
@@ -134,6 +142,9 @@ public record AppStatus(
                 late,
                 duplicates,
                 unusable)));
+    if (version > Lineage.FIRST_VERSION) {
+      rows.add(List.of("version", version + (upgrading ? ", not yet wholly in force" : "")));
+    }
     if (failure != null) {
       rows.add(List.of("held up", failure));
     } else if (pastFailure != null) {

@@ -4,6 +4,7 @@ import io.secstream.cli.internal.app.LoadedApp;
 import io.secstream.cli.internal.console.RunFailedException;
 import io.secstream.cli.internal.console.UsageException;
 import io.secstream.cli.internal.sizing.Sizing;
+import io.secstream.compiler.internal.diagnostic.InvalidAppException;
 import io.secstream.crypto.key.SecretBytes;
 import io.secstream.protocol.internal.codec.Literals;
 import io.secstream.protocol.internal.keys.client.KeyServiceException;
@@ -29,7 +30,7 @@ import io.secstream.scheduler.TierScheduler;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
+import org.slf4j.LoggerFactory;
 
 /** One app at a site: its keys, its topics and its two topologies. */
 public final class Deployment {
@@ -59,7 +60,10 @@ public final class Deployment {
             Route.REGISTER,
             AppDefinition.newBuilder()
                 .setPlan(PlanJson.write(app.plan()))
-                .setOptions(StoredOptions.write(app.options()))
+                .setOptions(
+                    StoredOptions.write(
+                        app.options()
+                            .with(app.options().inheritance().withQueriesOf(app.topology()))))
                 .setClock(clock)
                 .addAllGroups(groups)
                 .build());
@@ -81,15 +85,19 @@ public final class Deployment {
       }
       throw e;
     }
-    LoadedApp asSubmitted = app.compiledWith(StoredOptions.read(stored.getOptions()));
-    if (!PlanJson.write(asSubmitted.plan())
-        .equals(PlanJson.write(PlanJson.read(stored.getPlan())))) {
-      throw new UsageException(
-          "app "
-              + app.plan().app()
-              + " has been changed since it was submitted; use it as it was, or submit it under another name");
+    Plan running = PlanJson.read(stored.getPlan());
+    try {
+      LoadedApp asSubmitted = app.compiledWith(StoredOptions.read(stored.getOptions()));
+      if (running.isVersionOf(asSubmitted.plan())) {
+        return Optional.of(new Deployment(asSubmitted.running(running), site, stored.getClock()));
+      }
+    } catch (InvalidAppException e) {
+      LoggerFactory.getLogger(Deployment.class).debug("The app does not fit its submitted form", e);
     }
-    return Optional.of(new Deployment(asSubmitted, site, stored.getClock()));
+    throw new UsageException(
+        "app "
+            + running.app()
+            + " has been changed since it was submitted; use it as it was, or run 'secstream upgrade'");
   }
 
   public static AppReply describe(Site site, String app) {
@@ -137,13 +145,17 @@ public final class Deployment {
 
   /** Ends the app's topologies, and says if any ran. Its keys, topics and state stay. */
   public static boolean stop(Site site, String app) {
-    List<String> running =
-        Stream.of(Tier.CLOUD, Tier.TRUSTED)
-            .map(tier -> TierTopology.nameOf(app, tier))
-            .filter(name -> site.storm().state(name).isPresent())
-            .toList();
-    running.forEach(site.storm()::kill);
-    return !running.isEmpty();
+    boolean cloudRan = stop(site, app, Tier.CLOUD);
+    return stop(site, app, Tier.TRUSTED) || cloudRan;
+  }
+
+  static boolean stop(Site site, String app, Tier tier) {
+    String name = TierTopology.nameOf(app, tier);
+    boolean ran = site.storm().state(name).isPresent();
+    if (ran) {
+      site.storm().kill(name);
+    }
+    return ran;
   }
 
   /** The cloud's topology, then the trusted one. */

@@ -128,6 +128,14 @@ public final class ResultReader implements AutoCloseable {
     return feed.hasEnded();
   }
 
+  public int versionInForce() {
+    return feed.versionInForce();
+  }
+
+  public boolean isUpgrading() {
+    return feed.isUpgrading();
+  }
+
   public Tally tally() {
     return feed.tally();
   }

@@ -43,7 +43,7 @@ final class Meters implements AutoCloseable {
   private final KafkaTransport transport;
 
   Meters(Site site, Path directory, String yaml) throws IOException {
-    Path file = Files.writeString(directory.resolve("app.yaml"), READINGS + yaml);
+    Path file = write(directory, yaml);
     deployment =
         Deployment.forFiles(
             LoadedApp.load(file.toString(), CompileOptions.defaults().withTrustedPartitions(2)),
@@ -51,6 +51,10 @@ final class Meters implements AutoCloseable {
     contract = deployment.plan().contract("readings");
     fleet = new Fleet(deployment::enrol);
     transport = new KafkaTransport(site.kafka().settings());
+  }
+
+  static Path write(Path directory, String yaml) throws IOException {
+    return Files.writeString(directory.resolve("app.yaml"), READINGS + yaml);
   }
 
   List<Outgoing> reading(String meter, String time, int kw) {

@@ -8,8 +8,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.protobuf.ByteString;
+import io.secstream.cli.internal.app.LoadedApp;
 import io.secstream.cli.internal.run.Arrangement;
 import io.secstream.cli.internal.run.Deployment;
+import io.secstream.cli.internal.run.Upgrader;
+import io.secstream.compiler.internal.CompileOptions;
 import io.secstream.device.internal.Outgoing;
 import io.secstream.protocol.internal.codec.Envelopes;
 import io.secstream.protocol.internal.keys.evaluate.PublicKeySet;
@@ -32,6 +35,7 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.RecordsToDelete;
@@ -296,6 +300,56 @@ class OperationsTest {
       deleteRecordsOf(plan.sideTopic());
       assertThat(call("replay", "priced").expect(3).err()).contains("Kafka deleted");
     }
+  }
+
+  @Test
+  void anUpgradeCatchesUpFromKafkaAndTakesReadingsUnderBothContracts() throws Exception {
+    String first =
+        "name: grown\nqueries:\n  hourly: SELECT SUM(kw) AS total FROM readings GROUP BY FLOOR(ts TO HOUR)\n";
+    String second =
+        first + "  daily: SELECT SUM(kw) AS total FROM readings GROUP BY FLOOR(ts TO DAY)\n";
+    String third = second.replaceFirst("total", "total, MAX(kw) AS peak");
+    try (Meters app = new Meters(guarded.site, directory, first)) {
+      app.deployment.start();
+      app.send("home-7", "09:10", 1);
+      app.watermark("10:00");
+      app.send("home-7", "10:10", 2);
+      assertThat(call("results", "grown").expect(0).out()).contains("1.00");
+      Path file = Meters.write(directory, second);
+      assertThat(call("upgrade", file, "--from", "earliest", "--dry-run").expect(0).out())
+          .contains(
+              "goes on, and keeps its state",
+              "begins with the first reading",
+              "Devices keep their contract");
+      assertThat(call("publish", file, "--end").expect(2).err())
+          .contains("run 'secstream upgrade'");
+      assertThat(upgrader(file, OptionalLong.of(Long.MIN_VALUE)).apply()).isTrue();
+      call("results", "grown").expect(0);
+
+      Meters.write(directory, third);
+      assertThat(call("upgrade", file, "--dry-run").expect(0).out())
+          .contains(
+              "its earlier form gives the windows before 2025-01-06T11:00:00Z",
+              "Devices need a new contract");
+      upgrader(file, OptionalLong.empty()).apply();
+      app.send("home-7", "10:20", 4);
+      Path csv =
+          Files.writeString(
+              directory.resolve("in.csv"),
+              "meter,ts,kw\nshop,2025-01-06T10:30Z,8\nshop,2025-01-06T11:30Z,16\n");
+      call("publish", file, "--input", "readings=" + csv, "--end").expect(0);
+
+      Path out = directory.resolve("out");
+      call("results", "grown", "--out", out).expect(0);
+      assertThat(Files.readAllLines(out.resolve("hourly.csv")))
+          .containsExactly("total,peak", "1.00,", "14.00,", "16.00,16.00");
+      assertThat(Files.readAllLines(out.resolve("daily.csv"))).containsExactly("total", "31.00");
+    }
+  }
+
+  private static Upgrader upgrader(Path file, OptionalLong from) {
+    return new Upgrader(
+        LoadedApp.load(file.toString(), CompileOptions.defaults()), guarded.site, from);
   }
 
   /**

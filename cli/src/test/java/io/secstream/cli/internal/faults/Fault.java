@@ -3,7 +3,10 @@ package io.secstream.cli.internal.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.secstream.cli.internal.cluster.ProcessCluster;
+import io.secstream.cli.internal.cluster.RemoteStorm;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,7 +35,7 @@ enum Fault {
     return switch (this) {
       case CLOUD_WORKER -> killWorkers(cluster, "cloud");
       case TRUSTED_WORKER -> killWorkers(cluster, "trusted");
-      case SUPERVISOR -> kill(cluster, busyCloudHost(cluster).name());
+      case SUPERVISOR -> kill(cluster, busyCloudHost(cluster, "").name());
       case FROZEN_WORKER -> freeze(cluster);
       case NIMBUS, KAFKA, REDIS, KEY_MANAGER ->
           kill(cluster, name().toLowerCase(Locale.ROOT).replace('_', '-'));
@@ -51,20 +54,13 @@ enum Fault {
   }
 
   private static Mend freeze(ProcessCluster cluster) throws Exception {
-    ProcessCluster.DaemonState host = busyCloudHost(cluster);
+    ProcessCluster.DaemonState host = busyCloudHost(cluster, "");
     List<Long> frozen = new ArrayList<>(host.workers());
     frozen.add(host.pid().orElseThrow());
     signal("STOP", frozen);
     return () -> {
       try {
-        await(
-            () ->
-                cluster.status().stream()
-                    .anyMatch(
-                        other ->
-                            other.tier().equals("cloud")
-                                && !other.name().equals(host.name())
-                                && !other.workers().isEmpty()));
+        busyCloudHost(cluster, host.name());
         // Time for the replacement to take the partitions over, and then for the two to contend.
         Thread.sleep(Duration.ofSeconds(10).toMillis());
         signal("CONT", host.workers());
@@ -75,18 +71,35 @@ enum Fault {
     };
   }
 
-  private static ProcessCluster.DaemonState busyCloudHost(ProcessCluster cluster)
+  /** Waits until the cloud's worker runs on a host of any name but this. */
+  private static ProcessCluster.DaemonState busyCloudHost(ProcessCluster cluster, String other)
       throws InterruptedException {
     List<ProcessCluster.DaemonState> busy = new ArrayList<>();
-    await(
-        () -> {
-          busy.clear();
-          cluster.status().stream()
-              .filter(host -> host.tier().equals("cloud") && !host.workers().isEmpty())
-              .forEach(busy::add);
-          return busy.size() == 1;
-        });
+    try (RemoteStorm storm = new RemoteStorm(cluster.config())) {
+      await(
+          () -> {
+            List<String> assigned = storm.state("billing-cloud").orElseThrow().workers();
+            cluster.status().stream()
+                .filter(host -> !host.name().equals(other))
+                .filter(host -> host.workers().stream().anyMatch(pid -> isAmong(assigned, pid)))
+                .forEach(busy::add);
+            return !busy.isEmpty();
+          });
+    }
     return busy.get(0);
+  }
+
+  /** Storm can leave a worker behind, without tasks, if it moves it just as it starts. */
+  private static boolean isAmong(List<String> assigned, long pid) {
+    try {
+      String command = Files.readString(Path.of("/proc/" + pid + "/cmdline"));
+      return assigned.stream()
+          .anyMatch(
+              worker ->
+                  command.contains("-Dworker.port=" + worker.substring(worker.indexOf(':') + 1)));
+    } catch (IOException e) {
+      return false;
+    }
   }
 
   private static void signal(String name, List<Long> pids)

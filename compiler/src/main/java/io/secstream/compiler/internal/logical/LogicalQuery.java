@@ -4,6 +4,7 @@ import io.secstream.compiler.internal.typing.Type;
 import io.secstream.protocol.internal.expr.Expr;
 import io.secstream.protocol.internal.query.Cadence;
 import io.secstream.protocol.internal.query.Rel;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -32,6 +33,31 @@ public record LogicalQuery(
 
   public LogicalQuery withGathers(UnaryOperator<LogicalGather> change) {
     return with(gathers.stream().map(change).toList(), root, lookedUp);
+  }
+
+  public LogicalQuery named(String other) {
+    return new LogicalQuery(other, gathers, root, columns, outputs, outputTypes, cadence, lookedUp);
+  }
+
+  /** Whether both give the same rows at the same times, if they were read over the same fields. */
+  public boolean meansTheSameAs(LogicalQuery other) {
+    return meaning().equals(other.meaning());
+  }
+
+  private List<Object> meaning() {
+    List<Object> parts = new ArrayList<>(List.of(root, columns, outputs, cadence));
+    for (LogicalGather gather : gathers) {
+      parts.add(gather.scan().sides().stream().map(Sheet::name).toList());
+      parts.addAll(
+          List.of(
+              gather.scan().joins(),
+              gather.windows(),
+              gather.purpose(),
+              gather.filter(),
+              gather.keys(),
+              gather.measures()));
+    }
+    return parts;
   }
 
   public boolean givesEachRow() {

@@ -104,6 +104,7 @@ public final class TableEncryptor {
                     .setTable(table.name())
                     .setEdition(edition)
                     .setKeySet(keySet)
+                    .setGeneration(table.contract().generation())
                     .setNumber(number)
                     .setChunks(chunks.size())
                     .build())

@@ -15,7 +15,7 @@ import java.util.concurrent.locks.ReentrantLock;
 
 /** One app's plan and derived keys, which are costly to make and so are kept. Thread-safe. */
 final class App {
-  private final AppKeys keys;
+  private volatile AppKeys keys;
   private final Map<Long, KeySet> keySets = new ConcurrentHashMap<>();
 
   /** Held, before the store's lock, by whatever changes the app's epochs or tables in Kafka. */
@@ -57,7 +57,18 @@ final class App {
   KeySet keySet(StoredEpoch epoch) {
     return keySets.computeIfAbsent(
         epoch.getKeySet(),
-        id -> keys.keySet(id, epoch.getGroup(), epoch.getNumber(), secret(epoch.getSecret())));
+        id ->
+            keys.keySet(
+                id,
+                epoch.getGroup(),
+                epoch.getNumber(),
+                epoch.getGeneration(),
+                secret(epoch.getSecret())));
+  }
+
+  /** Call it once the store has the plan. */
+  void upgrade(Plan next) {
+    keys = keys.upgradedTo(next);
   }
 
   void forget(long keySet) {

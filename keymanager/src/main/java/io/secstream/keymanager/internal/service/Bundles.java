@@ -185,7 +185,8 @@ final class Bundles {
   private StoredEpoch activeFor(App app, StoredDevice device) {
     Ledger.requireRead(store);
     StoredEpoch active = registry.requireActive(app, device.getGroup());
-    if (device.getBarredList().contains(active.getKeySet())
+    if (active.getGeneration() != app.plan().generation()
+        || device.getBarredList().contains(active.getKeySet())
         || parts.errands().awaitsReadmission(device)) {
       throw Registry.notReady(device.getGroup());
     }

@@ -162,6 +162,15 @@ public final class KeyService {
           return Nothing.getDefaultInstance();
         });
     on(
+        Route.UPGRADE,
+        (caller, definition) -> {
+          ledger.catchUp();
+          App app = registrations.upgrade(caller, definition);
+          parts.errands().writeLedger();
+          rotations.advance(app);
+          return Nothing.getDefaultInstance();
+        });
+    on(
         Route.TABLE,
         (caller, table) -> {
           App app = app(table.getApp());

@@ -7,6 +7,9 @@ import io.secstream.keymanager.internal.store.KeyStore;
 import io.secstream.keymanager.internal.store.Kind;
 import io.secstream.protocol.internal.format.Format;
 import io.secstream.protocol.internal.keys.client.KeyServiceException.Reason;
+import io.secstream.protocol.internal.plan.Plan;
+import io.secstream.protocol.internal.plan.PlanJson;
+import io.secstream.protocol.internal.wire.AppDefinition;
 import io.secstream.protocol.internal.wire.LedgerEntry;
 import io.secstream.protocol.internal.wire.StoredBackup;
 import io.secstream.protocol.internal.wire.StoredCredential;
@@ -22,7 +25,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Brings a store up to date with the ledger that it keeps in Kafka. A store that was put back to an
- * earlier state thus learns of each later revocation, epoch, destruction and table.
+ * earlier state thus learns of each later upgrade, revocation, epoch, destruction and table.
  */
 final class Ledger {
   private final Parts parts;
@@ -67,7 +70,10 @@ final class Ledger {
     }
     store.run(
         () -> {
-          // Epochs come first, so that a revocation bars all that its device may have held.
+          entries.stream()
+              .filter(LedgerEntry::hasUpgrade)
+              .forEach(entry -> learn(entry.getUpgrade()));
+          // Epochs come next, so that a revocation bars all that its device may have held.
           entries.stream().filter(LedgerEntry::hasEpoch).forEach(entry -> learn(entry.getEpoch()));
           for (LedgerEntry entry : entries) {
             switch (entry.getFactCase()) {
@@ -75,7 +81,7 @@ final class Ledger {
               case REVOKED_CREDENTIAL -> learnRevoked(entry.getRevokedCredential());
               case EDITION -> learn(entry.getEdition());
               case BACKUP -> learn(entry.getBackup());
-              case EPOCH, FACT_NOT_SET -> {}
+              case EPOCH, UPGRADE, FACT_NOT_SET -> {}
             }
           }
           store.put(
@@ -104,6 +110,18 @@ final class Ledger {
         .forEach(
             credential ->
                 errands.record(LedgerEntry.newBuilder().setRevokedCredential(credential.getId())));
+  }
+
+  private void learn(AppDefinition fact) {
+    Plan plan = PlanJson.read(fact.getPlan());
+    if (store.find(Kind.APP, plan.app()).isEmpty()) {
+      return;
+    }
+    App app = registry.app(plan.app());
+    if (plan.version() > PlanJson.read(registry.stored(app).getDefinition().getPlan()).version()) {
+      Registrations.replace(parts, app, fact, Caller.SERVER);
+      app.upgrade(plan);
+    }
   }
 
   private void learn(StoredBackup fact) {

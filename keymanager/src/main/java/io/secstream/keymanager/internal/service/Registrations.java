@@ -7,15 +7,19 @@ import io.secstream.keymanager.internal.store.Kind;
 import io.secstream.protocol.internal.keys.client.KeyServiceException.Reason;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.plan.PlanJson;
+import io.secstream.protocol.internal.plan.TablePlan;
 import io.secstream.protocol.internal.wire.AppClock;
 import io.secstream.protocol.internal.wire.AppDefinition;
 import io.secstream.protocol.internal.wire.AppReply;
 import io.secstream.protocol.internal.wire.AppRequest;
+import io.secstream.protocol.internal.wire.LedgerEntry;
 import io.secstream.protocol.internal.wire.StoredApplication;
 import io.secstream.protocol.internal.wire.StoredEpoch;
 import io.secstream.protocol.internal.wire.StoredErrand;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Adds apps to the store, and describes them to operators. */
 final class Registrations {
@@ -44,9 +48,64 @@ final class Registrations {
       store.run(() -> add(caller, plan.app(), definition));
     } else if (!PlanJson.read(known.get().getDefinition().getPlan()).equals(plan)) {
       throw Reason.CONFLICT.because(
-          "app " + plan.app() + " was submitted with another plan; give this one another name");
+          "app "
+              + plan.app()
+              + " was submitted with another plan; upgrade it, or give this one another name");
     }
     return store.call(() -> registry.app(plan.app()));
+  }
+
+  /**
+   * Replaces an app's plan by its next version. Its topics and constants are then due, and perhaps
+   * a rotation.
+   */
+  App upgrade(Caller caller, AppDefinition definition) {
+    Plan next = PlanJson.read(definition.getPlan());
+    App app = store.call(() -> registry.app(next.app()));
+    app.inTurn(
+        () -> {
+          if (next.equals(app.plan())) {
+            return;
+          }
+          if (next.version() != app.plan().version() + 1) {
+            throw Reason.CONFLICT.because(
+                "app " + app.name() + " has been upgraded meanwhile; run the command again");
+          }
+          store.run(
+              () -> {
+                Ledger.requireRead(store);
+                if (registry.epochs(app, epoch -> !Registry.isGone(epoch)).stream()
+                    .anyMatch(epoch -> next.latestOf(epoch.getGeneration()).isEmpty())) {
+                  throw Reason.INVALID.because(
+                      "the plan lacks contracts that devices may still use");
+                }
+                replace(parts, app, definition, caller.actor());
+                parts.errands().record(LedgerEntry.newBuilder().setUpgrade(definition));
+              });
+          app.upgrade(next);
+        });
+    return app;
+  }
+
+  /** Call it within the store's lock. */
+  static void replace(Parts parts, App app, AppDefinition definition, String actor) {
+    StoredApplication.Builder stored = parts.registry().stored(app).toBuilder().setHasTopics(false);
+    stored.getDefinitionBuilder().setPlan(definition.getPlan()).setOptions(definition.getOptions());
+    parts.store().put(stored);
+    // Rows that were published for an earlier table of a new one's name may not fit it.
+    Plan next = PlanJson.read(definition.getPlan());
+    Set<String> added = new HashSet<>(next.tables().stream().map(TablePlan::name).toList());
+    app.plan().tables().forEach(table -> added.remove(table.name()));
+    parts
+        .store()
+        .all(Kind.EDITION)
+        .filter(
+            edition ->
+                edition.getTable().getApp().equals(app.name())
+                    && added.contains(edition.getTable().getTable()))
+        .toList()
+        .forEach(parts.store()::remove);
+    parts.store().audit(actor, "upgrade", app.name(), "version " + next.version());
   }
 
   AppReply describe(AppRequest request) {
@@ -63,6 +122,10 @@ final class Registrations {
           registry
               .epochs(app, epoch -> epoch.getPhase() == StoredEpoch.Phase.ACTIVE)
               .forEach(epoch -> reply.addActiveKeySets(epoch.getKeySet()));
+          registry.epochs(app, epoch -> !Registry.isGone(epoch)).stream()
+              .map(StoredEpoch::getGeneration)
+              .distinct()
+              .forEach(reply::addGenerations);
           return reply
               .setRotations(
                   registry

@@ -94,6 +94,10 @@ final class Rotations {
             if (store.call(() -> isDue(app, group))) {
               activate(app, prepare(app, group.getName()));
             }
+            // That may have been an epoch that was prepared before an upgrade.
+            if (store.call(() -> hasEarlierContracts(app, group))) {
+              activate(app, prepare(app, group.getName()));
+            }
           }
           store
               .call(
@@ -139,8 +143,19 @@ final class Rotations {
   private void createTopics(App app) {
     if (!store.call(() -> registry.stored(app).getHasTopics())) {
       cloud.createTopics(app.plan(), app.ingressKey());
+      // An upgrade that keeps the contracts may still bring other constants.
+      store
+          .call(() -> registry.epochs(app, Registry::isOpen).stream().map(app::keySet).toList())
+          .forEach(keySet -> cloud.publishKeys(app.plan(), app.keys().forCloud(keySet)));
       store.run(() -> store.put(registry.stored(app).toBuilder().setHasTopics(true)));
     }
+  }
+
+  private boolean hasEarlierContracts(App app, StoredGroup group) {
+    return registry
+        .active(app, group.getName())
+        .filter(active -> active.getGeneration() != app.plan().generation())
+        .isPresent();
   }
 
   private boolean isDue(App app, StoredGroup group) {
@@ -179,6 +194,7 @@ final class Rotations {
             .setNumber(last.getNumber() + 1)
             .setKeySet(AppKeys.newKeySetId())
             .setPhase(Phase.PREPARING)
+            .setGeneration(app.plan().generation())
             .setSecret(App.randomBytes(AppKeys.SECRET_BYTES))
             .setCreatedMillis(store.nowMillis());
     registry.wantRotation(app, group);

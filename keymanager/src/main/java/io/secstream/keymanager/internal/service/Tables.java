@@ -4,6 +4,8 @@ import io.secstream.keymanager.internal.KeySet;
 import io.secstream.keymanager.internal.store.KeyStore;
 import io.secstream.keymanager.internal.store.Kind;
 import io.secstream.protocol.internal.keys.client.KeyServiceException.Reason;
+import io.secstream.protocol.internal.keys.secret.DeviceBundle;
+import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.wire.LedgerEntry;
 import io.secstream.protocol.internal.wire.StoredEdition;
 import io.secstream.protocol.internal.wire.StoredEdition.Step;
@@ -117,11 +119,18 @@ final class Tables {
   }
 
   private void publish(App app, StoredEdition edition, List<KeySet> keySets) {
-    List<String> table = List.of(edition.getTable().getTable());
-    cloud.publishTable(
-        app.plan(),
-        edition,
-        keySets.stream().map(keySet -> app.keys().forDevice("", table, keySet)).toList());
+    String table = edition.getTable().getTable();
+    for (Plan version : app.plan().versions()) {
+      List<DeviceBundle> senders =
+          keySets.stream()
+              .filter(keySet -> app.keys().planOf(keySet).version() == version.version())
+              .map(keySet -> app.keys().forDevice("", List.of(table), keySet))
+              .filter(sender -> !sender.contracts().isEmpty())
+              .toList();
+      if (!senders.isEmpty()) {
+        cloud.publishTable(version, edition, senders);
+      }
+    }
   }
 
   private List<StoredEdition> editions(App app) {

@@ -46,7 +46,8 @@ public final class Contracts {
             .setPartitions(contract.topic().partitions())
             .setTimeField(contract.timeField())
             .setPaneMillis(contract.pane().toMillis())
-            .setPlaintext(contract.plaintext());
+            .setPlaintext(contract.plaintext())
+            .setGeneration(contract.generation());
     if (contract.deviceField() != null) {
       wire.setDeviceField(contract.deviceField());
     }
@@ -117,7 +118,8 @@ public final class Contracts {
         Duration.ofMillis(wire.getPaneMillis()),
         wire.getColumnsList().stream().map(Contracts::column).toList(),
         wire.getPlaintext(),
-        derivation(wire));
+        derivation(wire),
+        wire.getGeneration());
   }
 
   public static SchemeId toWire(Scheme scheme) {

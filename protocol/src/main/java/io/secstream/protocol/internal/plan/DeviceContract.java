@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param deviceField the field that names the sender, or null if there is one device
  * @param pane the step to which the time that the cloud sees is rounded down
  * @param plaintext whether encryption is off, which leaves all else as it is
+ * @param generation how often upgrades have changed the app's contracts
  */
 public record DeviceContract(
     String stream,
@@ -33,7 +34,8 @@ public record DeviceContract(
     Duration pane,
     List<Column> columns,
     boolean plaintext,
-    Derivation derivation) {
+    Derivation derivation,
+    int generation) {
 
   /** A field's name and the values that it may take. */
   public record TypedField(String name, ValueType type) {}
@@ -61,7 +63,21 @@ public record DeviceContract(
     }
   }
 
-  /** A contract that derives nothing. */
+  /** A contract of an app's first plan. */
+  public DeviceContract(
+      String stream,
+      Topic topic,
+      List<TypedField> fields,
+      @Nullable String deviceField,
+      String timeField,
+      Duration pane,
+      List<Column> columns,
+      boolean plaintext,
+      Derivation derivation) {
+    this(stream, topic, fields, deviceField, timeField, pane, columns, plaintext, derivation, 0);
+  }
+
+  /** One that also derives nothing. */
   public DeviceContract(
       String stream,
       Topic topic,
@@ -85,7 +101,13 @@ public record DeviceContract(
         pane,
         columns,
         plaintext,
-        derivation.withoutSecrets());
+        derivation.withoutSecrets(),
+        generation);
+  }
+
+  public DeviceContract inGeneration(int other) {
+    return new DeviceContract(
+        stream, topic, fields, deviceField, timeField, pane, columns, plaintext, derivation, other);
   }
 
   private static void requireField(

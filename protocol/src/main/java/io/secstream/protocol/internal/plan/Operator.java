@@ -13,6 +13,7 @@ import io.secstream.protocol.internal.query.TableJoin;
 import io.secstream.protocol.internal.window.Windowing;
 import io.secstream.protocol.internal.window.Windows;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -50,6 +51,24 @@ public sealed interface Operator {
     return this instanceof RunVertex vertex && vertex.code().broadcast() != null
         ? List.of(stream(), vertex.code().broadcast().source())
         : List.of(stream());
+  }
+
+  /** Where a query reads streams; none for any other operator. */
+  default List<Gather> gathers() {
+    if (this instanceof PickRows pick) {
+      return List.of(pick.gather());
+    }
+    return this instanceof RunQuery run ? run.query().gathers() : List.of();
+  }
+
+  /** The code of a vertex. */
+  default Optional<VertexCode> vertexCode() {
+    if (this instanceof RunVertex vertex) {
+      return Optional.of(vertex.code());
+    } else if (this instanceof OpenRows rows) {
+      return Optional.of(rows.code());
+    }
+    return this instanceof Reencrypt rows ? Optional.of(rows.code()) : Optional.empty();
   }
 
   /** The tables that it joins. */

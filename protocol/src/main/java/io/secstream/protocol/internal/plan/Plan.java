@@ -1,10 +1,12 @@
 package io.secstream.protocol.internal.plan;
 
+import io.secstream.protocol.internal.query.Gather;
 import java.time.ZoneId;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -19,12 +21,111 @@ public record Plan(
     List<Source> sources,
     List<TablePlan> tables,
     List<Stage> stages,
-    List<Constant> constants) {
+    List<Constant> constants,
+    Lineage lineage) {
+
   public Plan {
     sources = List.copyOf(sources);
     tables = List.copyOf(tables);
     stages = List.copyOf(stages);
     constants = List.copyOf(constants);
+  }
+
+  /** An app's first plan. */
+  public Plan(
+      String app,
+      ZoneId timezone,
+      List<Source> sources,
+      List<TablePlan> tables,
+      List<Stage> stages,
+      List<Constant> constants) {
+    this(app, timezone, sources, tables, stages, constants, Lineage.NONE);
+  }
+
+  public Plan with(Lineage other) {
+    return new Plan(app, timezone, sources, tables, stages, constants, other);
+  }
+
+  /** The same plan with all its contracts in a generation. */
+  public Plan inGeneration(int generation) {
+    return new Plan(
+        app,
+        timezone,
+        sources.stream()
+            .map(
+                source ->
+                    new Source(
+                        source.contract().inGeneration(generation),
+                        source.lateness(),
+                        source.corrections()))
+            .toList(),
+        tables.stream()
+            .map(
+                table ->
+                    new TablePlan(
+                        table.contract().inGeneration(generation),
+                        table.timeField(),
+                        table.uniqueFields()))
+            .toList(),
+        stages,
+        constants,
+        lineage);
+  }
+
+  /** Whether this is what the compiler gave, with its place among the app's versions added. */
+  public boolean isVersionOf(Plan compiled) {
+    return PlanJson.write(compiled.inGeneration(generation()).with(lineage))
+        .equals(PlanJson.write(this));
+  }
+
+  public int version() {
+    return lineage.version();
+  }
+
+  /** How often upgrades have changed the contracts. */
+  public int generation() {
+    return sources.get(0).contract().generation();
+  }
+
+  /** This plan, and then the earlier ones that still matter. */
+  public List<Plan> versions() {
+    return Stream.concat(Stream.of(this), lineage.earlier().stream()).toList();
+  }
+
+  /** The version that takes a generation's readings, unless none can come any more. */
+  public Optional<Plan> latestOf(int generation) {
+    return versions().stream().filter(plan -> plan.generation() == generation).findFirst();
+  }
+
+  /** One for each query and vertex. The cloud's copy of a first plan has none. */
+  public List<Life> lives() {
+    return lineage.lives().isEmpty()
+        ? nodes().stream().map(node -> Life.first(node.name(), feedsOf(node))).toList()
+        : lineage.lives();
+  }
+
+  public Life life(String name) {
+    return only(lives(), life -> life.name().equals(name), "query or vertex " + name);
+  }
+
+  /** The trusted operator of each query and vertex. */
+  public List<Operator> nodes() {
+    return stagesIn(Tier.TRUSTED).stream().flatMap(stage -> stage.operators().stream()).toList();
+  }
+
+  public Operator node(String name) {
+    return only(nodes(), node -> node.name().equals(name), "query or vertex " + name);
+  }
+
+  /** The names of the cloud operators whose records a node reads. */
+  public List<String> feedsOf(Operator node) {
+    return node.gathers().isEmpty()
+        ? List.of(node.name())
+        : node.gathers().stream()
+            .filter(gather -> hasSource(gather.stream()))
+            .map(Gather::feed)
+            .distinct()
+            .toList();
   }
 
   /**
@@ -43,7 +144,8 @@ public record Plan(
             .toList(),
         tables.stream().map(TablePlan::forCloud).toList(),
         stagesIn(Tier.CLOUD),
-        plaintext() ? constants : List.of());
+        plaintext() ? constants : List.of(),
+        lineage.forCloud());
   }
 
   /** Whether encryption is off. */
@@ -116,13 +218,35 @@ public record Plan(
     return names;
   }
 
-  /** The column names of each query's and vertex's results, in the plan's order. */
+  /**
+   * The column names of each query's and vertex's results, in the plan's order. Those that only
+   * earlier definitions had come last.
+   */
   public Map<String, List<String>> resultColumns() {
     Map<String, List<String>> columns = new LinkedHashMap<>();
-    for (Stage stage : stagesIn(Tier.TRUSTED)) {
-      stage.operators().forEach(operator -> columns.put(operator.name(), columnsOf(operator)));
+    for (Lineage.Shape shape : shapes()) {
+      columns.merge(
+          shape.result(),
+          shape.columns(),
+          (later, earlier) -> Stream.concat(later.stream(), earlier.stream()).distinct().toList());
     }
     return columns;
+  }
+
+  /** Every definition that has given results, latest first. */
+  public List<Lineage.Shape> shapes() {
+    return lineage.shapes().isEmpty()
+        ? lives().stream().map(this::shapeOf).toList()
+        : lineage.shapes();
+  }
+
+  public Lineage.Shape shapeOf(Life life) {
+    return new Lineage.Shape(
+        life.result(),
+        life.born(),
+        columnsOf(node(life.name())),
+        life.windows().untilMillis(),
+        life.firstRevision());
   }
 
   /** Where records that did not count are kept. */
@@ -149,12 +273,8 @@ public record Plan(
       return run.query().columns();
     } else if (operator instanceof Operator.PickRows pick) {
       return pick.columns();
-    } else if (operator instanceof Operator.OpenRows open) {
-      return open.code().outputFields();
-    } else if (operator instanceof Operator.Reencrypt reencrypt) {
-      return reencrypt.code().outputFields();
     }
-    return ((Operator.RunVertex) operator).code().outputFields();
+    return operator.vertexCode().orElseThrow().outputFields();
   }
 
   private <T> T only(List<T> items, Predicate<T> wanted, String description) {

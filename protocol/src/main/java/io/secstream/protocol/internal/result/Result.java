@@ -38,6 +38,11 @@ public record Result(
     return new Result(node, windowStartMillis, key, revision, List.of(), reason);
   }
 
+  /** The same row, so many revisions later. */
+  public Result revised(int times) {
+    return new Result(node, windowStartMillis, key, revision + times, values, failure);
+  }
+
   /** A copy whose key has no quotient, which sinks need not know. */
   public Result withDecimalKey() {
     if (key.stream().noneMatch(Value.Quotient.class::isInstance)) {

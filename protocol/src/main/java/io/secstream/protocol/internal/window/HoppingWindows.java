@@ -67,6 +67,11 @@ public record HoppingWindows(Duration slide, Duration size, ZoneId zone) impleme
     return new Windows(Windows.commonStep(slide, size), zone);
   }
 
+  @Override
+  public long nextStartMillis(long epochMillis) {
+    return new Windows(slide, zone).nextStartMillis(epochMillis);
+  }
+
   private int slices() {
     return (int) size.dividedBy(grid().size());
   }

@@ -38,6 +38,11 @@ public sealed interface Windowing permits Windows, HoppingWindows, CalendarWindo
     return sliceOf(epochMillis).endMillis();
   }
 
+  /** The first start of a window at or after this time. */
+  default long nextStartMillis(long epochMillis) {
+    return sliceOf(epochMillis - 1).endMillis();
+  }
+
   /** Tumbling windows among whose boundaries are all of these. The pane is chosen for them. */
   Windows grid();
 }

@@ -50,6 +50,9 @@ interface CloudOperator {
   /** Sends or moves on what it holds under a key set that is retired or closed. */
   default void retire(Succession succession) {}
 
+  /** Makes all its partial sums due, as it will get no more readings. */
+  default void flush() {}
+
   /** After {@link #drain}: whether it still holds something that a closed key set's adders made. */
   default boolean needs(long keySet) {
     return false;

@@ -1,6 +1,5 @@
 package io.secstream.runtime.internal.cloud;
 
-import io.secstream.protocol.internal.keys.evaluate.PublicKeySet;
 import io.secstream.protocol.internal.keys.ingress.IngressKey;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.plan.Stage;
@@ -10,7 +9,6 @@ import io.secstream.runtime.internal.stage.StageTask;
 import io.secstream.runtime.internal.stage.StateLog;
 import io.secstream.runtime.internal.table.TableSource;
 import io.secstream.runtime.internal.table.TableStore;
-import java.util.List;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -32,16 +30,7 @@ public record CloudStage(
 
   @Override
   public StageTask newTask(int partition) {
-    PublicKeySource source =
-        plan.plaintext() ? () -> List.of(PublicKeySet.unencrypted(plan)) : keys;
-    return new IngestTask(
-        plan,
-        stage,
-        partition,
-        source,
-        ingressKey.get(),
-        new CloudTables(plan, tables, store.get()),
-        classes);
+    return new IngestTask(this, partition);
   }
 
   @Override
@@ -51,7 +40,7 @@ public record CloudStage(
 
   @Override
   public void reportFailure(int partition, String reason, Outbox outbox) {
-    Uplink uplink = new Uplink(plan, stage, partition);
+    Uplink uplink = new Uplink(plan, stage, partition, /* catchingUp= */ false);
     uplink.sendFailure(reason);
     uplink.drain(outbox, records -> records);
   }

@@ -29,17 +29,14 @@ final class CloudTables {
   private final TableSource source;
   private final TableStore store;
   private final Map<String, Long> contractIds = new HashMap<>();
-  private final Editions editions = new Editions();
+  private final Editions editions;
   private final Recent<Sought, List<Entry>> found = new Recent<>(KEYS_KEPT);
 
-  CloudTables(Plan plan, TableSource source, TableStore store) {
+  CloudTables(Plan plan, TableSource source, TableStore store, Editions editions) {
+    this.editions = editions;
     this.plan = plan;
     this.source = source;
     this.store = store;
-  }
-
-  void close() {
-    store.close();
   }
 
   Editions editions() {

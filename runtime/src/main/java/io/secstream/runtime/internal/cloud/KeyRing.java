@@ -83,7 +83,9 @@ final class KeyRing {
       }
     }
     Optional<KeySetAdders> adders =
-        Optional.ofNullable(published.get(keySet)).flatMap(keys -> KeySetAdders.of(contract, keys));
+        Optional.ofNullable(published.get(keySet))
+            .filter(keys -> keys.generation() == contract.generation())
+            .flatMap(keys -> KeySetAdders.of(contract, keys));
     adders.ifPresent(made -> inUse.put(keySet, made));
     return adders.orElse(null);
   }

@@ -6,20 +6,20 @@ import io.secstream.runtime.internal.stage.Outbox;
 import io.secstream.runtime.internal.stage.StateLog;
 import io.secstream.runtime.internal.state.ByteKey;
 import io.secstream.runtime.internal.state.StateWriter;
-import java.util.Comparator;
-import java.util.List;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Consumer;
 
 /** The cloud's state topic: one record for each entry, so that compaction keeps just the latest. */
 final class KeyedChangelog implements StateLog {
   @Override
-  public List<StateEntry> read(Map<ByteKey, byte[]> records) {
-    return records.values().stream()
-        .map(bytes -> Format.STATE.parse(bytes, StateEntry.parser(), StateEntry::getVersion))
-        // The entry that names the contract comes first, so that foreign state is refused unread.
-        .sorted(Comparator.comparing(entry -> !entry.hasIngest()))
-        .toList();
+  public Map<ByteKey, StateEntry> read(Map<ByteKey, byte[]> records) {
+    Map<ByteKey, StateEntry> entries = new LinkedHashMap<>();
+    records.forEach(
+        (key, bytes) ->
+            entries.put(
+                key, Format.STATE.parse(bytes, StateEntry.parser(), StateEntry::getVersion)));
+    return entries;
   }
 
   @Override

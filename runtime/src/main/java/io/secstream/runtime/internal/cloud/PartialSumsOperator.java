@@ -32,6 +32,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -154,12 +155,20 @@ final class PartialSumsOperator implements CloudOperator {
 
   @Override
   public void retire(Succession succession) {
+    finishEarly(group -> group.head.getKeySet() == succession.getKeySet());
+  }
+
+  @Override
+  public void flush() {
+    finishEarly(group -> true);
+  }
+
+  private void finishEarly(Predicate<Group> wanted) {
     for (Iterator<Set<Group>> ofSlices = bySliceEnd.values().iterator(); ofSlices.hasNext(); ) {
       Set<Group> slice = ofSlices.next();
-      List<Group> retired =
-          slice.stream().filter(group -> group.head.getKeySet() == succession.getKeySet()).toList();
+      List<Group> retired = slice.stream().filter(wanted).toList();
       retired.forEach(slice::remove);
-      retired.forEach(this::finishEarly);
+      retired.forEach(this::finishBeforeItIsDue);
       if (slice.isEmpty()) {
         ofSlices.remove();
       }
@@ -276,7 +285,7 @@ final class PartialSumsOperator implements CloudOperator {
   }
 
   /** Without steps, nothing is given between now and when the group is due. */
-  private void finishEarly(Group group) {
+  private void finishBeforeItIsDue(Group group) {
     if (watermark != null && group.endMillis > watermark) {
       operator
           .cadence()

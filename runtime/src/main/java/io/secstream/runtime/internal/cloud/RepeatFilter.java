@@ -1,5 +1,7 @@
 package io.secstream.runtime.internal.cloud;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.protobuf.ByteString;
 import io.secstream.protocol.internal.wire.SeenSequences;
 import io.secstream.protocol.internal.wire.StateEntry;
@@ -66,6 +68,18 @@ final class RepeatFilter {
     boot.expiryMillis = Math.max(boot.expiryMillis, expiryMillis);
     changes.touch(boot);
     return Verdict.FIRST;
+  }
+
+  /** Keeps a reading from counting again until a watermark, whether or not it was known. */
+  void remember(EnvelopeView reading, long expiryMillis) {
+    if (admit(reading, expiryMillis) == Verdict.REPEAT) {
+      Boot boot =
+          requireNonNull(boots.get(reading.addBoot(reading.addDevice(keys.clear())).probe()));
+      if (boot.expiryMillis < expiryMillis) {
+        boot.expiryMillis = expiryMillis;
+        changes.touch(boot);
+      }
+    }
   }
 
   /** Whether the reading has been let through, and is still remembered. */

@@ -20,25 +20,38 @@ import java.util.TreeSet;
  * readmitted.
  */
 final class Revocations {
+  /**
+   * Of one device's marks, for readings that are read again. Protocol Buffers nest only 100 deep.
+   */
+  private static final int HISTORY = 64;
+
   private final Map<ByteKey, Revocation> byDevice = new HashMap<>();
   private final Set<ByteKey> changed = new HashSet<>();
   private final ByteKey.Builder keys = new ByteKey.Builder();
 
-  boolean bars(EnvelopeView reading) {
+  /** Whether the marks before its offset bar the reading. */
+  boolean bars(EnvelopeView reading, long offset) {
     if (byDevice.isEmpty()) {
       return false;
     }
     Revocation entry = byDevice.get(reading.addDevice(keys.clear()).probe());
+    while (entry != null && entry.getOffset() > offset) {
+      entry = entry.hasBefore() ? entry.getBefore() : null;
+    }
     return entry != null
         && (!entry.getReadmitted() || entry.getBarredKeySetsList().contains(reading.keySet()));
   }
 
-  void cut(ByteString device) {
-    change(device, /* readmitted= */ false, List.of());
+  void cut(ByteString device, long offset) {
+    change(device, /* readmitted= */ false, List.of(), offset);
   }
 
-  void readmit(Readmission readmission) {
-    change(readmission.getDevice(), /* readmitted= */ true, readmission.getBarredKeySetsList());
+  void readmit(Readmission readmission, long offset) {
+    change(
+        readmission.getDevice(),
+        /* readmitted= */ true,
+        readmission.getBarredKeySetsList(),
+        offset);
   }
 
   void drain(StateWriter state) {
@@ -55,19 +68,35 @@ final class Revocations {
   }
 
   /** What was barred once stays barred. */
-  private void change(ByteString device, boolean readmitted, List<Long> moreBarred) {
+  private void change(ByteString device, boolean readmitted, List<Long> moreBarred, long offset) {
     ByteKey key = keyOf(device);
+    Revocation before = byDevice.get(key);
     Set<Long> barred = new TreeSet<>(moreBarred);
-    barred.addAll(
-        byDevice.getOrDefault(key, Revocation.getDefaultInstance()).getBarredKeySetsList());
+    Revocation.Builder entry = Revocation.newBuilder();
+    if (before != null) {
+      barred.addAll(before.getBarredKeySetsList());
+      if (before.getReadmitted() == readmitted && before.getBarredKeySetsCount() == barred.size()) {
+        return;
+      }
+      entry.setBefore(latestOf(before, HISTORY));
+    }
     byDevice.put(
         key,
-        Revocation.newBuilder()
+        entry
             .setDevice(device)
             .setReadmitted(readmitted)
             .addAllBarredKeySets(barred)
+            .setOffset(offset)
             .build());
     changed.add(key);
+  }
+
+  private static Revocation latestOf(Revocation entry, int count) {
+    Revocation.Builder kept = entry.toBuilder().clearBefore();
+    return (entry.hasBefore() && count > 1
+            ? kept.setBefore(latestOf(entry.getBefore(), count - 1))
+            : kept)
+        .build();
   }
 
   private ByteKey keyOf(ByteString device) {

@@ -39,6 +39,23 @@ final class SideOutput {
             .build());
   }
 
+  void keepLate(Batch.Cursor record, List<String> missed) {
+    keep(record, SetAside.Reason.LATE, "its window had closed", missed);
+  }
+
+  /** Keeps the lane's reading if a query or vertex needs it under a later contract, and says so. */
+  boolean keepIfUnserved(Batch.Cursor record, Lane lane) {
+    List<String> missed = lane.unservedAt(lane.envelope.paneStartMillis(), record.arrivalMillis());
+    if (!missed.isEmpty()) {
+      keep(
+          record,
+          SetAside.Reason.EARLIER_CONTRACT,
+          "its device had not yet switched contracts",
+          missed);
+    }
+    return !missed.isEmpty();
+  }
+
   boolean isEmpty() {
     return waiting.isEmpty();
   }

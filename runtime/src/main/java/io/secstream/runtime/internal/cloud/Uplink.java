@@ -28,11 +28,13 @@ final class Uplink {
 
   private final Topic topic;
   private final Set<String> pinned;
+  private final Map<String, String> routes;
   private final StageRecord header;
   private final Map<String, Address> reencrypted = new LinkedHashMap<>();
   private final Map<Address, List<StageRecord>> waiting = new LinkedHashMap<>();
 
-  Uplink(Plan plan, Stage stage, int partition) {
+  Uplink(Plan plan, Stage stage, int partition, boolean catchingUp) {
+    this.routes = plan.lineage().routes();
     DeviceContract contract = plan.sourceOf(stage).contract();
     for (Operator operator : stage.operators()) {
       if (operator instanceof Operator.RunVertex && plan.isReencrypted(operator.name())) {
@@ -47,13 +49,15 @@ final class Uplink {
             .setVersion(Format.STAGE_RECORD.version())
             .setStream(contract.stream())
             .setPartition(partition)
+            .setUpgrades(plan.lineage().upgrades())
+            .setCatchingUp(catchingUp)
             .setContract(Contracts.id(contract))
             .build();
   }
 
   /** Keys under different key sets do not compare, so a whole window meets in one partition. */
   void send(Partial partial) {
-    int route = partial.getOperator().hashCode() + Long.hashCode(partial.getWindowStartMillis());
+    int route = routeOf(partial.getOperator()) + Long.hashCode(partial.getWindowStartMillis());
     send(
         pinned.contains(partial.getOperator()) ? 0 : route, header.toBuilder().setPartial(partial));
   }
@@ -65,7 +69,7 @@ final class Uplink {
       return;
     }
     send(
-        pinned.contains(row.getOperator()) ? 0 : row.getOperator().hashCode(),
+        pinned.contains(row.getOperator()) ? 0 : routeOf(row.getOperator()),
         header.toBuilder().setRow(row));
   }
 
@@ -101,6 +105,14 @@ final class Uplink {
     reencrypted.values().forEach(address -> add(address, loss));
   }
 
+  /** Any partition may have a window that lacks a reading of this pane. */
+  void broadcastLoss(long paneStartMillis) {
+    StageRecord loss = header.toBuilder().setLostMillis(paneStartMillis).build();
+    for (int partition = 0; partition < topic.partitions(); partition++) {
+      add(new Address(topic, partition), loss);
+    }
+  }
+
   void sendFailure(String reason) {
     send(0, header.toBuilder().setFailure(reason));
   }
@@ -118,6 +130,11 @@ final class Uplink {
                 .forEach(
                     next -> outbox.send(address.topic(), address.partition(), next.toByteArray())));
     waiting.clear();
+  }
+
+  /** A query's open windows must stay in their partition when an upgrade renames its feed. */
+  private int routeOf(String operator) {
+    return routes.getOrDefault(operator, operator).hashCode();
   }
 
   private void send(int route, StageRecord.Builder record) {

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -18,7 +19,9 @@ import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.RetriableException;
 
 /** Reads some partitions of a stage's input as batches. Not thread-safe. */
 public final class BatchSource implements AutoCloseable {
@@ -35,6 +38,8 @@ public final class BatchSource implements AutoCloseable {
   private static final ByteBuffer NO_VALUE = ByteBuffer.allocate(0);
 
   private final KafkaConsumer<byte[], ByteBuffer> consumer;
+  private final KafkaAccess kafka;
+  private final String group;
   private final Topic topic;
   private final Map<Integer, Long> nextOffsets = new TreeMap<>();
   private final Set<Integer> afterLoss = new HashSet<>();
@@ -42,11 +47,11 @@ public final class BatchSource implements AutoCloseable {
   public BatchSource(
       KafkaAccess kafka, String app, String stage, Topic topic, List<Integer> partitions) {
     this.topic = topic;
+    this.kafka = kafka;
+    this.group = KafkaAccess.groupOf(app, stage);
     this.consumer =
         kafka.newConsumer(
             Map.of(
-                ConsumerConfig.GROUP_ID_CONFIG,
-                KafkaAccess.groupOf(app, stage),
                 ConsumerConfig.MAX_POLL_RECORDS_CONFIG,
                 MAX_BATCH_RECORDS,
                 ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG,
@@ -61,9 +66,18 @@ public final class BatchSource implements AutoCloseable {
    * stands, so if Kafka has forgotten the group, reading starts at zero and nothing counts twice.
    */
   public void rewind(int partition) {
-    OffsetAndMetadata committed =
-        consumer.committed(Set.of(partition(partition))).get(partition(partition));
-    seek(partition, committed == null ? 0 : committed.offset());
+    // A consumer would wait until a dead worker's transaction ends, which only its successor's
+    // first batch brings about before the timeout.
+    try (Admin admin = kafka.newAdmin()) {
+      OffsetAndMetadata committed =
+          AppTopics.await(
+                  admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata(),
+                  "say how far " + group + " has read")
+              .get(partition(partition));
+      seek(partition, committed == null ? 0 : committed.offset());
+    } catch (KafkaException e) {
+      throw e.getCause() instanceof RetriableException outage ? outage : e;
+    }
   }
 
   /** A batch for each partition that has new records, after waiting at most this long for any. */

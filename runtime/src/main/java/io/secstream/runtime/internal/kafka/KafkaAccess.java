@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
@@ -145,6 +146,11 @@ public record KafkaAccess(Map<String, String> settings) implements Serializable 
     config.put("enable.metrics.push", false);
     config.putAll(own);
     config.putAll(settings);
+    // Tuning is the user's to overrule, but exactness rests on these.
+    for (String id :
+        List.of(ConsumerConfig.GROUP_ID_CONFIG, ProducerConfig.TRANSACTIONAL_ID_CONFIG)) {
+      config.compute(id, (same, given) -> own.get(id));
+    }
     return config;
   }
 }

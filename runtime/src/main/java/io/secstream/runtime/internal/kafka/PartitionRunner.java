@@ -1,5 +1,7 @@
 package io.secstream.runtime.internal.kafka;
 
+import static java.util.Objects.requireNonNull;
+
 import io.secstream.protocol.internal.format.FormatException;
 import io.secstream.protocol.internal.plan.Topic;
 import io.secstream.runtime.internal.stage.Batch;
@@ -33,6 +35,11 @@ public final class PartitionRunner implements AutoCloseable {
   /** In a backlog, output waits this long, so that commits do not take the time of catching up. */
   private static final Duration BACKLOG_DELAY = Duration.ofMillis(250);
 
+  /** With many groups a commit is long, so a backlog works this many times as long between two. */
+  private static final int WORK_PER_COMMIT = 10;
+
+  private static final Duration LONGEST_DELAY = Duration.ofSeconds(20);
+
   private static final Duration PAUSE_AFTER_OUTAGE = Duration.ofMillis(500);
   private static final Duration PAUSE_AFTER_FAULT = Duration.ofSeconds(10);
 
@@ -46,6 +53,7 @@ public final class PartitionRunner implements AutoCloseable {
   private @Nullable String reportedFault;
   private @Nullable String trouble;
   private long lastCommitNanos;
+  private long commitCostNanos;
   private long resumeNanos = System.nanoTime();
 
   /** {@code publicErrors} is told of failures, in words that the cloud may read. */
@@ -105,11 +113,19 @@ public final class PartitionRunner implements AutoCloseable {
       throw e;
     }
     lastCommitNanos = System.nanoTime();
-    return session;
+    // An upgrade may go back in the log, and the source follows only what is committed.
+    if (session.state().hasChanges()) {
+      commit(session);
+    }
+    return requireNonNull(session);
   }
 
   private boolean isCommitDue(StagePartition state, Batch batch) {
     long waitedNanos = System.nanoTime() - lastCommitNanos;
+    if (batch.place() == Batch.Place.BACKLOG
+        && waitedNanos < Math.min(WORK_PER_COMMIT * commitCostNanos, LONGEST_DELAY.toNanos())) {
+      return false;
+    }
     boolean maySend =
         batch.place() != Batch.Place.BACKLOG || waitedNanos >= BACKLOG_DELAY.toNanos();
     return state.hasChanges()
@@ -117,12 +133,14 @@ public final class PartitionRunner implements AutoCloseable {
   }
 
   private void commit(Session current) {
+    long started = System.nanoTime();
     current
         .transactions()
         .commit(current.state()::commit, OptionalLong.of(current.state().position()));
     // Readers take a commit for the end of a failure, so one that returns must be told again.
     reportedFault = null;
     lastCommitNanos = System.nanoTime();
+    commitCostNanos = lastCommitNanos - started;
   }
 
   private void recover(RuntimeException problem) {

@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -45,15 +46,21 @@ public final class StageOffsets implements AutoCloseable {
    * Waits until all that the streams hold now has reached the results, unless a stage stands still.
    */
   public boolean awaitProcessed(Duration standstill) throws InterruptedException {
-    for (Stage stage : inOrderOfFlow()) {
+    return awaitProcessed(inOrderOfFlow(), standstill);
+  }
+
+  /** The same for these stages alone, one after the other. */
+  public boolean awaitProcessed(List<Stage> stages, Duration standstill)
+      throws InterruptedException {
+    for (Stage stage : stages) {
       List<Long> ends = ends(stage.input());
       long movedNanos = System.nanoTime();
-      for (List<Long> at = committed(stage); isBehind(at, ends); ) {
+      for (List<Long> at = committedByThisVersion(stage); isBehind(at, ends); ) {
         if (System.nanoTime() - movedNanos > standstill.toNanos()) {
           return false;
         }
         Thread.sleep(POLL.toMillis());
-        List<Long> next = committed(stage);
+        List<Long> next = committedByThisVersion(stage);
         movedNanos = next.equals(at) ? movedNanos : System.nanoTime();
         at = next;
       }
@@ -83,6 +90,16 @@ public final class StageOffsets implements AutoCloseable {
 
   /** By partition. */
   public List<Long> committed(Stage stage) {
+    return committed(stage, OffsetAndMetadata::offset);
+  }
+
+  /** A partition that has yet to take up an upgrade may go back in the log, so it is behind. */
+  private List<Long> committedByThisVersion(Stage stage) {
+    String version = Transactions.versionNote(plan);
+    return committed(stage, stored -> stored.metadata().equals(version) ? stored.offset() : -1L);
+  }
+
+  private List<Long> committed(Stage stage, Function<OffsetAndMetadata, Long> reading) {
     Map<TopicPartition, OffsetAndMetadata> offsets =
         AppTopics.await(
             admin
@@ -90,11 +107,7 @@ public final class StageOffsets implements AutoCloseable {
                 .partitionsToOffsetAndMetadata(),
             "say how far " + stage.name() + " has read");
     return partitionsOf(stage.input())
-        .map(
-            partition ->
-                Optional.ofNullable(offsets.get(partition))
-                    .map(OffsetAndMetadata::offset)
-                    .orElse(0L))
+        .map(partition -> Optional.ofNullable(offsets.get(partition)).map(reading).orElse(0L))
         .toList();
   }
 

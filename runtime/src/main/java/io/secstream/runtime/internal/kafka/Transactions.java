@@ -1,5 +1,6 @@
 package io.secstream.runtime.internal.kafka;
 
+import io.secstream.protocol.internal.plan.Lineage;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.plan.Stage;
 import io.secstream.protocol.internal.plan.Topic;
@@ -27,7 +28,15 @@ final class Transactions implements AutoCloseable {
   private final TopicPartition input;
   private final Outbox outbox;
 
+  private final String version;
+
+  /** What a committed offset says of the plan that committed it. */
+  static String versionNote(Plan plan) {
+    return plan.version() == Lineage.FIRST_VERSION ? "" : "version " + plan.version();
+  }
+
   Transactions(KafkaAccess kafka, Plan plan, Stage stage, int partition) {
+    version = versionNote(plan);
     String groupId = KafkaAccess.groupOf(plan.app(), stage.name());
     try (var member = kafka.newConsumer(Map.of(ConsumerConfig.GROUP_ID_CONFIG, groupId))) {
       group = member.groupMetadata();
@@ -60,7 +69,8 @@ final class Transactions implements AutoCloseable {
     writes.accept(outbox);
     nextOffset.ifPresent(
         offset ->
-            producer.sendOffsetsToTransaction(Map.of(input, new OffsetAndMetadata(offset)), group));
+            producer.sendOffsetsToTransaction(
+                Map.of(input, new OffsetAndMetadata(offset, version)), group));
     producer.commitTransaction();
   }
 

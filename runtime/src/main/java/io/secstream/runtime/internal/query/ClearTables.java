@@ -28,12 +28,13 @@ public final class ClearTables {
 
   private record Loaded(List<TableRow> rows, JoinIndex index) {}
 
-  private final Editions editions = new Editions();
+  private final Editions editions;
   private final LoadedEditions<TableJoin, Loaded> loaded = new LoadedEditions<>();
   private final TableSource source;
   private final RowOpener opener;
 
-  public ClearTables(TableSource source, RowOpener opener) {
+  public ClearTables(TableSource source, Editions editions, RowOpener opener) {
+    this.editions = editions;
     this.source = source;
     this.opener = opener;
   }

@@ -3,7 +3,10 @@ package io.secstream.runtime.internal.query;
 import static java.util.Objects.requireNonNull;
 
 import io.secstream.protocol.internal.codec.Literals;
+import io.secstream.protocol.internal.plan.Operator;
+import io.secstream.protocol.internal.plan.Span;
 import io.secstream.protocol.internal.query.Cadence;
+import io.secstream.protocol.internal.query.Gather;
 import io.secstream.protocol.internal.query.Query;
 import io.secstream.protocol.internal.query.Rel;
 import io.secstream.protocol.internal.result.Result;
@@ -29,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -49,7 +53,7 @@ public final class QueryRunner {
   private final long correctionsMillis;
   private final Consumer<Result> results;
   private final Consumer<Result> finalResults;
-  private final List<Gatherer> gatherers;
+  private final Span starts;
   private final QueryWindows windows;
   private final WindowRows rows;
   private final boolean revisesByKey;
@@ -72,21 +76,23 @@ public final class QueryRunner {
   private int editionsSeen;
 
   /**
-   * {@code finalResults} gets each row once more, in order, when its window can no longer change.
+   * Gives the windows that start within {@code starts}. {@code finalResults} gets each row once
+   * more, in order, when its window can no longer change.
    */
   public QueryRunner(
-      String name,
-      Query query,
+      Operator.RunQuery operator,
+      Span starts,
       Duration corrections,
       ClearTables tables,
       Consumer<Result> results,
       Consumer<Result> finalResults) {
-    this.name = name;
-    this.query = query;
+    this.name = operator.name();
+    this.query = operator.query();
+    this.starts = starts;
     this.correctionsMillis = corrections.toMillis();
     this.results = results;
     this.finalResults = finalResults;
-    this.gatherers = query.gathers().stream().map(gather -> new Gatherer(gather, tables)).toList();
+
     this.windows = new QueryWindows(query);
     this.rows = new WindowRows(query, tables);
     this.revisesByKey = rows.keepsGroupsApart();
@@ -100,7 +106,16 @@ public final class QueryRunner {
             .toList();
   }
 
-  public void accept(String feed, Opened record) {
+  /**
+   * Takes the records of feeds, by the gathers that some version of the plan has for this query.
+   */
+  public BiConsumer<String, Opened> intake(List<Gather> gathers, ClearTables tables) {
+    List<Gatherer> gatherers =
+        gathers.stream().map(gather -> new Gatherer(gather, tables)).toList();
+    return (feed, record) -> accept(gatherers, feed, record);
+  }
+
+  private void accept(List<Gatherer> gatherers, String feed, Opened record) {
     linkRestored();
     for (int gather = 0; gather < gatherers.size(); gather++) {
       Gatherer gatherer = gatherers.get(gather);
@@ -183,7 +198,7 @@ public final class QueryRunner {
     OpenWindow window =
         windowChanges.restored(
             windowAt(new Window(stored.getStartMillis(), stored.getEndMillis())));
-    if (stored.getChanged()) {
+    if (stored.getChanged() || !starts.contains(stored.getStartMillis())) {
       changed.put(stored.getStartMillis(), window);
     }
   }
@@ -217,7 +232,7 @@ public final class QueryRunner {
   private void add(SliceId id, Line line) {
     Held held = slices.get(id);
     if (held == null) {
-      held = hold(id, this::windowAt);
+      held = hold(id, window -> starts.contains(window.startMillis()) ? windowAt(window) : null);
       if (held.windows().isEmpty()) {
         return;
       }
@@ -244,8 +259,7 @@ public final class QueryRunner {
   private OpenWindow windowAt(Window window) {
     return open.computeIfAbsent(
         window.startMillis(),
-        absent ->
-            new OpenWindow(name, window, windows.dueMillis(query.root(), window.endMillis())));
+        absent -> new OpenWindow(name, window, query.dueMillis(query.root(), window.endMillis())));
   }
 
   /** A window that was given early may have joined an edition that no longer holds at its start. */
@@ -277,8 +291,11 @@ public final class QueryRunner {
   }
 
   private void give(OpenWindow window) {
+    // What was given early of a window that now belongs to a later definition is withdrawn.
+    boolean own = starts.contains(window.window.startMillis());
     for (OpenWindow.Given row :
-        window.revise(rows.of(window.window, window.slices, window.changedKeys))) {
+        window.revise(
+            own ? rows.of(window.window, window.slices, window.changedKeys) : List.of())) {
       givenChanges.touch(row);
       results.accept(row.result.withDecimalKey());
     }

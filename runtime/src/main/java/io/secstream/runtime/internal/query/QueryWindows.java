@@ -3,7 +3,6 @@ package io.secstream.runtime.internal.query;
 import io.secstream.protocol.internal.query.Query;
 import io.secstream.protocol.internal.query.Rel;
 import io.secstream.protocol.internal.window.Window;
-import io.secstream.protocol.internal.window.Windowing;
 import java.util.LinkedHashSet;
 import java.util.Set;
 
@@ -14,7 +13,7 @@ record QueryWindows(Query query) {
     Set<Window> windows = new LinkedHashSet<>();
     if (step instanceof Rel.Groups groups) {
       if (groups.gather() == slice.gather) {
-        windows.addAll(windowing(step).windowsOf(slice.startMillis));
+        windows.addAll(query.windowing(step).windowsOf(slice.startMillis));
       }
     } else if (step instanceof Rel.Rewindow rewindow) {
       of(rewindow.input(), slice)
@@ -32,21 +31,6 @@ record QueryWindows(Query query) {
     return rewindow.bound() == Rel.WINDOW_START ? inner.startMillis() : inner.endMillis();
   }
 
-  /** The watermark at which all that feeds a window with this end has closed. */
-  long dueMillis(Rel step, long endMillis) {
-    if (step instanceof Rel.Rewindow rewindow) {
-      long innerEnd =
-          rewindow.bound() == Rel.WINDOW_START
-              ? windowing(rewindow.input()).latestEndMillis(endMillis - 1)
-              : endMillis;
-      return Math.max(endMillis, dueMillis(rewindow.input(), innerEnd));
-    } else if (step instanceof Rel.Join join) {
-      return Math.max(
-          dueMillis(join.left().rows(), endMillis), dueMillis(join.right().rows(), endMillis));
-    }
-    return step instanceof Rel.Unary unary ? dueMillis(unary.input(), endMillis) : endMillis;
-  }
-
   /** No window that a reading from this time on can open starts before the result. */
   long earliestStartMillis(Rel step, long timeMillis) {
     if (step instanceof Rel.Rewindow rewindow) {
@@ -60,16 +44,6 @@ record QueryWindows(Query query) {
     }
     return step instanceof Rel.Unary unary
         ? earliestStartMillis(unary.input(), timeMillis)
-        : windowing(step).earliestOpenStartMillis(timeMillis);
-  }
-
-  private Windowing windowing(Rel step) {
-    if (step instanceof Rel.Groups groups) {
-      return query.gathers().get(groups.gather()).windows();
-    } else if (step instanceof Rel.Rewindow rewindow) {
-      return rewindow.windows();
-    }
-    return windowing(
-        step instanceof Rel.Join join ? join.left().rows() : ((Rel.Unary) step).input());
+        : query.windowing(step).earliestOpenStartMillis(timeMillis);
   }
 }

@@ -13,7 +13,8 @@ import java.util.Map;
 /** The key sets that one partition has seen closed, each with its successor. */
 public final class Closures {
   private final Map<Long, Long> successors = new HashMap<>();
-  private final List<Succession> unstored = new ArrayList<>();
+  private final Map<Long, Long> offsets = new HashMap<>();
+  private final List<StateEntry.Builder> unstored = new ArrayList<>();
 
   /** Whether it names two key sets, and the second does not lead back to the first. */
   public boolean admits(Succession succession) {
@@ -26,17 +27,23 @@ public final class Closures {
    * Closes a key set by a succession that it {@link #admits}. Returns false if it was closed
    * before.
    */
-  public boolean add(Succession succession) {
+  public boolean add(Succession succession, long offset) {
     boolean first =
         successors.putIfAbsent(succession.getKeySet(), succession.getSuccessor()) == null;
     if (first) {
-      unstored.add(succession);
+      offsets.put(succession.getKeySet(), offset);
+      unstored.add(StateEntry.newBuilder().setClosedKeySet(succession).setOffset(offset));
     }
     return first;
   }
 
   public boolean contains(long keySet) {
     return !successors.isEmpty() && successors.containsKey(keySet);
+  }
+
+  /** Whether its mark comes before this offset. */
+  public boolean wasClosedAt(long keySet, long offset) {
+    return !offsets.isEmpty() && offsets.getOrDefault(keySet, Long.MAX_VALUE) < offset;
   }
 
   /** The key set itself if it is open, and otherwise the first of its successors that is. */
@@ -49,15 +56,17 @@ public final class Closures {
   }
 
   public void drain(StateWriter state) {
-    for (Succession closure : unstored) {
+    for (StateEntry.Builder entry : unstored) {
       state.put(
-          new ByteKey.Builder().add("closed").add(closure.getKeySet()).build(),
-          StateEntry.newBuilder().setClosedKeySet(closure));
+          new ByteKey.Builder().add("closed").add(entry.getClosedKeySet().getKeySet()).build(),
+          entry);
     }
     unstored.clear();
   }
 
-  public void restore(Succession closure) {
+  public void restore(StateEntry entry) {
+    Succession closure = entry.getClosedKeySet();
+    offsets.put(closure.getKeySet(), entry.getOffset());
     successors.put(closure.getKeySet(), closure.getSuccessor());
   }
 }

@@ -13,4 +13,9 @@ public final class StageException extends RuntimeException {
   public static StageException stateOfAnotherPlan() {
     return new StageException("the stored state was made by another plan; give the app a new name");
   }
+
+  public static StageException upgraded() {
+    return new StageException(
+        "the app has been upgraded since this process started; start it again");
+  }
 }

@@ -8,6 +8,25 @@ public interface StageTask {
   /** Takes one stored entry, in any order, before any record. */
   void restore(StateEntry entry);
 
+  /** Whether an entry that an earlier version of the plan stored carries over. */
+  boolean keeps(StateEntry entry);
+
+  /** Follows the entries of an earlier version. Returns the offset from which to read. */
+  default long upgrade(long position) {
+    return position;
+  }
+
+  /** Whether it reads offsets again, for the queries that an upgrade added. */
+  default boolean isRereading() {
+    return false;
+  }
+
+  /** Is told, after each batch, of the first offset that has not been taken. */
+  default void reach(long position) {}
+
+  /** Does a short piece of work that saves time later, as there is nothing to take. */
+  default void idle() {}
+
   /** Takes the cursor's remaining records. */
   void process(Batch.Cursor records);
 

@@ -25,7 +25,7 @@ final class CombineOperator implements VertexOperator {
   private final List<Integer> keyPlaces;
   private final List<Integer> otherPlaces;
   private final WindowFinder steps;
-  private final RowOpener opener;
+
   private final UserCode user;
   private final SecCombiner combiner;
   private final OpenResults open;
@@ -34,12 +34,11 @@ final class CombineOperator implements VertexOperator {
   CombineOperator(
       Operator.OpenRows operator,
       ClassLoader classes,
-      Opener opener,
       Consumer<Result> results,
       Consumer<Result> finalResults) {
     this.fields = operator.code().outputFields();
     this.steps = new WindowFinder(operator.code().steps());
-    this.opener = new RowOpener(operator.code(), opener);
+
     this.user = new UserCode(operator.name(), operator.code(), classes);
     this.combiner = user.call(vertex -> vertex.combiner().orElseThrow());
     this.keyPlaces =
@@ -53,7 +52,12 @@ final class CombineOperator implements VertexOperator {
   }
 
   @Override
-  public void accept(String stream, Row row) {
+  public Intake intake(Operator definition, Openers openers) {
+    RowOpener opener = new RowOpener(definition, openers);
+    return (stream, row) -> accept(row, opener);
+  }
+
+  private void accept(Row row, RowOpener opener) {
     List<Value> key = List.of();
     try {
       key = opener.open(row, keyPlaces);

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /** The vertices whose state lacks an input that failed, so that no later row of theirs is sound. */
 final class FailedVertices {
@@ -18,15 +19,22 @@ final class FailedVertices {
   private final Map<String, String> reasons = new HashMap<>();
   private final Set<String> unstored = new HashSet<>();
 
+  private final UnaryOperator<String> ids;
+
+  /** {@code ids} gives what a node's state is stored under. */
+  FailedVertices(UnaryOperator<String> ids) {
+    this.ids = ids;
+  }
+
   void add(String vertex, String reason) {
-    if (reasons.putIfAbsent(vertex, reason) == null) {
-      unstored.add(vertex);
+    if (reasons.putIfAbsent(ids.apply(vertex), reason) == null) {
+      unstored.add(ids.apply(vertex));
     }
   }
 
   /** The row, or its failure if its vertex is one of these. */
   Result checked(Result row) {
-    String reason = reasons.get(row.node());
+    String reason = reasons.isEmpty() ? null : reasons.get(ids.apply(row.node()));
     return reason == null || row.failure() != null
         ? row
         : row.failed("its state is incomplete, since " + reason);

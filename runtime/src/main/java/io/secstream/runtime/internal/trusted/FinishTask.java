@@ -8,15 +8,17 @@ import io.secstream.protocol.internal.plan.Source;
 import io.secstream.protocol.internal.wire.Progress;
 import io.secstream.protocol.internal.wire.StageRecord;
 import io.secstream.protocol.internal.wire.StateEntry;
-import io.secstream.runtime.internal.query.ClearTables;
 import io.secstream.runtime.internal.stage.Batch;
 import io.secstream.runtime.internal.stage.Outbox;
+import io.secstream.runtime.internal.stage.StageException;
 import io.secstream.runtime.internal.stage.StageTask;
 import io.secstream.runtime.internal.stage.Watermarks;
 import io.secstream.runtime.internal.state.ByteKey;
 import io.secstream.runtime.internal.state.StateWriter;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** One partition of a trusted stage: turns what the cloud sends into results. */
@@ -27,9 +29,12 @@ final class FinishTask implements StageTask {
 
   private final Plan plan;
   private final TrustedKeys keys;
-  private final Openers openers;
+  private final Generations generations;
   private final StateReencryptor moves;
-  private final ClearTables tables;
+
+  /** By the number of upgrades before them. */
+  private final Map<Integer, Plan> versions = new HashMap<>();
+
   private final Nodes nodes;
   private final List<Reencryptor> reencryptors = new ArrayList<>();
   private final Senders senders;
@@ -48,17 +53,14 @@ final class FinishTask implements StageTask {
       }
     }
     senders = new Senders(plan, sources);
-    output = new ResultOutput(keys.sealer(), stage.stage().output(), stage.numberOf(partition));
-    openers = new Openers(plan, keys);
-    moves = new StateReencryptor(plan, openers, keys);
-    tables =
-        new ClearTables(
-            (table, edition) -> keys.readable(stage.tables().fetch(table, edition)), openers::open);
+    output = new ResultOutput(keys.sealer(), stage, partition);
+    plan.versions().forEach(version -> versions.put(version.lineage().upgrades(), version));
+    generations = new Generations(plan, stage.tables(), keys);
+    moves = new StateReencryptor(plan, generations.of(plan).openers(), keys);
     nodes =
         new Nodes(
             stage,
-            openers,
-            tables,
+            generations,
             output::add,
             vertex -> {
               Reencryptor reencryptor = new Reencryptor(plan.contract(vertex), keys);
@@ -70,7 +72,7 @@ final class FinishTask implements StageTask {
   @Override
   public void process(Batch.Cursor cursor) {
     if (keys.startBatch()) {
-      openers.forgetKeys();
+      generations.forgetKeys();
       moves.forgetKeys();
       reencryptors.forEach(Reencryptor::forgetKeys);
     }
@@ -89,20 +91,34 @@ final class FinishTask implements StageTask {
         records.add(record);
       }
     }
-    for (Source source : plan.sources()) {
-      String stream = source.contract().stream();
-      openers
-          .of(stream)
-          .sums()
-          .prepare(
-              ofStream(stream, packets).map(StageRecord::getPacket).toList(),
-              ofStream(stream, records).flatMap(StageRecords::sumsOf).toList());
-    }
+    plan.versions().stream()
+        .map(Plan::generation)
+        .distinct()
+        .forEach(
+            generation -> prepareSums(plan.latestOf(generation).orElseThrow(), packets, records));
     nodes.advance(senders);
     records.forEach(this::take);
     moves.endBatch();
     // A correction is due as soon as it has arrived.
     nodes.advance(senders);
+  }
+
+  @Override
+  public void idle() {
+    reencryptors.forEach(Reencryptor::precompute);
+  }
+
+  @Override
+  public boolean keeps(StateEntry entry) {
+    return entry.hasSender()
+        ? senders.follows(entry.getSender().getStream())
+        : entry.getOperator().isEmpty() || nodes.owns(entry);
+  }
+
+  @Override
+  public long upgrade(long position) {
+    nodes.advance(senders);
+    return position;
   }
 
   @Override
@@ -121,14 +137,15 @@ final class FinishTask implements StageTask {
     reencryptors.forEach(reencryptor -> reencryptor.drain(outbox));
     moves.drain(outbox);
     senders.drain(state);
-    tables.editions().drain(state);
-    long decryptions = earlierDecryptions + openers.decryptions();
+    generations.editions().drain(state);
+    long decryptions = earlierDecryptions + generations.decryptions();
     state.put(DECRYPTIONS, StateEntry.newBuilder().setCounter(decryptions));
     Progress.Builder progress = senders.overall(decryptions).toBuilder();
     if (reencryptions > 0) {
       state.put(REENCRYPTIONS, StateEntry.newBuilder().setReencryptions(reencryptions));
       progress.getTallyBuilder().setReencryptions(reencryptions);
     }
+    reencryptors.forEach(each -> progress.getTallyBuilder().setPoolDepth(each.poolDepth()));
     senders.failure().ifPresent(output::fail);
     output.drain(progress.build(), outbox);
   }
@@ -142,7 +159,7 @@ final class FinishTask implements StageTask {
     } else if (entry.hasCountedKeySet()) {
       senders.restoreCounted(entry.getCountedKeySet());
     } else if (entry.hasEdition()) {
-      tables.editions().restore(entry.getEdition());
+      generations.editions().restore(entry.getEdition());
     } else if (entry.getOperator().isEmpty()) {
       earlierDecryptions = entry.getCounter();
     } else {
@@ -150,31 +167,56 @@ final class FinishTask implements StageTask {
     }
   }
 
+  private void prepareSums(Plan version, List<StageRecord> packets, List<StageRecord> records) {
+    for (Source source : version.sources()) {
+      Opener opener = generations.of(version).openers().of(source.contract().stream());
+      opener
+          .sums()
+          .prepare(
+              under(opener, packets).map(StageRecord::getPacket).toList(),
+              under(opener, records).flatMap(StageRecords::sumsOf).toList());
+    }
+  }
+
+  /** A worker that has not yet noticed its end may still report on a version that is forgotten. */
   private void requireOurs(StageRecord record) {
-    if (openers.of(record.getStream()).contractId() != record.getContract()) {
+    if (record.getUpgrades() > plan.lineage().upgrades()) {
+      throw StageException.upgraded();
+    }
+    Plan version = versions.get(record.getUpgrades());
+    if (version == null
+        ? !record.hasFailure()
+        : generations.of(version).openers().of(record.getStream()).contractId()
+            != record.getContract()) {
       throw Format.STAGE_RECORD.malformed("the cloud runs another plan than the trusted tier");
     }
   }
 
   private void take(StageRecord record) {
     String stream = record.getStream();
+    boolean earlier = record.getUpgrades() < plan.lineage().upgrades();
+    if (earlier && (record.hasFailure() || !senders.follows(stream))) {
+      return;
+    }
     if (record.getMove().getLast() || (record.hasRow() && !reencryptors.isEmpty())) {
       reencryptions++;
     }
     switch (record.getBodyCase()) {
-      case PARTIAL -> nodes.accept(stream, record.getPartial());
-      case ROW -> nodes.accept(stream, record.getRow());
-      case LOST_MILLIS ->
-          nodes.fail(stream, record.getLostMillis(), "a row of '" + stream + "' failed");
+      case PARTIAL, ROW -> nodes.feedsOf(record).accept(record);
+      case LOST_MILLIS -> lose(record);
       case PROGRESS -> {
         senders.update(stream, record.getPartition(), record.getProgress());
         nodes.advance(senders);
       }
       case EDITION -> {
-        tables.editions().add(record.getEdition());
+        generations.editions().add(record.getEdition());
         reencryptors.forEach(reencryptor -> reencryptor.announce(record.getEdition()));
       }
-      case MOVE -> moves.accept(record);
+      case MOVE -> {
+        if (!earlier || nodes.feedsOf(record).hasVertex(record.getMove().getVertex())) {
+          moves.accept(record);
+        }
+      }
       case KEY_MARK -> reencryptors.forEach(reencryptor -> reencryptor.follow(record.getKeyMark()));
       case FAILURE -> senders.fail(stream, record.getPartition(), record.getFailure());
       case PACKET -> throw Format.STAGE_RECORD.malformed("a packet holds another");
@@ -182,7 +224,22 @@ final class FinishTask implements StageTask {
     }
   }
 
-  private static Stream<StageRecord> ofStream(String stream, List<StageRecord> records) {
-    return records.stream().filter(record -> record.getStream().equals(stream));
+  private void lose(StageRecord record) {
+    String stream = record.getStream();
+    if (record.getCatchingUp()) {
+      nodes
+          .feedsOf(record)
+          .fail(
+              stream,
+              record.getLostMillis(),
+              "a reading from before the upgrade lacks its key set or its table",
+              /* catchingUp= */ true);
+    } else {
+      nodes.fail(stream, record.getLostMillis(), "a row of '" + stream + "' failed");
+    }
+  }
+
+  private static Stream<StageRecord> under(Opener opener, List<StageRecord> records) {
+    return records.stream().filter(record -> record.getContract() == opener.contractId());
   }
 }

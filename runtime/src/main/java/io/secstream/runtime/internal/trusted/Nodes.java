@@ -2,78 +2,78 @@ package io.secstream.runtime.internal.trusted;
 
 import static java.util.Objects.requireNonNull;
 
-import io.secstream.protocol.internal.format.Format;
+import io.secstream.protocol.internal.plan.Life;
 import io.secstream.protocol.internal.plan.Operator;
 import io.secstream.protocol.internal.plan.Plan;
-import io.secstream.protocol.internal.plan.VertexCode;
-import io.secstream.protocol.internal.query.Gather;
 import io.secstream.protocol.internal.result.Result;
 import io.secstream.protocol.internal.value.Value;
 import io.secstream.protocol.internal.value.ValueType;
-import io.secstream.protocol.internal.wire.Partial;
-import io.secstream.protocol.internal.wire.Row;
+import io.secstream.protocol.internal.wire.StageRecord;
 import io.secstream.protocol.internal.wire.StateEntry;
-import io.secstream.runtime.internal.query.ClearTables;
-import io.secstream.runtime.internal.query.Opened;
 import io.secstream.runtime.internal.query.QueryRunner;
 import io.secstream.runtime.internal.stage.StageException;
 import io.secstream.runtime.internal.stage.Watermarks;
 import io.secstream.runtime.internal.state.StateWriter;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** The queries and vertices of one trusted partition, and the ways by which rows reach each. */
 final class Nodes {
-  private record Node(Operator plan, List<String> inputs, TrustedOperator operator) {}
-
-  /** A cloud operator that queries read, or a vertex, which is then both stream and name. */
-  private record Feed(String stream, String name) {}
-
-  /** The queries of a feed, and the form of its records. */
-  private record Readers(Gather.Layout layout, Set<QueryOperator> queries) {}
+  private record Node(Operator plan, Life life, List<String> inputs, TrustedOperator operator) {}
 
   private final Plan plan;
   private final ClassLoader classes;
-  private final Openers openers;
-  private final ClearTables tables;
-  private final Consumer<Result> output;
+  private final Generations.Opening opening;
+  private final BiConsumer<Result, Life> output;
   private final Function<String, Reencryptor> reencryptors;
-  private final FailedVertices failed = new FailedVertices();
+  private final FailedVertices failed = new FailedVertices(name -> node(name).life().id());
 
   /** Each after those that it reads. */
   private final Map<String, Node> nodes = new LinkedHashMap<>();
 
-  private final Map<Feed, Readers> readers = new LinkedHashMap<>();
+  private final Map<String, Node> byId = new HashMap<>();
+
+  /** By the number of upgrades before their version. */
+  private final Map<Integer, Feeds> feeds = new HashMap<>();
+
   private final Set<String> readInClear = new HashSet<>();
 
   Nodes(
       TrustedStage stage,
-      Openers openers,
-      ClearTables tables,
-      Consumer<Result> output,
+      Generations generations,
+      BiConsumer<Result, Life> output,
       Function<String, Reencryptor> reencryptors) {
     this.plan = stage.plan();
     this.classes = stage.classes();
-    this.openers = openers;
-    this.tables = tables;
+    this.opening = generations.of(plan);
     this.output = output;
     this.reencryptors = reencryptors;
     for (Operator operator : stage.stage().operators()) {
       operator.inputs().stream().filter(nodes::containsKey).forEach(readInClear::add);
-      nodes.put(operator.name(), new Node(operator, operator.inputs(), start(operator)));
+      Life life = plan.life(operator.name());
+      Node node = new Node(operator, life, operator.inputs(), start(operator, life));
+      nodes.put(operator.name(), node);
+      byId.put(life.id(), node);
+    }
+    for (Plan version : plan.versions()) {
+      Feeds own = new Feeds(generations.of(version), version.version() == plan.version());
+      for (Life life : version.lives()) {
+        Node heir = byId.get(life.id());
+        if (heir != null) {
+          own.add(version.node(life.name()), heir.operator(), life.catchesUpIn(version.lineage()));
+        }
+      }
+      feeds.put(version.lineage().upgrades(), own);
     }
   }
 
@@ -82,30 +82,14 @@ final class Nodes {
     return Stream.concat(row.values().stream(), Stream.of(new Value.Time(timeOf(row)))).toList();
   }
 
-  void accept(String stream, Partial partial) {
-    feed(new Feed(stream, partial.getOperator()), openers.open(stream, partial));
-  }
-
-  void accept(String stream, Row row) {
-    Feed sender = new Feed(stream, row.getOperator());
-    Node vertex = nodes.get(sender.name());
-    if (readers.containsKey(sender) || vertex == null || !vertex.inputs().contains(stream)) {
-      feed(sender, openers.open(stream, row));
-    } else if (row.hasFailure() && vertex.operator() instanceof VertexOperator rows) {
-      rows.fail(row.getTimeMillis(), row.getFailure());
-    } else {
-      vertex.operator().accept(stream, row);
-    }
+  /** Those of the version that a record comes from. */
+  Feeds feedsOf(StageRecord record) {
+    return requireNonNull(feeds.get(record.getUpgrades()));
   }
 
   /** Fails all that a row of this source and time would have reached. */
   void fail(String source, long timeMillis, String reason) {
-    readers.forEach(
-        (feed, own) -> {
-          if (feed.stream().equals(source)) {
-            feed(feed, failure(own.layout(), timeMillis, reason));
-          }
-        });
+    currentFeeds().fail(source, timeMillis, reason, /* catchingUp= */ false);
     for (Node node : nodes.values()) {
       if (node.operator() instanceof VertexOperator && node.inputs().contains(source)) {
         failVertex(node, source, timeMillis, reason);
@@ -118,19 +102,28 @@ final class Nodes {
     for (Node node : nodes.values()) {
       long watermark = Watermarks.END;
       for (String input : node.inputs()) {
-        watermark = Math.min(watermark, watermarkOf(input, node.plan(), senders));
+        watermark =
+            Math.min(
+                watermark,
+                readInClear.contains(input)
+                    ? node(input).operator().completeUntilMillis()
+                    : senders.watermark(input, node.life()));
       }
       node.operator().advance(watermark);
     }
   }
 
   void drain(StateWriter state) {
-    nodes.forEach((name, node) -> node.operator().drain(state.ownedBy(name)));
+    byId.forEach((id, node) -> node.operator().drain(state.ownedBy(id)));
     failed.drain(state);
   }
 
+  boolean owns(StateEntry entry) {
+    return byId.containsKey(entry.getOperator());
+  }
+
   void restore(StateEntry entry) {
-    Node node = nodes.get(entry.getOperator());
+    Node node = byId.get(entry.getOperator());
     if (node == null) {
       throw StageException.stateOfAnotherPlan();
     } else if (entry.hasFailure()) {
@@ -140,33 +133,34 @@ final class Nodes {
     }
   }
 
-  private long watermarkOf(String input, Operator reader, Senders senders) {
-    if (readInClear.contains(input)) {
-      return requireNonNull(nodes.get(input)).operator().completeUntilMillis();
-    }
-    return senders.watermark(input, reader.name());
+  private Node node(String name) {
+    return requireNonNull(nodes.get(name));
+  }
+
+  private Feeds currentFeeds() {
+    return requireNonNull(feeds.get(plan.lineage().upgrades()));
   }
 
   private void failVertex(Node node, String source, long timeMillis, String reason) {
     boolean isBroadcast = !source.equals(node.plan().stream());
     if (isBroadcast
         || node.operator() instanceof CombineOperator
-        || codeOf(node.plan()).orElseThrow().stateful()) {
+        || node.plan().vertexCode().orElseThrow().stateful()) {
       failed.add(node.plan().name(), reason);
     }
     ((VertexOperator) node.operator()).fail(timeMillis, reason);
   }
 
-  private void feed(Feed sender, Opened record) {
-    Readers own = readers.get(sender);
-    if (own == null) {
-      throw Format.STAGE_RECORD.malformed("it is for an operator that the plan does not have");
-    }
-    own.queries().forEach(query -> query.accept(sender.name(), record));
-  }
-
-  private void give(Result row) {
-    output.accept(failed.checked(row));
+  private void give(Result given) {
+    Result row = failed.checked(given);
+    Node node = node(row.node());
+    boolean numbered =
+        !(node.operator() instanceof QueryOperator.Windowed
+            || node.operator() instanceof CombineOperator);
+    int first = node.life().firstRevision();
+    output.accept(
+        first == 0 ? row : numbered ? NumberedRows.after(first, row) : row.revised(first),
+        node.life());
   }
 
   /** Hands a row that can no longer change to the nodes that read it. */
@@ -181,64 +175,45 @@ final class Nodes {
       return;
     }
     List<Value> values = readingOf(row);
-    Feed feed = new Feed(source, source);
-    if (readers.containsKey(feed)) {
-      feed(feed, new Opened(timeOf(row), 1, new ArrayList<>(values), List.of(), null));
-    }
+    currentFeeds().passOn(source, timeOf(row), values);
     for (Node node : nodes.values()) {
       if (node.operator() instanceof TrustedVertexOperator vertex
-          && node.inputs().contains(source)) {
+          && node.inputs().contains(source)
+          && node.life().panes().contains(timeOf(row))) {
         vertex.accept(source, timeOf(row), values);
       }
     }
   }
 
-  private TrustedOperator start(Operator operator) {
+  private TrustedOperator start(Operator operator, Life life) {
     String name = operator.name();
     Consumer<Result> atOnce =
         row -> {
-          give(row);
-          passOn(row);
+          if (life.windows().contains(row.windowStartMillis())) {
+            give(row);
+            passOn(row);
+          }
         };
     if (operator instanceof Operator.RunQuery run) {
-      QueryRunner runner =
-          new QueryRunner(name, run.query(), correctionsOf(run), tables, this::give, this::passOn);
-      return reading(run.query().gathers(), new QueryOperator.Windowed(runner));
+      return new QueryOperator.Windowed(
+          new QueryRunner(
+              run, life.windows(), correctionsOf(run), opening.tables(), this::give, this::passOn));
     } else if (operator instanceof Operator.PickRows pick) {
-      return reading(
-          List.of(pick.gather()),
-          new QueryOperator.EachRow(pick, correctionsOf(pick), tables, atOnce));
+      return new QueryOperator.EachRow(pick, correctionsOf(pick), atOnce);
     } else if (operator instanceof Operator.RunVertex vertex) {
       return new TrustedVertexOperator(
           vertex,
           classes,
-          openers,
           atOnce,
-          (time, reason) ->
-              failVertex(requireNonNull(nodes.get(name)), vertex.inputs().get(1), time, reason));
-    }
-    Opener opener = openers.of(operator.stream());
-    if (operator instanceof Operator.OpenRows rows) {
+          (time, reason) -> failVertex(node(name), vertex.inputs().get(1), time, reason));
+    } else if (operator instanceof Operator.OpenRows rows) {
       return rows.combine()
-          ? new CombineOperator(rows, classes, opener, this::give, this::passOn)
-          : new OpenRowsOperator(name, rows.code(), opener, atOnce);
+          ? new CombineOperator(rows, classes, this::give, this::passOn)
+          : new OpenRowsOperator(name, rows.code(), atOnce);
     } else if (operator instanceof Operator.Reencrypt rows) {
-      return new ReencryptOperator(rows, opener, reencryptors.apply(name), failed, this::give);
+      return new ReencryptOperator(rows, reencryptors.apply(name), failed, this::give);
     }
     throw new StageException("'" + name + "' reads envelopes and belongs in the cloud");
-  }
-
-  private QueryOperator reading(List<Gather> gathers, QueryOperator query) {
-    for (Gather gather : gathers) {
-      // Queries that share a feed have the same cells and use all of its sums.
-      readers
-          .computeIfAbsent(
-              new Feed(gather.stream(), gather.feed()),
-              absent -> new Readers(gather.layout(), new LinkedHashSet<>()))
-          .queries()
-          .add(query);
-    }
-    return query;
   }
 
   /** A node's rows are final when they are passed on, so only streams bring corrections. */
@@ -248,27 +223,6 @@ final class Nodes {
         .map(stream -> plan.source(stream).corrections())
         .max(Comparator.naturalOrder())
         .orElse(Duration.ZERO);
-  }
-
-  private static Opened failure(Gather.Layout layout, long timeMillis, String reason) {
-    int sums = 1 + layout.totals().stream().mapToInt(Gather.Total::sum).max().orElse(-1);
-    return new Opened(
-        timeMillis,
-        1,
-        Collections.<@Nullable Value>nCopies(layout.cells().size(), null),
-        Collections.<@Nullable List<Value>>nCopies(sums, null),
-        reason);
-  }
-
-  private static Optional<VertexCode> codeOf(Operator operator) {
-    if (operator instanceof Operator.RunVertex vertex) {
-      return Optional.of(vertex.code());
-    } else if (operator instanceof Operator.OpenRows rows) {
-      return Optional.of(rows.code());
-    }
-    return operator instanceof Operator.Reencrypt rows
-        ? Optional.of(rows.code())
-        : Optional.empty();
   }
 
   /** The window over all time starts before any time that a field can hold. */

@@ -1,6 +1,7 @@
 package io.secstream.runtime.internal.trusted;
 
 import io.secstream.protocol.internal.result.Result;
+import io.secstream.protocol.internal.value.Numbers;
 import io.secstream.protocol.internal.value.Value;
 import io.secstream.protocol.internal.wire.StateEntry;
 import io.secstream.runtime.internal.state.ByteKey;
@@ -13,6 +14,9 @@ import java.util.function.Consumer;
 final class NumberedRows {
   private static final ByteKey COUNTER = StateWriter.named("rows");
 
+  /** So many numbers stand for each revision that an upgrade skips. */
+  private static final long ROWS_PER_REVISION = 1_000_000;
+
   private final String node;
   private final Consumer<Result> results;
   private long count;
@@ -21,6 +25,13 @@ final class NumberedRows {
   NumberedRows(String node, Consumer<Result> results) {
     this.node = node;
     this.results = results;
+  }
+
+  /** The row under a number that no earlier definition of its node has reached. */
+  static Result after(int firstRevision, Result row) {
+    Value number = Numbers.add(row.key().get(0), Value.of(firstRevision * ROWS_PER_REVISION));
+    return new Result(
+        row.node(), row.windowStartMillis(), List.of(number), 0, row.values(), row.failure());
   }
 
   void give(long timeMillis, List<Value> values, OutputTypes types) {

@@ -1,5 +1,6 @@
 package io.secstream.runtime.internal.trusted;
 
+import io.secstream.protocol.internal.plan.Operator;
 import io.secstream.protocol.internal.plan.VertexCode;
 import io.secstream.protocol.internal.result.Result;
 import io.secstream.protocol.internal.wire.Row;
@@ -14,22 +15,27 @@ import java.util.stream.IntStream;
 /** Decrypts the rows of a cloud vertex that has no combiner. Each is a result at once. */
 final class OpenRowsOperator implements VertexOperator {
   private final List<Integer> places;
-  private final RowOpener opener;
+
   private final OutputTypes types;
   private final WindowFinder steps;
   private final NumberedRows rows;
   private long watermark = Watermarks.NONE;
 
-  OpenRowsOperator(String name, VertexCode code, Opener opener, Consumer<Result> results) {
+  OpenRowsOperator(String name, VertexCode code, Consumer<Result> results) {
     this.places = IntStream.range(0, code.outputFields().size()).boxed().toList();
-    this.opener = new RowOpener(code, opener);
+
     this.types = new OutputTypes(code);
     this.steps = new WindowFinder(code.steps());
     this.rows = new NumberedRows(name, results);
   }
 
   @Override
-  public void accept(String stream, Row row) {
+  public Intake intake(Operator definition, Openers openers) {
+    RowOpener opener = new RowOpener(definition, openers);
+    return (stream, row) -> accept(row, opener);
+  }
+
+  private void accept(Row row, RowOpener opener) {
     try {
       rows.give(row.getTimeMillis(), opener.open(row, places), types);
     } catch (DamagedCiphertextException e) {

@@ -1,7 +1,9 @@
 package io.secstream.runtime.internal.trusted;
 
 import io.secstream.protocol.internal.plan.Operator;
+import io.secstream.protocol.internal.query.Gather;
 import io.secstream.protocol.internal.result.Result;
+import io.secstream.protocol.internal.value.Value;
 import io.secstream.protocol.internal.value.ValueType;
 import io.secstream.protocol.internal.wire.StateEntry;
 import io.secstream.runtime.internal.query.ClearTables;
@@ -12,17 +14,25 @@ import io.secstream.runtime.internal.stage.Watermarks;
 import io.secstream.runtime.internal.stage.WindowFinder;
 import io.secstream.runtime.internal.state.StateWriter;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** A query's share of the trusted stage. It takes records that {@link Openers} has decrypted. */
 interface QueryOperator extends TrustedOperator {
-  void accept(String feed, Opened record);
+  /** Takes the records of a query's feeds. */
+  interface Intake {
+    void accept(String feed, Opened record);
+  }
+
+  /** That for the gathers which some version of the plan has for this query. */
+  Intake intake(List<Gather> gathers, ClearTables tables);
 
   /** A query with windows. */
   record Windowed(QueryRunner runner) implements QueryOperator {
     @Override
-    public void accept(String feed, Opened record) {
-      runner.accept(feed, record);
+    public Intake intake(List<Gather> gathers, ClearTables tables) {
+      return runner.intake(gathers, tables)::accept;
     }
 
     @Override
@@ -48,34 +58,30 @@ interface QueryOperator extends TrustedOperator {
 
   /** A query that gives rows for each reading. */
   final class EachRow implements QueryOperator {
-    private final RowPicker picker;
+
     private final NumberedRows rows;
     private final WindowFinder waits;
     private final long correctionsMillis;
     private long watermark = Watermarks.NONE;
 
-    EachRow(
-        Operator.PickRows operator,
-        Duration corrections,
-        ClearTables tables,
-        Consumer<Result> results) {
-      picker = new RowPicker(operator.gather(), tables);
+    EachRow(Operator.PickRows operator, Duration corrections, Consumer<Result> results) {
       rows = new NumberedRows(operator.name(), results);
       waits = new WindowFinder(operator.gather().windows());
       correctionsMillis = corrections.toMillis();
     }
 
     @Override
-    public void accept(String feed, Opened record) {
-      picker.accept(
-          record,
-          (timeMillis, values, failure) -> {
-            if (failure == null) {
-              rows.giveAsIs(timeMillis, values);
-            } else {
-              rows.fail(timeMillis, failure);
-            }
-          });
+    public Intake intake(List<Gather> gathers, ClearTables tables) {
+      RowPicker picker = new RowPicker(gathers.get(0), tables);
+      return (feed, record) -> picker.accept(record, this::give);
+    }
+
+    private void give(long timeMillis, List<Value> values, @Nullable String failure) {
+      if (failure == null) {
+        rows.giveAsIs(timeMillis, values);
+      } else {
+        rows.fail(timeMillis, failure);
+      }
     }
 
     @Override

@@ -2,7 +2,6 @@ package io.secstream.runtime.internal.trusted;
 
 import io.secstream.protocol.internal.plan.Operator;
 import io.secstream.protocol.internal.result.Result;
-import io.secstream.protocol.internal.wire.Row;
 import io.secstream.protocol.internal.wire.StateEntry;
 import io.secstream.runtime.internal.state.StateWriter;
 import java.util.function.Consumer;
@@ -18,7 +17,6 @@ final class ReencryptOperator implements VertexOperator {
 
   ReencryptOperator(
       Operator.Reencrypt operator,
-      Opener opener,
       Reencryptor reencryptor,
       FailedVertices failed,
       Consumer<Result> results) {
@@ -27,14 +25,16 @@ final class ReencryptOperator implements VertexOperator {
         new OpenRowsOperator(
             operator.name(),
             operator.code(),
-            opener,
             row -> results.accept(reencryptor.send(failed.checked(row), keySet)));
   }
 
   @Override
-  public void accept(String stream, Row row) {
-    keySet = row.getKeySet();
-    rows.accept(stream, row);
+  public Intake intake(Operator definition, Openers openers) {
+    Intake opened = rows.intake(definition, openers);
+    return (stream, row) -> {
+      keySet = row.getKeySet();
+      opened.accept(stream, row);
+    };
   }
 
   @Override
@@ -62,7 +62,7 @@ final class ReencryptOperator implements VertexOperator {
   @Override
   public void restore(StateEntry entry) {
     if (entry.hasClosedKeySet()) {
-      reencryptor.closures().restore(entry.getClosedKeySet());
+      reencryptor.closures().restore(entry);
     } else {
       rows.restore(entry);
     }

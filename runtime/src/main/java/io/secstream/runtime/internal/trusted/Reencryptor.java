@@ -34,6 +34,9 @@ final class Reencryptor {
   private static final ByteString PSEUDONYM =
       ByteString.copyFrom(new byte[Envelopes.PSEUDONYM_BYTES]);
 
+  private static final int POOL_TARGET = 256;
+  private static final int POOL_SLICE = 8;
+
   private final DeviceContract contract;
   private final TrustedKeys keys;
   private final Closures closures = new Closures();
@@ -81,9 +84,18 @@ final class Reencryptor {
     }
     if (!keyMark.hasClose()) {
       mark(Envelopes.retire(succession.getKeySet(), succession.getSuccessor()));
-    } else if (closures.add(succession)) {
+    } else if (closures.add(succession, /* offset= */ 0)) {
       mark(Envelopes.close(succession.getKeySet(), succession.getSuccessor()));
     }
+  }
+
+  /** Tops up the randomness that makes a burst of rows cheap to encrypt. */
+  void precompute() {
+    ciphers.precompute(POOL_SLICE, POOL_TARGET);
+  }
+
+  int poolDepth() {
+    return ciphers.pooled();
   }
 
   Closures closures() {

@@ -1,14 +1,17 @@
 package io.secstream.runtime.internal.trusted;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.secstream.crypto.key.SecretBytes;
 import io.secstream.protocol.internal.codec.Literals;
 import io.secstream.protocol.internal.format.Format;
+import io.secstream.protocol.internal.plan.Lineage;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.plan.Stage;
 import io.secstream.protocol.internal.plan.Tier;
 import io.secstream.protocol.internal.result.Result;
+import io.secstream.protocol.internal.value.Value;
 import io.secstream.protocol.internal.wire.Progress;
 import io.secstream.protocol.internal.wire.ResultBatch;
 import io.secstream.protocol.internal.wire.ResultRow;
@@ -19,6 +22,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,7 +33,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Opens the records of an app's results topic, in order, and follows how far the app has got. */
 public final class ResultFeed {
+  private record Definition(String node, int born) {}
+
   private final Sealer sealer;
+  private final int upgrades;
+
+  /** For each of a node's columns, its place in one definition's rows, or -1. */
+  private final Map<Definition, List<Integer>> places = new HashMap<>();
 
   /** Those of all trusted stages. The first stage's hear from every stream. */
   private final Progress[] partitions;
@@ -44,6 +54,16 @@ public final class ResultFeed {
 
   public ResultFeed(Plan plan, SecretBytes sealingKey) {
     sealer = new Sealer(sealingKey);
+    upgrades = plan.lineage().upgrades();
+    Map<String, List<String>> columns = plan.resultColumns();
+    for (Lineage.Shape shape : plan.shapes()) {
+      List<String> all = requireNonNull(columns.get(shape.result()));
+      if (!all.equals(shape.columns())) {
+        places.put(
+            new Definition(shape.result(), shape.born()),
+            all.stream().map(shape.columns()::indexOf).toList());
+      }
+    }
     List<Stage> stages = plan.stagesIn(Tier.TRUSTED);
     ofFirstStage = stages.get(0).input().partitions();
     partitions = new Progress[stages.stream().mapToInt(stage -> stage.input().partitions()).sum()];
@@ -91,6 +111,9 @@ public final class ResultFeed {
             sealer.open(record, ResultOutput.PURPOSE.getBytes(UTF_8)),
             ResultBatch.parser(),
             ResultBatch::getVersion);
+    if (batch.getUpgrades() > upgrades) {
+      throw StageException.upgraded();
+    }
     for (ResultRow row : batch.getRowsList()) {
       results.accept(
           new Result(
@@ -98,7 +121,7 @@ public final class ResultFeed {
               row.getWindowStartMillis(),
               Literals.fromWire(row.getKeyList()),
               row.getRevision(),
-              Literals.fromWire(row.getValuesList()),
+              valuesOf(row),
               row.hasFailure() ? row.getFailure() : null));
     }
     if (batch.hasProgress()) {
@@ -113,9 +136,34 @@ public final class ResultFeed {
     return batch;
   }
 
+  /** A column that the row's definition lacks is NULL. */
+  private List<Value> valuesOf(ResultRow row) {
+    List<Value> values = Literals.fromWire(row.getValuesList());
+    List<Integer> own =
+        places.isEmpty()
+            ? null
+            : places.get(new Definition(row.getNode(), Lineage.versionOf(row.getUpgrades())));
+    return own == null || values.isEmpty()
+        ? values
+        : own.stream().map(place -> place < 0 ? Value.ofNull() : values.get(place)).toList();
+  }
+
+  /** The latest version of the plan that every stage has taken up. */
+  public int versionInForce() {
+    return Lineage.versionOf(
+        Arrays.stream(partitions).mapToInt(Progress::getUpgrades).min().orElseThrow());
+  }
+
+  /** Whether the last upgrade has yet to reach a stage, or its queries to catch up. */
+  public boolean isUpgrading() {
+    return Arrays.stream(partitions)
+        .anyMatch(part -> part.getUpgrades() < upgrades || part.getCatchingUp());
+  }
+
   /** Whether every stream has ended and all results are out. */
   public boolean hasEnded() {
-    return Arrays.stream(partitions).allMatch(part -> part.getWatermarkMillis() == Watermarks.END);
+    return !isUpgrading()
+        && Arrays.stream(partitions).allMatch(part -> part.getWatermarkMillis() == Watermarks.END);
   }
 
   /** Every window that ends at or before this has its results out. */
@@ -132,6 +180,12 @@ public final class ResultFeed {
     return furthestBehind().getTally().toBuilder()
         .setTrustedDecryptions(decryptions)
         .setReencryptions(reencryptions)
+        .setPoolDepth(
+            Arrays.stream(partitions)
+                .skip(ofFirstStage)
+                .mapToInt(part -> part.getTally().getPoolDepth())
+                .min()
+                .orElse(0))
         .build();
   }
 

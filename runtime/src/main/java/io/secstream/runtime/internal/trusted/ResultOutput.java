@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.secstream.protocol.internal.codec.Literals;
 import io.secstream.protocol.internal.format.Format;
+import io.secstream.protocol.internal.plan.Life;
+import io.secstream.protocol.internal.plan.Lineage;
 import io.secstream.protocol.internal.plan.Topic;
 import io.secstream.protocol.internal.result.Result;
 import io.secstream.protocol.internal.wire.Progress;
@@ -23,19 +25,22 @@ final class ResultOutput {
   private final Sealer sealer;
   private final Topic topic;
   private final int partition;
+  private final int upgrades;
   private final List<ResultRow> rows = new ArrayList<>();
   private @Nullable String failure;
 
-  ResultOutput(Sealer sealer, Topic topic, int partition) {
+  ResultOutput(Sealer sealer, TrustedStage stage, int partition) {
     this.sealer = sealer;
-    this.topic = topic;
-    this.partition = partition;
+    this.topic = stage.stage().output();
+    this.partition = stage.numberOf(partition);
+    this.upgrades = stage.plan().lineage().upgrades();
   }
 
-  void add(Result result) {
+  void add(Result result, Life life) {
     ResultRow.Builder row =
         ResultRow.newBuilder()
-            .setNode(result.node())
+            .setNode(life.result())
+            .setUpgrades(life.born() - Lineage.FIRST_VERSION)
             .setWindowStartMillis(result.windowStartMillis())
             .addAllKey(Literals.toWire(result.key()))
             .setRevision(result.revision())
@@ -59,6 +64,7 @@ final class ResultOutput {
           ResultBatch.newBuilder()
               .setVersion(Format.RESULT_BATCH.version())
               .setPartition(partition)
+              .setUpgrades(upgrades)
               .addAllRows(pieces.next());
       if (!pieces.hasNext()) {
         Optional.ofNullable(progress).ifPresent(batch::setProgress);

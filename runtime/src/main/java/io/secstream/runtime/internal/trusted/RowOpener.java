@@ -3,6 +3,7 @@ package io.secstream.runtime.internal.trusted;
 import io.secstream.api.VertexException;
 import io.secstream.protocol.internal.codec.Literals;
 import io.secstream.protocol.internal.format.Format;
+import io.secstream.protocol.internal.plan.Operator;
 import io.secstream.protocol.internal.plan.Slot;
 import io.secstream.protocol.internal.plan.VertexCode;
 import io.secstream.protocol.internal.value.Numbers;
@@ -24,9 +25,9 @@ final class RowOpener {
   private final VertexCode code;
   private final Opener opener;
 
-  RowOpener(VertexCode code, Opener opener) {
-    this.code = code;
-    this.opener = opener;
+  RowOpener(Operator vertex, Openers openers) {
+    this.code = vertex.vertexCode().orElseThrow();
+    this.opener = openers.of(vertex.stream());
   }
 
   /** The exact values at these places. */

@@ -40,7 +40,7 @@ final class SealedJournal implements StateLog {
   }
 
   @Override
-  public List<StateEntry> read(Map<ByteKey, byte[]> records) {
+  public Map<ByteKey, StateEntry> read(Map<ByteKey, byte[]> records) {
     NavigableMap<Long, byte[]> chunks = new TreeMap<>();
     records.forEach((key, stored) -> chunks.put(ByteBuffer.wrap(key.toBytes()).getLong(), stored));
     firstChunk = chunks.isEmpty() ? 0 : chunks.firstKey();
@@ -57,7 +57,7 @@ final class SealedJournal implements StateLog {
               .getChangesList()
               .forEach(this::apply);
         });
-    return List.copyOf(live.values());
+    return new LinkedHashMap<>(live);
   }
 
   @Override

@@ -3,6 +3,8 @@ package io.secstream.runtime.internal.trusted;
 import static java.util.Objects.requireNonNull;
 
 import io.secstream.protocol.internal.format.Format;
+import io.secstream.protocol.internal.plan.Life;
+import io.secstream.protocol.internal.plan.Lineage;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.plan.Source;
 import io.secstream.protocol.internal.wire.Progress;
@@ -34,8 +36,11 @@ final class Senders {
 
   private final List<Long> unstored = new ArrayList<>();
 
+  private final int upgrades;
+
   /** Follows the stages of these sources. */
   Senders(Plan plan, List<Source> sources) {
+    upgrades = plan.lineage().upgrades();
     for (Source source : sources) {
       if (plan.isReencrypted(source.contract().stream())) {
         reencrypted.add(source.contract().stream());
@@ -44,6 +49,10 @@ final class Senders {
       Arrays.fill(partitions, Progress.newBuilder().setWatermarkMillis(Watermarks.NONE).build());
       byStream.put(source.contract().stream(), partitions);
     }
+  }
+
+  boolean follows(String stream) {
+    return byStream.containsKey(stream);
   }
 
   void update(String stream, int partition, Progress progress) {
@@ -64,11 +73,16 @@ final class Senders {
 
   /**
    * The least of the stream's partitions, so that one far behind holds its windows open. A cloud
-   * vertex that waits for a broadcast or for a device's state has a watermark of its own.
+   * vertex that waits for a broadcast or for a device's state has a watermark of its own, as has a
+   * query that is catching up.
    */
-  long watermark(String stream, String reader) {
+  long watermark(String stream, Life reader) {
     return Arrays.stream(requireNonNull(byStream.get(stream)))
-        .mapToLong(part -> part.getHeldMillisOrDefault(reader, part.getWatermarkMillis()))
+        .mapToLong(
+            part ->
+                Lineage.versionOf(part.getUpgrades()) < reader.born()
+                    ? Watermarks.NONE
+                    : part.getHeldMillisOrDefault(reader.name(), part.getWatermarkMillis()))
         .min()
         .orElseThrow();
   }
@@ -95,12 +109,16 @@ final class Senders {
     Tally.Builder tally = Tally.newBuilder().setTrustedDecryptions(decryptions);
     Set<Long> keySets = new TreeSet<>();
     long watermark = Watermarks.END;
+    int fewestUpgrades = upgrades;
+    boolean catchingUp = false;
     for (Map.Entry<String, Progress[]> stream : byStream.entrySet()) {
       boolean counts = !reencrypted.contains(stream.getKey());
       for (Progress progress : stream.getValue()) {
         watermark =
             progress.getHeldMillisMap().values().stream()
                 .reduce(Math.min(watermark, progress.getWatermarkMillis()), Math::min);
+        fewestUpgrades = Math.min(fewestUpgrades, progress.getUpgrades());
+        catchingUp |= progress.getCatchingUp();
         Tally part = progress.getTally();
         tally
             .setReadings(tally.getReadings() + (counts ? part.getReadings() : 0))
@@ -111,6 +129,8 @@ final class Senders {
       }
     }
     return Progress.newBuilder()
+        .setUpgrades(fewestUpgrades)
+        .setCatchingUp(catchingUp)
         .setWatermarkMillis(watermark)
         .setTally(
             tally

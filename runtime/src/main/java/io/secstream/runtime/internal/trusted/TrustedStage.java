@@ -29,7 +29,7 @@ public record TrustedStage(
 
   @Override
   public void reportFailure(int partition, String reason, Outbox outbox) {
-    ResultOutput output = new ResultOutput(sealer(), stage.output(), numberOf(partition));
+    ResultOutput output = new ResultOutput(sealer(), this, partition);
     output.fail(reason);
     output.drain(null, outbox);
   }

@@ -36,7 +36,7 @@ final class TrustedVertexOperator implements VertexOperator {
   }
 
   private final Operator.RunVertex operator;
-  private final Openers openers;
+
   private final VertexHost host;
   private final OutputTypes types;
   private final WindowFinder steps;
@@ -45,13 +45,9 @@ final class TrustedVertexOperator implements VertexOperator {
   private long watermark = Watermarks.NONE;
 
   TrustedVertexOperator(
-      Operator.RunVertex operator,
-      ClassLoader classes,
-      Openers openers,
-      Consumer<Result> results,
-      Losses losses) {
+      Operator.RunVertex operator, ClassLoader classes, Consumer<Result> results, Losses losses) {
     this.operator = operator;
-    this.openers = openers;
+
     this.host = new VertexHost(operator, classes, new ClearValues());
     this.types = new OutputTypes(operator.code());
     this.steps = new WindowFinder(operator.code().steps());
@@ -60,10 +56,15 @@ final class TrustedVertexOperator implements VertexOperator {
   }
 
   @Override
-  public void accept(String stream, Row reading) {
+  public Intake intake(Operator definition, Openers openers) {
+    VertexCode code = definition.vertexCode().orElseThrow();
+    return (stream, reading) -> accept(stream, reading, code, openers);
+  }
+
+  private void accept(String stream, Row reading, VertexCode code, Openers openers) {
     List<Value> values = new ArrayList<>();
     try {
-      for (VertexCode.Input input : inputsFrom(stream)) {
+      for (VertexCode.Input input : inputsFrom(stream, code)) {
         values.add(openers.of(stream).open(cellOf(input, reading)));
       }
     } catch (DamagedCiphertextException e) {
@@ -82,7 +83,9 @@ final class TrustedVertexOperator implements VertexOperator {
     take(
         node,
         timeMillis,
-        inputsFrom(node).stream().map(input -> row.get(input.columns().get(0))).toList());
+        inputsFrom(node, operator.code()).stream()
+            .map(input -> row.get(input.columns().get(0)))
+            .toList());
   }
 
   @Override
@@ -153,10 +156,8 @@ final class TrustedVertexOperator implements VertexOperator {
     return !source.equals(operator.stream());
   }
 
-  private List<VertexCode.Input> inputsFrom(String source) {
-    return isBroadcast(source)
-        ? requireNonNull(operator.code().broadcast()).inputs()
-        : operator.code().inputs();
+  private List<VertexCode.Input> inputsFrom(String source, VertexCode code) {
+    return isBroadcast(source) ? requireNonNull(code.broadcast()).inputs() : code.inputs();
   }
 
   private SingleCell cellOf(VertexCode.Input input, Row reading) {

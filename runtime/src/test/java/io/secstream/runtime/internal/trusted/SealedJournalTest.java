@@ -49,7 +49,8 @@ class SealedJournalTest {
       }
       if (commit % 97 == 0) {
         journal = new SealedJournal(sealer, 0);
-        assertThat(journal.read(topic)).containsExactlyInAnyOrderElementsOf(model.values());
+        assertThat(journal.read(topic).values())
+            .containsExactlyInAnyOrderElementsOf(model.values());
       }
     }
     assertThat(topic).hasSizeLessThan(300);

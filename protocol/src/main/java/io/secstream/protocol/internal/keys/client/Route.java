@@ -62,6 +62,8 @@ public record Route<Q extends MessageLite, A extends MessageLite>(
           "trusted-keys", Set.of(Role.TRUSTED), SMALL, AppRequest.parser(), TrustedReply.parser());
   public static final Route<AppDefinition, Nothing> REGISTER =
       operators("register", AppDefinition.parser(), Nothing.parser());
+  public static final Route<AppDefinition, Nothing> UPGRADE =
+      operators("upgrade", AppDefinition.parser(), Nothing.parser());
   public static final Route<AppRequest, AppReply> APP =
       operators("app", AppRequest.parser(), AppReply.parser());
   public static final Route<TokenRequest, TokenReply> TOKENS =

@@ -34,12 +34,24 @@ public record PublicKeySet(
     Map<KeyFamily, PaillierPublicKey> paillierKeys,
     Map<KeyFamily, EcElGamalPublicKey> ecElGamalKeys,
     Map<KeyFamily, ElGamalPublicKey> elGamalKeys,
-    Map<String, ByteString> constants) {
+    Map<String, ByteString> constants,
+    int generation) {
+
   public PublicKeySet {
     paillierKeys = Map.copyOf(paillierKeys);
     ecElGamalKeys = Map.copyOf(ecElGamalKeys);
     elGamalKeys = Map.copyOf(elGamalKeys);
     constants = Map.copyOf(constants);
+  }
+
+  /** One for the contracts of an app's first plan. */
+  public PublicKeySet(
+      long id,
+      Map<KeyFamily, PaillierPublicKey> paillierKeys,
+      Map<KeyFamily, EcElGamalPublicKey> ecElGamalKeys,
+      Map<KeyFamily, ElGamalPublicKey> elGamalKeys,
+      Map<String, ByteString> constants) {
+    this(id, paillierKeys, ecElGamalKeys, elGamalKeys, constants, 0);
   }
 
   /** What stands for a key set when encryption is off, and none is published. */
@@ -49,7 +61,8 @@ public record PublicKeySet(
       Column column = plan.contract(constant.stream()).columns().get(constant.column());
       constants.put(constant.id(), PlainConstants.encode(column, constant.value()));
     }
-    return new PublicKeySet(Envelopes.NO_KEY_SET, Map.of(), Map.of(), Map.of(), constants);
+    return new PublicKeySet(
+        Envelopes.NO_KEY_SET, Map.of(), Map.of(), Map.of(), constants, plan.generation());
   }
 
   /** Whether it has what the cloud needs for the family, which for a symmetric one is nothing. */
@@ -67,7 +80,7 @@ public record PublicKeySet(
 
   /** This key set alone, as a record of the keys topic. */
   public byte[] toBundle() {
-    KeySetEntry.Builder entry = KeySetEntry.newBuilder().setId(id);
+    KeySetEntry.Builder entry = KeySetEntry.newBuilder().setId(id).setGeneration(generation);
     Map<KeyFamily, byte[]> material = new HashMap<>();
     paillierKeys.forEach((family, key) -> material.put(family, key.toBytes()));
     ecElGamalKeys.forEach((family, key) -> material.put(family, key.toBytes()));
@@ -109,7 +122,8 @@ public record PublicKeySet(
         throw Format.KEY_BUNDLE.malformed("it has the constant '" + constant.getId() + "' twice");
       }
     }
-    return new PublicKeySet(entry.getId(), paillier, ecElGamal, elGamal, constants);
+    return new PublicKeySet(
+        entry.getId(), paillier, ecElGamal, elGamal, constants, entry.getGeneration());
   }
 
   private static boolean hasPublicKey(KeyFamily family) {

@@ -1,0 +1,33 @@
+package io.secstream.cli.internal.command;
+
+import io.secstream.cli.internal.console.UsageException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
+import org.slf4j.LoggerFactory;
+
+/** Reads the time after {@code --from}. */
+final class TypedTime {
+  private TypedTime() {}
+
+  /** A date or time that names no zone is in the given one. */
+  static Instant parse(String text, ZoneId zone) {
+    try {
+      if (text.matches("\\d{4}-\\d\\d-\\d\\d")) {
+        return LocalDate.parse(text).atStartOfDay(zone).toInstant();
+      }
+      if (text.matches("\\d{4}-.*")) {
+        return ZonedDateTime.parse(
+                text.replace(' ', 'T'), DateTimeFormatter.ISO_DATE_TIME.withZone(zone))
+            .toInstant();
+      }
+    } catch (DateTimeParseException e) {
+      LoggerFactory.getLogger(TypedTime.class).debug("--from is refused", e);
+    }
+    throw new UsageException(
+        "--from cannot read '" + text + "'; write it as 2025-04-01 or 2025-04-01T06:00Z");
+  }
+}
