@@ -1,0 +1,295 @@
+/*
+ * SecStream's device library: readings in, encrypted envelopes out.
+ *
+ *   secstream_measure(&config, bundle, &needed);
+ *   secstream_open(&config, bundle, arena, sizeof arena, &device);
+ *   secstream_value reading[] = {secstream_text("meter", "home-7"), secstream_time("ts", now),
+ *                                secstream_decimal("kw", 1250, 3)};
+ *   secstream_envelope envelope = {.data = buffer, .capacity = sizeof buffer};
+ *   secstream_encrypt(device, "readings", reading, 3, &envelope);
+ *
+ * Memory. There is no heap and no global state. A device lives in an arena that the caller owns and
+ * does not move or copy. Its bundle is read in place, and may lie in flash. The bundle, and what
+ * the configuration points to, must stay unchanged while the device uses them. Every
+ * secstream_bytes that the library returns points into the bundle, unless its call says otherwise.
+ *
+ * Threads. One device takes one call at a time. Devices share nothing.
+ *
+ * Failure. A call that refuses its input has written nothing, and has changed nothing but
+ * secstream_fault. If the platform fails in the middle of an envelope, the output is zeroed, the
+ * reading is not taken, and one sequence number is skipped.
+ *
+ * Power cuts. Nothing has to be stored. Each boot of a device draws a random id, from which its
+ * nonces and masks follow, and precomputed randomness never leaves the arena.
+ *
+ * Timing. Checks, formulas, the cache and speculation take a time that depends on the values.
+ */
+#ifndef SECSTREAM_H
+#define SECSTREAM_H
+
+#include <string.h>
+
+#include "secstream_platform.h"
+
+/* A sentence that names the cause and the mend. Never NULL. */
+const char *secstream_status_text(secstream_status status);
+
+/* ---- Opening a device ---- */
+
+/*
+ * What formulas need of the world's tables. Without a function, or if it returns false, a reading
+ * that needs it fails with SECSTREAM_LEFT_OUT. UTC, fixed offsets and ASCII need neither.
+ */
+typedef struct {
+  void *context;
+  /* The seconds by which a zone such as "Europe/Zurich" is ahead of UTC at an instant. */
+  bool (*zone_offset)(void *context, secstream_bytes zone, int64_t millis, int32_t *seconds);
+  /* Unicode's full case mapping of UTF-8, for no language. `out` holds three times the text. */
+  bool (*map_case)(void *context, bool upper, secstream_bytes text, uint8_t *out, size_t *length);
+} secstream_locale;
+
+/* Each budget is a part of the arena, for all streams together. Zero turns its feature off. */
+typedef struct {
+  const secstream_crypto *crypto;
+  const secstream_locale *locale; /* may be NULL */
+  size_t pool_bytes;              /* see secstream_precompute */
+  size_t cache_bytes;             /* recent ciphertexts of deterministic columns */
+  size_t speculation_bytes;       /* see secstream_speculate */
+  size_t hold_bytes;              /* see secstream_hold */
+  /* Room for the numbers and texts within formulas, if there are any. Zero means 2048. */
+  size_t formula_bytes;
+} secstream_config;
+
+typedef struct secstream_device secstream_device;
+
+/* Checks a bundle as secstream_open does, and says how large an arena of any alignment must be. */
+secstream_status secstream_measure(const secstream_config *config, secstream_bytes bundle,
+                                   size_t *arena_bytes);
+
+/*
+ * Starts a boot. Refuses a bundle with SECSTREAM_BUNDLE_CUT_OFF, _ALTERED, _TOO_NEW or _OF_ANOTHER,
+ * or with SECSTREAM_LEFT_OUT. What the arena has to spare is room for later, larger bundles.
+ */
+secstream_status secstream_open(const secstream_config *config, secstream_bytes bundle, void *arena,
+                                size_t arena_bytes, secstream_device **device);
+
+/*
+ * Starts a boot under the bundle of a new epoch or query, in the same arena. The old bundle is free
+ * once this succeeds, and stays in force if it fails. Pools, cache and guesses are dropped; held
+ * readings stay. Beyond secstream_open's refusals there are SECSTREAM_BUNDLE_OLDER_EPOCH (within
+ * one group), SECSTREAM_BUNDLE_OF_ANOTHER and, while an envelope is open, SECSTREAM_NOT_FLUSHED.
+ */
+secstream_status secstream_switch(secstream_device *device, secstream_bytes bundle);
+
+/*
+ * Starts a boot under the same bundle. It must be the first call in a copy of the arena, as after a
+ * fork or a restored snapshot, and the platform's generator must have been seeded afresh. It drops
+ * all that the original may also send: pools, guesses, open envelopes and held readings.
+ */
+secstream_status secstream_new_boot(secstream_device *device);
+
+/* Wipes the arena. Readings that were not flushed or released are lost. */
+void secstream_close(secstream_device *device);
+
+/* ---- What transports need ---- */
+
+typedef struct {
+  secstream_bytes name;      /* what its readings must have in the device field */
+  secstream_bytes pseudonym; /* 16 bytes */
+  secstream_bytes group;
+  uint64_t key_set;
+  uint32_t epoch;
+  size_t streams;
+  size_t max_envelope_bytes; /* of all its streams */
+} secstream_identity;
+
+secstream_identity secstream_identity_of(const secstream_device *device);
+
+typedef struct {
+  secstream_bytes name;
+  secstream_bytes topic;
+  uint32_t partition;
+  secstream_bytes time_field;
+  secstream_bytes device_field; /* empty if there is none */
+  size_t fields;
+  size_t max_envelope_bytes;
+  size_t pool_depth;    /* the envelopes whose randomness is ready */
+  size_t pool_capacity; /* zero if nothing is precomputed */
+  uint32_t open_readings;
+} secstream_stream;
+
+/* Streams count from zero. Past the last, the status is SECSTREAM_UNKNOWN_STREAM. */
+secstream_status secstream_stream_at(const secstream_device *device, size_t index,
+                                     secstream_stream *stream);
+
+/* The key set that an envelope names; zero if encryption is off. It does not check the tag. */
+secstream_status secstream_envelope_key_set(secstream_bytes envelope, uint64_t *key_set);
+
+/* ---- Readings ---- */
+
+typedef enum {
+  SECSTREAM_NULL,
+  SECSTREAM_DECIMAL,      /* number * 10^-scale */
+  SECSTREAM_DECIMAL_TEXT, /* text such as "-1.25" or "3e-4", of any length */
+  SECSTREAM_TEXT,         /* text, in UTF-8; also an enum's value */
+  SECSTREAM_BOOLEAN,      /* whether number is not zero */
+  SECSTREAM_TIME          /* number, in milliseconds since 1970 UTC */
+} secstream_kind;
+
+typedef struct {
+  const char *name;
+  secstream_kind kind;
+  int32_t scale;
+  int64_t number;
+  secstream_bytes text;
+} secstream_value;
+
+static inline secstream_value secstream_null(const char *name) {
+  return (secstream_value){.name = name, .kind = SECSTREAM_NULL};
+}
+
+static inline secstream_value secstream_decimal(const char *name, int64_t units, int32_t scale) {
+  return (secstream_value){.name = name, .kind = SECSTREAM_DECIMAL, .scale = scale, .number = units};
+}
+
+static inline secstream_value secstream_integer(const char *name, int64_t number) {
+  return secstream_decimal(name, number, 0);
+}
+
+static inline secstream_value secstream_decimal_text(const char *name, const char *digits) {
+  return (secstream_value){.name = name,
+                           .kind = SECSTREAM_DECIMAL_TEXT,
+                           .text = {(const uint8_t *)digits, strlen(digits)}};
+}
+
+static inline secstream_value secstream_text(const char *name, const char *text) {
+  return (secstream_value){
+      .name = name, .kind = SECSTREAM_TEXT, .text = {(const uint8_t *)text, strlen(text)}};
+}
+
+static inline secstream_value secstream_boolean(const char *name, bool flag) {
+  return (secstream_value){.name = name, .kind = SECSTREAM_BOOLEAN, .number = flag};
+}
+
+static inline secstream_value secstream_time(const char *name, int64_t millis) {
+  return (secstream_value){.name = name, .kind = SECSTREAM_TIME, .number = millis};
+}
+
+typedef struct {
+  secstream_bytes name;
+  secstream_kind kind; /* SECSTREAM_DECIMAL, _TEXT, _BOOLEAN or _TIME */
+} secstream_field;
+
+/* A field that a reading may give, for programs that parse readings from text. */
+secstream_status secstream_field_at(const secstream_device *device, size_t stream, size_t index,
+                                    secstream_field *field);
+
+/* The caller sets `data` and `capacity`. A call that succeeds sets the rest. */
+typedef struct {
+  uint8_t *data;
+  size_t capacity; /* below the stream's max_envelope_bytes: SECSTREAM_SHORT_OUTPUT */
+  size_t length;   /* zero if there is nothing to send yet */
+  secstream_bytes topic;
+  uint32_t partition;
+  uint32_t readings; /* how many it stands for */
+} secstream_envelope;
+
+/*
+ * Checks a reading, computes its derived fields, and encrypts it. `stream` may be NULL if the device
+ * has just one. Values come in any order, and a field that is left out is NULL. Numbers are rounded
+ * to their field's scale, half away from zero: at two decimals, -1.005 is -1.01.
+ *
+ * Where the app has `aggregate` or `pack`, the reading joins its stream's open envelope. What comes
+ * out is then that envelope if it is full, the one before if the reading did not fit it, or nothing.
+ *
+ * To send an envelope again, send the same bytes. Encrypting a reading again counts it twice.
+ *
+ * A reading is refused with SECSTREAM_UNKNOWN_STREAM, _UNKNOWN_FIELD, _WRONG_TYPE, _OUT_OF_RANGE,
+ * _MISSING_VALUE (no time or device), _WRONG_DEVICE, _INVALID_ARGUMENT (a field given twice),
+ * _OVERFLOW (a formula outgrew formula_bytes) or _LEFT_OUT (see secstream_locale).
+ */
+secstream_status secstream_encrypt(secstream_device *device, const char *stream,
+                                   const secstream_value *values, size_t count,
+                                   secstream_envelope *envelope);
+
+/*
+ * The name of the field for which the last reading was refused, or nothing. For an unknown field it
+ * points to the caller's own text. It lasts until the device's next call that is not const.
+ */
+secstream_bytes secstream_fault(const secstream_device *device);
+
+#define SECSTREAM_FLUSH_ALL INT64_MAX
+
+/*
+ * Emits one open envelope whose period or pane has ended by `now_millis`, or with
+ * SECSTREAM_FLUSH_ALL any open one. Call it until the length is zero.
+ */
+secstream_status secstream_flush(secstream_device *device, int64_t now_millis,
+                                 secstream_envelope *envelope);
+
+/* ---- Idle time ---- */
+
+/*
+ * Does one short slice of work on the emptiest pool of randomness, and says whether more is left.
+ * Each item serves one encryption. An empty pool makes encryption slower, and no less safe.
+ */
+secstream_status secstream_precompute(secstream_device *device, bool *more);
+
+/*
+ * Does one short slice of encrypting a likely next reading, such as the last one again; call it with
+ * the same guess while there is `more`. A column of a real reading that equals a guess's then costs
+ * a copy. Deterministic columns go to the cache. Public-key columns are kept within
+ * speculation_bytes, newest first, and each ciphertext is used once. The others cannot be made ahead.
+ */
+secstream_status secstream_speculate(secstream_device *device, const char *stream,
+                                     const secstream_value *values, size_t count, bool *more);
+
+/* ---- Before the clock is valid ---- */
+
+/*
+ * Checks a reading that has no time yet, and copies it, unencrypted, into the arena. The stamp is of
+ * any clock that runs steadily since power-up. Past hold_bytes the status is SECSTREAM_FULL.
+ */
+secstream_status secstream_hold(secstream_device *device, const char *stream,
+                                const secstream_value *values, size_t count,
+                                int64_t monotonic_millis);
+
+/* Says that the steady clock showed `monotonic_millis` at the time `unix_millis`. */
+secstream_status secstream_set_clock(secstream_device *device, int64_t monotonic_millis,
+                                     int64_t unix_millis);
+
+size_t secstream_held(const secstream_device *device);
+
+/*
+ * Gives the oldest held reading its time and passes it to secstream_encrypt. Fails with
+ * SECSTREAM_EMPTY or SECSTREAM_NO_CLOCK. A reading that is refused only now, by a formula or a new
+ * contract, is dropped with that status, so that it does not block the others.
+ */
+secstream_status secstream_release(secstream_device *device, secstream_envelope *envelope);
+
+/* ---- Sealed bundles, for devices without TLS ---- */
+
+enum {
+  SECSTREAM_PROVISION_BYTES = 65, /* what `secstream keys enrol NAME --sealed` prints in hex */
+  SECSTREAM_ASK_BYTES = 50,       /* and 8 more for each key set that is held */
+  SECSTREAM_ANSWER_BYTES = 30     /* and the bundle, if there is one */
+};
+
+/* Points into the provision; empty if that is malformed. */
+secstream_bytes secstream_provision_pseudonym(secstream_bytes provision);
+
+/* Asks for the current bundle. `holding` has at most 255 key sets that the device still uses. */
+secstream_status secstream_ask(const secstream_crypto *crypto, secstream_bytes provision,
+                               const uint64_t *holding, size_t count, uint8_t *ask, size_t capacity,
+                               size_t *length);
+
+/*
+ * Decrypts the answer to just that ask, in place. `bundle` then points into it, and is empty if there
+ * is no news. Fails with SECSTREAM_REVOKED, or with SECSTREAM_BUNDLE_CUT_OFF, _TOO_NEW or _ALTERED;
+ * the last also stands for the answer to another ask. A failure may leave `answer` zeroed.
+ */
+secstream_status secstream_open_answer(const secstream_crypto *crypto, secstream_bytes provision,
+                                       secstream_bytes ask, uint8_t *answer, size_t length,
+                                       secstream_bytes *bundle);
+
+#endif
