@@ -14,7 +14,7 @@ typedef struct {
   void *context;
   /* At least 2. One is always kept spare, and they wear evenly. */
   uint32_t blocks;
-  /* Must hold the largest envelope, its topic and 160 bytes. It may span several sectors. */
+  /* Must hold the largest envelope, its topic and 128 bytes. It may span several sectors. */
   uint32_t block_bytes;
   /* A power of two up to SECSTREAM_MOST_WRITE_BYTES. Each write is of whole, aligned units of this
    * size within one block, and no unit is written twice between erasures. */

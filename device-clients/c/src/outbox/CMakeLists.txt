@@ -1,0 +1,1 @@
+target_sources(secstream PRIVATE log.c outbox.c)
