@@ -44,6 +44,13 @@ typedef struct {
 
 enum { SECSTREAM_HASH_BYTES = 32, SECSTREAM_NONCE_BYTES = 12, SECSTREAM_TAG_BYTES = 16 };
 
+enum { SECSTREAM_BLOCK_BYTES = 16, SECSTREAM_POINT_BYTES = 65 };
+
+/* An AES key in whatever form the platform likes. It is copied and wiped, but never released. */
+typedef struct {
+  uint64_t opaque[32];
+} secstream_aes;
+
 /* Each function gets `context`, and returns false if it fails. */
 typedef struct {
   void *context;
@@ -57,6 +64,20 @@ typedef struct {
                    secstream_bytes associated, uint8_t *text, size_t length, uint8_t *tag);
   bool (*gcm_open)(void *context, secstream_bytes key, const uint8_t *nonce,
                    secstream_bytes associated, uint8_t *text, size_t length, const uint8_t *tag);
+  /* Takes a key of 16, 24 or 32 bytes. */
+  bool (*aes_expand)(void *context, secstream_bytes key, secstream_aes *aes);
+  /* Encrypts each of `count` blocks by itself, in place. */
+  bool (*aes_blocks)(void *context, const secstream_aes *aes, uint8_t *blocks, size_t count);
+  /* Writes `count` blocks of CTR key stream. The whole block `counter` counts, big-endian. */
+  bool (*aes_stream)(void *context, const secstream_aes *aes, const uint8_t *counter,
+                     uint8_t *blocks, size_t count);
+  /*
+   * P-256, for ElGamal and EC-ElGamal alone. Points are uncompressed, as in SEC 1. A scalar is
+   * secret, big-endian, and from 1 to the order less one. The first sets `out` to scalar * point,
+   * where NULL is the generator; the second adds scalar * generator to `point`.
+   */
+  bool (*p256_multiply)(void *context, const uint8_t *point, secstream_bytes scalar, uint8_t *out);
+  bool (*p256_add_multiple)(void *context, uint8_t *point, secstream_bytes scalar);
 } secstream_crypto;
 
 #endif
