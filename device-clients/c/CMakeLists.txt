@@ -28,7 +28,16 @@ if(SECSTREAM_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
-add_library(secstream STATIC src/status.c)
+add_library(secstream STATIC
+  src/bundle.c src/device.c src/envelope.c src/hold.c src/integer.c src/lane.c src/layout.c
+  src/plaintext.c src/reading.c src/sealed.c src/shelf.c src/status.c src/value.c src/wire.c)
+if(SECSTREAM_WITH_FORMULAS)
+  target_sources(secstream PRIVATE
+    src/formula/calendar.c src/formula/formula.c src/formula/number.c src/formula/operation.c
+    src/formula/text.c)
+else()
+  target_sources(secstream PRIVATE src/formula/left_out.c)
+endif()
 target_include_directories(secstream PUBLIC include PRIVATE src)
 
 if(SECSTREAM_TESTS)

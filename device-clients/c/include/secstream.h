@@ -84,7 +84,8 @@ secstream_status secstream_switch(secstream_device *device, secstream_bytes bund
 /*
  * Starts a boot under the same bundle. It must be the first call in a copy of the arena, as after a
  * fork or a restored snapshot, and the platform's generator must have been seeded afresh. It drops
- * all that the original may also send: pools, guesses, open envelopes and held readings.
+ * all that the original may also send: pools, guesses, open envelopes and held readings. If it fails,
+ * the copy must not encrypt.
  */
 secstream_status secstream_new_boot(secstream_device *device);
 
