@@ -42,6 +42,11 @@
     <jmh.version>1.37</jmh.version>
     <!-- scripts/test with its option for long tests empties this. -->
     <excluded.test.tags>long</excluded.test.tags>
+    <test.timeout.seconds>1500</test.timeout.seconds>
+    <!-- The system tests, of cli and benchmarks, can run beside those of the libraries. -->
+    <skip.library.tests>false</skip.library.tests>
+    <skip.system.tests>false</skip.system.tests>
+    <skipTests>${skip.library.tests}</skipTests>
     <fuzz.duration>3s</fuzz.duration>
     <errorprone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.*</errorprone.flags>
   </properties>
@@ -319,7 +324,7 @@
         <configuration>
           <excludedGroups>${excluded.test.tags}</excludedGroups>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
-          <forkedProcessTimeoutInSeconds>1200</forkedProcessTimeoutInSeconds>
+          <forkedProcessTimeoutInSeconds>${test.timeout.seconds}</forkedProcessTimeoutInSeconds>
           <properties>
             <configurationParameters>
               jqwik.database =

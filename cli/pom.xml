@@ -11,6 +11,10 @@
   <artifactId>secstream-cli</artifactId>
   <description>The secstream command, file intake and the embedded cluster.</description>
 
+  <properties>
+    <skipTests>${skip.system.tests}</skipTests>
+  </properties>
+
   <dependencies>
     <!-- Storm, Kafka and Calcite ask for different versions of these; each gets the newest. -->
     <dependency>

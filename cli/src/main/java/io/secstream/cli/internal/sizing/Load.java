@@ -26,6 +26,12 @@ final class Load {
   /** Writing or finishing a partial result or a row, beside the cryptography. */
   private static final double RECORD_MICROS = 10;
 
+  /** A changed sum is stored this often. That costs so much, and about two additions to read it. */
+  private static final double CHECKPOINT_SECONDS = 2;
+
+  private static final double STORE_MICROS = 4;
+  private static final int ADDITIONS_TO_STORE = 2;
+
   private static final int MOST_SUMS_IN_A_PACK = 30;
 
   /** The bits of a packed sum's random weight, each of which costs the cloud about an addition. */
@@ -73,11 +79,12 @@ final class Load {
       List<Column> columns = columnsOf(operator, contract);
       double records = recordsOf(operator, contract, rate);
       double trusted = records * RECORD_MICROS;
-      micros += records * RECORD_MICROS;
+      double stores = storesOf(operator, rate);
+      micros += records * RECORD_MICROS + stores * STORE_MICROS;
       for (Column column : columns) {
         Scheme scheme = contract.schemeInForce(column);
         Costs each = costs.apply(scheme);
-        micros += operator instanceof Operator.Forward ? 0 : rate * each.compute();
+        micros += operator instanceof Operator.Forward ? 0 : (rate + stores * ADDITIONS_TO_STORE) * each.compute();
         if (column instanceof Column.Packed packed && scheme.isPaillier()) {
           int bits =
               packed.bitsFor(
@@ -141,6 +148,14 @@ final class Load {
             && sums.keyColumns().isEmpty()
             && !sums.cadence().followsEachChange();
     return Math.min(rate, (total ? 1 : devices) / secondsOf(operator, contract));
+  }
+
+  /** How many groups' state it writes each second. */
+  private double storesOf(Operator operator, double rate) {
+    boolean keyed =
+        (operator instanceof Operator.PartialSums sums && !sums.keyColumns().isEmpty())
+            || (operator instanceof Operator.RunVertex vertex && vertex.code().stateful());
+    return keyed ? Math.min(rate, devices / CHECKPOINT_SECONDS) : 0;
   }
 
   /** Between two records of one group; zero if it sends one for each reading. */

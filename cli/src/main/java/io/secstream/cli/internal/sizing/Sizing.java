@@ -37,6 +37,9 @@ public record Sizing(
 
   private static final int TASKS_PER_WORKER = 4;
 
+  /** A window's end holds a partition up in proportion to its devices. No more have been measured. */
+  private static final int DEVICES_PER_PARTITION = 50_000;
+
   /** The rest of a core is left for catching up. */
   private static final double BUSY = 0.7;
 
@@ -69,14 +72,15 @@ public record Sizing(
                 String.format(Locale.ROOT, "%s needs %.1f cores, but runs on one", work, cores));
           }
         });
+    int forDevices = (int) Math.min(MOST_PARTITIONS, (devices - 1) / DEVICES_PER_PARTITION + 1);
     return new Sizing(
         rate,
         devices,
         cloud,
         load.shared + sum(load.single),
-        tasksFor(Collections.max(load.cloud.values())),
+        Math.max(forDevices, tasksFor(Collections.max(load.cloud.values()))),
         trustedPartitions,
-        workersFor(tasksFor(cloud)),
+        workersFor(Math.max(forDevices, tasksFor(cloud))),
         workersFor(trustedPartitions),
         limits);
   }

@@ -28,7 +28,7 @@ class SizingTest {
   void theCloudGrowsWithReadingsAndTheTrustedTierWithGroups() {
     Sizing few = Sizing.of(BILLING.compilation(), 1_000_000, 1_000_000, Costs::published);
     Sizing many = Sizing.of(BILLING.compilation(), 1_000_000, 60_000_000, Costs::published);
-    assertThat(few.partitions()).isBetween(10, 20);
+    assertThat(few.partitions()).isBetween(20, 40);
     assertThat(few.trustedPartitions()).isOne();
     assertThat(many.trustedPartitions()).isGreaterThan(1);
     assertThat(many.trustedWorkers()).isOne();
