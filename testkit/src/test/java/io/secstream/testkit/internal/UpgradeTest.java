@@ -143,7 +143,7 @@ class UpgradeTest {
     assertThat(driver.rows("hourly")).containsExactly("3.00", "4.00");
     assertThat(driver.rows("again"))
         .containsExactly(
-            "failed: a reading from before the upgrade lacks its key set or its table", "4.00");
+            "failed: a reading from before the upgrade can no longer be counted", "4.00");
   }
 
   @Test
@@ -351,6 +351,67 @@ class UpgradeTest {
 
     assertThat(PlanJson.write(driver.plan())).contains("Secret Lane", "41.5");
     assertThat(PlanJson.write(driver.plan().forCloud())).doesNotContain("Secret Lane", "41.5");
+  }
+
+  @Test
+  void aWindowFailsIfAStragglerSentToItUnderAContractThatIsForgotten() {
+    PlanDriver driver = Apps.drive(app("hourly", HOURLY).build());
+    Outgoing straggler = driver.encrypt(STREAM, reading("b", 70, 2));
+    long old = Apps.readingOf(straggler).getKeySet();
+    Supplier<SecTopology.Builder> second = () -> app("hourly", HOURLY).query("peak", PEAK);
+    driver.upgrade(second.get().build(), at(30), SOON);
+    driver.send(straggler);
+    driver.publish(STREAM, reading("a", 71, 1));
+    driver.close(old);
+    driver.destroy(old);
+
+    driver.upgrade(second.get().query("again", HOURLY).build(), at(120), EARLIEST);
+    driver.end();
+
+    assertThat(driver.plan().latestOf(0)).isEmpty();
+    assertThat(driver.rows("hourly")).containsExactly("3.00");
+    assertThat(driver.rows("again")).singleElement().asString().startsWith("failed: ");
+  }
+
+  @Test
+  void aNewTotalCountsFromItsOwnStartBesideOneOfTheSameText() {
+    String total = "SELECT SUM(kw) AS total FROM readings";
+    Supplier<SecTopology.Builder> first =
+        () -> app("hourly", HOURLY).query("ever", total, Emit.onChange());
+    PlanDriver driver = Apps.drive(first.get().build());
+    driver.upgrade(
+        first.get().query("since", total, Emit.onChange()).build(),
+        at(0),
+        OptionalLong.of(at(120).toEpochMilli()));
+    driver.publish(STREAM, reading("a", 10, 1));
+    driver.publish(STREAM, reading("a", 130, 2));
+
+    assertThat(driver.rows("ever")).containsExactly("3.00");
+    assertThat(driver.rows("since")).containsExactly("2.00");
+  }
+
+  @Test
+  void aQueryThatMustBeginAgainLeavesNoHoleAndRepeatsNoRowUnasked() {
+    PlanDriver driver =
+        Apps.drive(app("q", HOURLY).query("each", "SELECT kw FROM readings").build());
+    Supplier<SecTopology.Builder> second =
+        () ->
+            app("q", per("HOUR", "2 * SUM(kw) AS total"))
+                .query("each", "SELECT kw FROM readings")
+                .query("more", "SELECT kw FROM readings");
+    driver.upgrade(second.get().build(), at(30), SOON);
+
+    Upgrade third =
+        driver.upgrade(
+            second.get().query("daily", DAILY).build(),
+            at(30),
+            OptionalLong.of(at(300).toEpochMilli()));
+    driver.publish(STREAM, reading("a", 40, 1));
+    driver.publish(STREAM, reading("a", 70, 2));
+    driver.end();
+
+    assertThat(third.losses()).extracting(Upgrade.Fate::name).containsExactly("more");
+    assertThat(driver.rows("q")).containsExactly("1.00", "4.00");
   }
 
   private static String per(String unit, String measures) {

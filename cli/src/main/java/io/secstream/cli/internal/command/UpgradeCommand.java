@@ -80,9 +80,15 @@ public final class UpgradeCommand implements Callable<Integer> {
                 + " would be lost; upgrade in smaller steps, or add --discard-state");
       }
       progress.step("Upgrading");
-      boolean runs = upgrader.apply();
+      boolean runs = upgrader.apply(discardState);
       boolean apart = Arrangement.of(site.kafka().impatient(), name).trustedApart();
       progress.close();
+      if (!upgrader.upgrade().fates().equals(upgrade.fates())) {
+        StandardOutput.deliver(
+            "The app had moved on meanwhile, so this holds instead:\n"
+                + upgrader.upgrade().toText(),
+            out);
+      }
       StandardOutput.deliver(
           "App "
               + name

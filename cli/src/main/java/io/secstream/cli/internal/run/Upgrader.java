@@ -11,9 +11,9 @@ import io.secstream.protocol.internal.keys.ingress.IngressKey;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.plan.PlanJson;
 import io.secstream.protocol.internal.plan.Tier;
-import io.secstream.protocol.internal.value.ValueType;
 import io.secstream.protocol.internal.wire.AppDefinition;
 import io.secstream.protocol.internal.wire.AppReply;
+import io.secstream.runtime.internal.kafka.CloudProgress;
 import io.secstream.runtime.internal.kafka.KafkaAccess;
 import io.secstream.runtime.internal.kafka.StageOffsets;
 import io.secstream.runtime.internal.kafka.StreamLogs;
@@ -34,8 +34,11 @@ public final class Upgrader {
 
   private final Site site;
   private final LoadedApp app;
+  private final OptionalLong fromMillis;
+  private final AppReply stored;
   private final Plan running;
-  private final Upgrade upgrade;
+  private final Situation planned;
+  private Upgrade upgrade;
 
   /**
    * Plans the step, and changes nothing. {@code fromMillis} is as for {@link UpgradePlanner#plan}.
@@ -43,17 +46,14 @@ public final class Upgrader {
   public Upgrader(LoadedApp app, Site site, OptionalLong fromMillis) {
     this.site = site;
     this.app = app;
-    AppReply stored = Deployment.describe(site, app.plan().app());
+    this.fromMillis = fromMillis;
+    stored = Deployment.describe(site, app.plan().app());
     running = PlanJson.read(stored.getDefinition().getPlan());
-    upgrade =
-        UpgradePlanner.plan(
-            running,
-            StoredOptions.read(stored.getDefinition().getOptions()),
-            app.topology(),
-            survey(stored),
-            fromMillis);
+    planned = survey();
+    upgrade = plan(planned);
   }
 
+  /** After {@link #apply} it has later times, if the app had moved past those that were planned. */
   public Upgrade upgrade() {
     return upgrade;
   }
@@ -63,19 +63,62 @@ public final class Upgrader {
     return upgrade.plan().version() == running.version();
   }
 
-  /** Returns whether the app ran, and so runs again. If this breaks off, {@code submit} goes on. */
-  public boolean apply() throws InterruptedException {
+  /**
+   * Returns whether the app ran, and so runs again. If this breaks off, {@code submit} goes on.
+   *
+   * @param mayDiscard whether rows that a vertex which ends has sent may be dropped
+   */
+  public boolean apply(boolean mayDiscard) throws InterruptedException {
     String name = running.app();
     site.requireStorm();
     Arrangement arrangement = Arrangement.of(site.kafka().impatient(), name);
     boolean ran = Deployment.stop(site, name, Tier.CLOUD);
-    if (ran) {
-      // Rows that are on their way from a vertex that ends have no taker afterwards.
-      try (StageOffsets offsets = new StageOffsets(site.kafka().impatient(), running)) {
-        var unused = offsets.awaitProcessed(running.stagesIn(Tier.TRUSTED), STANDSTILL);
-      }
-    }
+    boolean drained = !endsAVertex() || hasTrustedTierTakenAll(ran ? STANDSTILL : Duration.ZERO);
     ran |= Deployment.stop(site, name, Tier.TRUSTED);
+    if (!drained && !mayDiscard) {
+      throw new RunFailedException(
+          "app "
+              + name
+              + " is stopped and unchanged, since a vertex that ends may have rows that the trusted tier has not taken; submit it as it was and upgrade it while it runs, or add --discard-state");
+    }
+    Situation now = survey();
+    if (stored.getLive()
+        ? now.watermarkMillis() >= planned.openMillis()
+        : now.openMillis() != planned.openMillis()) {
+      upgrade = plan(now);
+    }
+    store();
+    if (ran) {
+      Deployment next = Deployment.find(app, site).orElseThrow();
+      next.start(arrangement);
+      next.requirePlaced(arrangement);
+    }
+    return ran;
+  }
+
+  private Upgrade plan(Situation situation) {
+    return UpgradePlanner.plan(
+        running,
+        StoredOptions.read(stored.getDefinition().getOptions()),
+        app.topology(),
+        situation,
+        fromMillis);
+  }
+
+  private boolean endsAVertex() {
+    return !keepsThePlan()
+        && running.lives().stream()
+            .filter(life -> running.node(life.name()).vertexCode().isPresent())
+            .anyMatch(life -> upgrade.plan().lineage().heirOf(life).isEmpty());
+  }
+
+  private boolean hasTrustedTierTakenAll(Duration standstill) throws InterruptedException {
+    try (StageOffsets offsets = new StageOffsets(site.kafka().impatient(), running)) {
+      return offsets.awaitProcessed(running.stagesIn(Tier.TRUSTED), standstill);
+    }
+  }
+
+  private void store() {
     try {
       site.keys()
           .call(
@@ -88,46 +131,42 @@ public final class Upgrader {
       throw new RunFailedException(
           e.getMessage()
               + ". App "
-              + name
+              + running.app()
               + " is stopped; run 'secstream upgrade' again, and then 'secstream submit'",
           e);
     }
-    if (ran) {
-      Deployment next = Deployment.find(app, site).orElseThrow();
-      next.start(arrangement);
-      next.requirePlaced(arrangement);
-    }
-    return ran;
   }
 
-  private Situation survey(AppReply stored) {
+  private Situation survey() {
     KafkaAccess kafka = site.kafka().impatient();
     StreamLogs logs = new StreamLogs(kafka, running, IngressKey.fromWire(stored.getIngressKey()));
     Map<String, List<Long>> oldest = logs.oldestOffsets();
+    long open = logs.unsentSinceMillis();
+    CloudProgress reached;
     try (ResultReader results = new ResultReader(kafka, stored)) {
       results.skipToEnd();
-      long open = logs.unsentSinceMillis();
-      long watermark = results.watermarkMillis();
-      if (stored.getLive()) {
-        open = Math.max(open, System.currentTimeMillis()) + LAST_WORK.toMillis();
-      } else if (open == Watermarks.NONE && watermark != Watermarks.NONE) {
-        // Kafka has deleted the last file's watermarks, which lay within its last pane.
-        long pane =
-            running.sources().stream()
-                .mapToLong(source -> source.contract().pane().toMillis())
-                .max()
-                .orElseThrow();
-        open = Math.min(watermark, ValueType.Temporal.YEAR_10000_MILLIS) + pane;
-      }
-      return new Situation(
-          open,
-          stored.getLive() ? DEVICES_SWITCH.toMillis() : 0,
-          watermark,
-          results.versionInForce(),
-          results.isUpgrading(),
-          Set.copyOf(stored.getGenerationsList()),
-          Math.min(open, logs.wholeSinceMillis(oldest)),
-          oldest);
+      boolean expired =
+          (results.oldest() > 0 && results.watermarkMillis() == Watermarks.NONE)
+              || (open == Watermarks.NONE
+                  && oldest.values().stream().flatMap(List::stream).anyMatch(offset -> offset > 0));
+      reached =
+          expired
+              ? CloudProgress.of(kafka, running)
+              : new CloudProgress(
+                  results.versionInForce(), results.isUpgrading(), results.watermarkMillis(), open);
     }
+    open =
+        stored.getLive()
+            ? Math.max(open, System.currentTimeMillis()) + LAST_WORK.toMillis()
+            : Math.max(open, reached.unsentSinceMillis());
+    return new Situation(
+        open,
+        stored.getLive() ? DEVICES_SWITCH.toMillis() : 0,
+        reached.watermarkMillis(),
+        reached.version(),
+        reached.catchingUp(),
+        Set.copyOf(stored.getGenerationsList()),
+        Math.min(open, logs.wholeSinceMillis(oldest)),
+        oldest);
   }
 }

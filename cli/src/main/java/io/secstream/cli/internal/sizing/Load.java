@@ -84,7 +84,10 @@ final class Load {
       for (Column column : columns) {
         Scheme scheme = contract.schemeInForce(column);
         Costs each = costs.apply(scheme);
-        micros += operator instanceof Operator.Forward ? 0 : (rate + stores * ADDITIONS_TO_STORE) * each.compute();
+        micros +=
+            operator instanceof Operator.Forward
+                ? 0
+                : (rate + stores * ADDITIONS_TO_STORE) * each.compute();
         if (column instanceof Column.Packed packed && scheme.isPaillier()) {
           int bits =
               packed.bitsFor(

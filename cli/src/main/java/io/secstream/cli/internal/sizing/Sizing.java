@@ -37,7 +37,9 @@ public record Sizing(
 
   private static final int TASKS_PER_WORKER = 4;
 
-  /** A window's end holds a partition up in proportion to its devices. No more have been measured. */
+  /**
+   * A window's end holds a partition up in proportion to its devices. No more have been measured.
+   */
   private static final int DEVICES_PER_PARTITION = 50_000;
 
   /** The rest of a core is left for catching up. */

@@ -323,7 +323,7 @@ class OperationsTest {
               "Devices keep their contract");
       assertThat(call("publish", file, "--end").expect(2).err())
           .contains("run 'secstream upgrade'");
-      assertThat(upgrader(file, OptionalLong.of(Long.MIN_VALUE)).apply()).isTrue();
+      assertThat(upgrader(file, OptionalLong.of(Long.MIN_VALUE)).apply(false)).isTrue();
       call("results", "grown").expect(0);
 
       Meters.write(directory, third);
@@ -331,7 +331,7 @@ class OperationsTest {
           .contains(
               "its earlier form gives the windows before 2025-01-06T11:00:00Z",
               "Devices need a new contract");
-      upgrader(file, OptionalLong.empty()).apply();
+      upgrader(file, OptionalLong.empty()).apply(false);
       app.send("home-7", "10:20", 4);
       Path csv =
           Files.writeString(
@@ -344,6 +344,33 @@ class OperationsTest {
       assertThat(Files.readAllLines(out.resolve("hourly.csv")))
           .containsExactly("total,peak", "1.00,", "14.00,", "16.00,16.00");
       assertThat(Files.readAllLines(out.resolve("daily.csv"))).containsExactly("total", "31.00");
+    }
+  }
+
+  @Test
+  void anUpgradeKnowsOfOpenWindowsWhoseReadingsAndResultsHaveExpired() throws Exception {
+    String daily =
+        "name: expired\nqueries:\n  daily: SELECT SUM(kw) AS total FROM readings GROUP BY FLOOR(ts TO DAY)\n";
+    try (Meters app = new Meters(guarded.site, directory, daily);
+        Admin admin = guarded.site.kafka().newAdmin()) {
+      app.deployment.start();
+      app.watermark("00:00");
+      app.send("home-7", "09:10", 1);
+      call("results", "expired").expect(0);
+      app.deployment.stop();
+      RecordsToDelete all = RecordsToDelete.beforeOffset(-1);
+      admin
+          .deleteRecords(
+              Map.of(
+                  new TopicPartition("secstream.expired.stream.readings", 0), all,
+                  new TopicPartition("secstream.expired.stream.readings", 1), all,
+                  new TopicPartition("secstream.expired.results", 0), all))
+          .all()
+          .get();
+
+      Path changed = Meters.write(directory, daily.replace("SUM", "AVG"));
+      assertThat(upgrader(changed, OptionalLong.empty()).upgrade().fates().get(0).outcome())
+          .isEqualTo("its earlier form gives the windows before 2025-01-07T00:00:00Z");
     }
   }
 

@@ -11,6 +11,7 @@ import io.secstream.protocol.internal.query.Gather;
 import io.secstream.protocol.internal.query.Query;
 import io.secstream.protocol.internal.query.Rel;
 import io.secstream.protocol.internal.value.ValueType;
+import io.secstream.protocol.internal.window.EndlessWindow;
 import io.secstream.protocol.internal.window.HoppingWindows;
 import java.util.ArrayList;
 import java.util.List;
@@ -78,7 +79,12 @@ final class QueryPlanner {
         GatherBinder.Bound bound =
             new GatherBinder(split, types, columns, parts.constants()).bind(query.cadence());
         String name = gathers.isEmpty() ? query.name() : query.name() + "#" + (gathers.size() + 1);
-        gathers.add(bound.trusted().apply(shared.share(name, bound.cloud(), notes)));
+        // Two totals over all time may begin at different upgrades, which one sum could not show.
+        String feed =
+            split.logical().windows() instanceof EndlessWindow
+                ? shared.keepApart(bound.cloud().apply(name))
+                : shared.share(name, bound.cloud(), notes);
+        gathers.add(bound.trusted().apply(feed));
       }
       Optional.ofNullable(split.forwardReason())
           .ifPresent(reason -> parts.trustedReasons().putIfAbsent(query.name(), reason));

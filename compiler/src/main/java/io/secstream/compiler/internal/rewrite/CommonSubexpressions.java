@@ -25,6 +25,12 @@ public final class CommonSubexpressions {
     return first;
   }
 
+  /** Adds an operator that no other query is to share, and returns its name. */
+  public String keepApart(Operator operator) {
+    byWork.put(operator, operator);
+    return operator.name();
+  }
+
   public List<Operator> operators() {
     return List.copyOf(byWork.values());
   }

@@ -22,6 +22,7 @@ import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
@@ -116,6 +117,15 @@ public final class UpgradePlanner {
                   + time(life.windows().untilMillis()));
     } else if (heir.isPresent()) {
       finish(life, next.node(heir.get()));
+    } else if (handover.isUnsettled(life)
+        && !situation.isUnused()
+        && running.node(life.name()) instanceof Operator.PickRows) {
+      ends.put(life.id(), switchMillis);
+      fates.add(
+          new Upgrade.Fate(
+              life.result(),
+              "may lack rows, since the last upgrade is not yet wholly in force",
+              true));
     } else if (handover.isUnsettled(life) || situation.isUnused()) {
       ends.put(life.id(), life.windows().fromMillis());
       if (current && successorOf(life).isEmpty()) {
@@ -216,15 +226,16 @@ public final class UpgradePlanner {
 
   /** All readings from this time on can reach the query. */
   private long earliestReadingFor(Operator node, Optional<Life> before) {
+    // One that begins again must still meet the form that it replaced.
     OptionalLong wanted =
-        wantedMillis.isPresent()
-            ? wantedMillis
-            : before.filter(handover::isUnsettled).stream()
-                .mapToLong(life -> life.panes().fromMillis())
-                .findFirst();
+        LongStream.concat(
+                wantedMillis.stream(),
+                before.filter(handover::isUnsettled).stream()
+                    .mapToLong(life -> life.panes().fromMillis()))
+            .min();
     if (wanted.orElse(switchMillis) >= switchMillis
         || !node.inputs().stream().allMatch(next::hasSource)) {
-      return Math.max(switchMillis, wanted.orElse(switchMillis));
+      return switchMillis;
     }
     if (newContracts && wantedMillis.orElse(Long.MAX_VALUE) < situation.openMillis()) {
       throw new InvalidAppException(

@@ -145,8 +145,17 @@ final class Rotations {
       cloud.createTopics(app.plan(), app.ingressKey());
       // An upgrade that keeps the contracts may still bring other constants.
       store
-          .call(() -> registry.epochs(app, Registry::isOpen).stream().map(app::keySet).toList())
+          .call(
+              () ->
+                  registry
+                      .epochs(
+                          app,
+                          epoch -> !Registry.isGone(epoch) && epoch.getPhase() != Phase.PREPARING)
+                      .stream()
+                      .map(app::keySet)
+                      .toList())
           .forEach(keySet -> cloud.publishKeys(app.plan(), app.keys().forCloud(keySet)));
+      tables.announceAgain(app);
       store.run(() -> store.put(registry.stored(app).toBuilder().setHasTopics(true)));
     }
   }

@@ -6,6 +6,7 @@ import io.secstream.keymanager.internal.store.Kind;
 import io.secstream.protocol.internal.keys.client.KeyServiceException.Reason;
 import io.secstream.protocol.internal.keys.secret.DeviceBundle;
 import io.secstream.protocol.internal.plan.Plan;
+import io.secstream.protocol.internal.plan.TablePlan;
 import io.secstream.protocol.internal.wire.LedgerEntry;
 import io.secstream.protocol.internal.wire.StoredEdition;
 import io.secstream.protocol.internal.wire.StoredEdition.Step;
@@ -92,6 +93,13 @@ final class Tables {
     }
   }
 
+  /** A stream that an upgrade adds has heard of none. */
+  void announceAgain(App app) {
+    store.call(() -> editions(app)).stream()
+        .filter(edition -> edition.getStep() == Step.ANNOUNCED)
+        .forEach(edition -> cloud.announceTable(app.plan(), app.ingressKey(), edition));
+  }
+
   /** Gives the cloud every edition that a reading under a new key set could be joined with. */
   void publishAllUnder(App app, KeySet keySet) {
     List<StoredEdition> editions = store.call(() -> editions(app));
@@ -133,9 +141,12 @@ final class Tables {
     }
   }
 
+  /** Without those of tables that an upgrade has removed. */
   private List<StoredEdition> editions(App app) {
+    List<String> tables = app.plan().tables().stream().map(TablePlan::name).toList();
     return store
         .all(Kind.EDITION)
+        .filter(edition -> tables.contains(edition.getTable().getTable()))
         .filter(edition -> edition.getTable().getApp().equals(app.name()))
         .sorted(Comparator.comparingLong(StoredEdition::getEdition))
         .toList();

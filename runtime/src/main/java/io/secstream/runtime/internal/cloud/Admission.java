@@ -21,6 +21,11 @@ final class Admission {
 
     void refused(Batch.Cursor record, SetAside.Reason reason, String detail);
 
+    /** A reading that names none of the contracts, and so cannot be checked. */
+    default void unknownContract(Batch.Cursor record, EnvelopeView reading) {
+      refused(record, SetAside.Reason.UNKNOWN_CONTRACT, "the device has another contract");
+    }
+
     /** A reading that is in order, but for its key set's public keys. */
     default void unknownKeySet(Batch.Cursor record, Lane lane) {
       refused(
@@ -77,7 +82,7 @@ final class Admission {
   private void sortReading(Batch.Cursor record) {
     Lane lane = laneOf(record);
     if (lane == null) {
-      taker.refused(record, SetAside.Reason.UNKNOWN_CONTRACT, "the device has another contract");
+      taker.unknownContract(record, lanes[0].envelope);
       return;
     }
     EnvelopeView reading = lane.envelope;

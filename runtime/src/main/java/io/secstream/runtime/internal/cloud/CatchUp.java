@@ -3,11 +3,13 @@ package io.secstream.runtime.internal.cloud;
 import io.secstream.protocol.internal.plan.Life;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.plan.Span;
+import io.secstream.protocol.internal.value.ValueType;
 import io.secstream.protocol.internal.wire.IngestProgress;
 import io.secstream.protocol.internal.wire.Mark;
 import io.secstream.protocol.internal.wire.SetAside;
 import io.secstream.protocol.internal.wire.StateEntry;
 import io.secstream.runtime.internal.stage.Batch;
+import io.secstream.runtime.internal.stage.Closures;
 import io.secstream.runtime.internal.stage.Outbox;
 import io.secstream.runtime.internal.stage.StageException;
 import io.secstream.runtime.internal.stage.Watermarks;
@@ -34,6 +36,7 @@ final class CatchUp implements Admission.Taker {
 
   private final Lane lane;
   private final Admission admission;
+  private final Closures closures;
   private final SideOutput side;
   private final RepeatFilter repeats = new RepeatFilter();
 
@@ -59,6 +62,7 @@ final class CatchUp implements Admission.Taker {
     Plan plan = setting.current().plan();
     this.laterRepeats = laterRepeats;
     this.side = side;
+    closures = setting.closures();
     queries = queriesOf(setting.current());
     panes = queries.stream().map(Life::panes).reduce(Span::hull).orElseThrow();
     latenessMillis = plan.sourceOf(setting.current().stage()).lateness().toMillis();
@@ -183,14 +187,24 @@ final class CatchUp implements Admission.Taker {
   /** Its key set has been destroyed since it counted. */
   @Override
   public void unknownKeySet(Batch.Cursor record, Lane own) {
-    if (panes.contains(own.envelope.paneStartMillis())) {
-      lose(own.envelope.paneStartMillis());
+    lose(own.envelope.paneStartMillis());
+  }
+
+  /** It counted under a contract that is forgotten by now, if its key set was closed after it. */
+  @Override
+  public void unknownContract(Batch.Cursor record, EnvelopeView reading) {
+    if (closures.contains(reading.keySet())
+        && !closures.wasClosedAt(reading.keySet(), record.offset())) {
+      lose(reading.paneStartMillis());
     }
   }
 
   /** The stage has followed all other marks before, and remembers where. */
   @Override
   public void mark(Batch.Cursor record, Mark mark) {
+    if (mark.hasLostMillis()) {
+      lose(mark.getLostMillis());
+    }
     watermark = Math.max(watermark, Watermarks.of(mark, record.arrivalMillis() - latenessMillis));
     lane.advance(watermark);
   }
@@ -201,6 +215,9 @@ final class CatchUp implements Admission.Taker {
 
   private void lose(long pane) {
     if (pane != lostPane
+        && panes.contains(pane)
+        && pane > ValueType.Temporal.YEAR_1_MILLIS - lane.paneMillis
+        && pane < ValueType.Temporal.YEAR_10000_MILLIS
         && lane.operators().anyMatch(step -> watermark < step.deadlineMillis(pane))) {
       lostPane = pane;
       lane.uplink.broadcastLoss(pane);

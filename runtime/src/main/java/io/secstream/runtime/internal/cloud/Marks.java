@@ -116,6 +116,7 @@ final class Marks {
     // The rows that were emitted before the loss are sound, so they go first.
     lanes.get(0).endBatch();
     lanes.get(0).uplink.sendLoss(timeMillis);
+    counter.paneOffsets().note(timeMillis + 1, record.offset());
   }
 
   private void refuse(Batch.Cursor record, String detail) {

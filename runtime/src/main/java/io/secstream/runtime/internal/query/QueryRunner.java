@@ -145,6 +145,11 @@ public final class QueryRunner {
         cadence.followsEachChange()
             || (watermark != null && cadence.ticksBetween(watermark, newWatermark));
     watermark = newWatermark;
+    // At once, so that it comes before anything that the later definition gives.
+    for (Map.Entry<Long, OpenWindow> foreign;
+        (foreign = changed.ceilingEntry(starts.untilMillis())) != null; ) {
+      give(requireNonNull(changed.remove(foreign.getKey())));
+    }
     while (!changed.isEmpty()
         && (early || changed.firstEntry().getValue().dueMillis <= newWatermark)) {
       give(changed.pollFirstEntry().getValue());

@@ -232,7 +232,7 @@ final class FinishTask implements StageTask {
           .fail(
               stream,
               record.getLostMillis(),
-              "a reading from before the upgrade lacks its key set or its table",
+              "a reading from before the upgrade can no longer be counted",
               /* catchingUp= */ true);
     } else {
       nodes.fail(stream, record.getLostMillis(), "a row of '" + stream + "' failed");
