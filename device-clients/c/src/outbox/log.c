@@ -1,6 +1,6 @@
 #include "log.h"
 
-#include <string.h>
+#include "bytes.h"
 
 enum {
   VERSION = 1,
@@ -23,15 +23,9 @@ static uint32_t crc32c(uint32_t before, const uint8_t *bytes, size_t length) {
   return ~crc;
 }
 
-static uint32_t get32(const uint8_t *bytes) {
-  return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
-}
+static uint32_t get32(const uint8_t *bytes) { return (uint32_t)ss_read_big_endian(bytes, 4); }
 
-static void put32(uint8_t *bytes, uint32_t value) {
-  for (int i = 0; i < 4; i++) {
-    bytes[i] = (uint8_t)(value >> (24 - 8 * i));
-  }
-}
+static void put32(uint8_t *bytes, uint32_t value) { ss_write_big_endian(bytes, 4, value); }
 
 static size_t least(size_t a, size_t b) { return a < b ? a : b; }
 
@@ -72,8 +66,7 @@ static ss_place body_of(const secstream_outbox *outbox, const ss_record *record)
 
 static uint32_t check_of_header(ss_place place, const uint8_t *header) {
   uint8_t start[8];
-  put32(start, ss_serial_of(place));
-  put32(start + 4, ss_offset_of(place));
+  ss_write_big_endian(start, sizeof start, place);
   return crc32c(crc32c(0, start, sizeof start), header, CHECKED_BYTES);
 }
 
@@ -100,7 +93,7 @@ static bool parse_record(secstream_outbox *outbox, ss_place place, const uint8_t
                         .number = get32(header + 4),
                         .length = get32(header + 8),
                         .partition = get32(header + 12),
-                        .key_set = (uint64_t)get32(header + 16) << 32 | get32(header + 20),
+                        .key_set = ss_read_big_endian(header + 16, 8),
                         .body_check = get32(header + 24)};
   if (record->topic_length > SECSTREAM_TOPIC_BYTES ||
       ss_log_record_bytes(outbox, record->topic_length, record->length) >
@@ -231,8 +224,7 @@ void ss_log_write(secstream_outbox *outbox, ss_record *record, const char *topic
   put32(chunk + 4, record->number);
   put32(chunk + 8, record->length);
   put32(chunk + 12, record->partition);
-  put32(chunk + 16, (uint32_t)(record->key_set >> 32));
-  put32(chunk + 20, (uint32_t)record->key_set);
+  ss_write_big_endian(chunk + 16, 8, record->key_set);
   put32(chunk + 24, record->body_check);
   put32(chunk + CHECKED_BYTES, check_of_header(record->place, chunk));
   store(outbox, record->place, chunk, SS_LOG_HEADER_BYTES);

@@ -1,0 +1,5 @@
+foreach(name rules power_cuts)
+  add_executable(outbox_${name} ${name}.c flash.c)
+  target_link_libraries(outbox_${name} PRIVATE secstream)
+  add_test(NAME outbox_${name} COMMAND outbox_${name})
+endforeach()
