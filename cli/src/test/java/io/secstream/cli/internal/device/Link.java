@@ -18,7 +18,7 @@ import org.apache.kafka.common.utils.Utils;
  * The network between a device and a test's broker: a loopback relay that can go down or lose the
  * broker's answers, and that keeps its address when the broker restarts on another port.
  */
-final class Link implements AutoCloseable {
+public final class Link implements AutoCloseable {
   private static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
   private static final int DOWN = 0;
 
@@ -28,25 +28,25 @@ final class Link implements AutoCloseable {
   private volatile boolean losingAnswers;
 
   /** It is down at first. */
-  Link() throws IOException {
+  public Link() throws IOException {
     inBackground(this::acceptAll);
   }
 
-  String address() {
+  public String address() {
     return Utils.formatAddress(LOOPBACK.getHostAddress(), entrance.getLocalPort());
   }
 
-  synchronized void connect(EmbeddedKafka kafka) throws IOException {
+  public synchronized void connect(EmbeddedKafka kafka) throws IOException {
     cut();
     brokerPort = Utils.getPort(kafka.bootstrapServers());
   }
 
   /** Requests still reach the broker. */
-  void loseAnswers() {
+  public void loseAnswers() {
     losingAnswers = true;
   }
 
-  synchronized void cut() throws IOException {
+  public synchronized void cut() throws IOException {
     brokerPort = DOWN;
     for (Socket socket : sockets) {
       socket.close();
