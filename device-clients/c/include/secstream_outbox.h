@@ -44,7 +44,8 @@ typedef struct {
   char topic[SECSTREAM_TOPIC_BYTES + 1];
 } secstream_outbox_entry;
 
-/* Not thread-safe. After SECSTREAM_STORAGE_FAILED every call returns that until it is opened again. */
+/* Not thread-safe. After SECSTREAM_STORAGE_FAILED every call returns that until it is opened again.
+ */
 typedef struct {
   /* The envelopes that it holds. */
   uint32_t count;
@@ -60,8 +61,8 @@ typedef struct {
 
 /*
  * Finds what the storage holds. Storage that was never an outbox is empty, and need not be erased.
- * SECSTREAM_INVALID_ARGUMENT: the sizes are impossible. SECSTREAM_REFUSED: it was written with other
- * sizes or in a newer format; erase all blocks to give that up.
+ * SECSTREAM_INVALID_ARGUMENT: the sizes are impossible. SECSTREAM_REFUSED: it was written with
+ * other sizes or in a newer format; erase all blocks to give that up.
  */
 secstream_status secstream_outbox_open(secstream_outbox *outbox, const secstream_storage *storage);
 

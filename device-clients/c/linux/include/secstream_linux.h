@@ -42,8 +42,8 @@ typedef struct {
   /* Settings of librdkafka, at least bootstrap.servers. */
   const secstream_linux_setting *kafka;
   size_t kafka_count;
-  /* The size of the buffer on disk, from 32 KiB to 2 GiB. It changes only while the buffer is empty.
-   * The default is the size that it has, or else 16 MiB. */
+  /* The size of the buffer on disk, from 32 KiB to 2 GiB. It changes only while the buffer is
+   * empty. The default is the size that it has, or else 16 MiB. */
   size_t outbox_bytes;
   /* As in secstream_config. The defaults are 256 KiB, 16 KiB, 16 KiB and 1 MiB. */
   size_t pool_bytes;
@@ -79,8 +79,8 @@ secstream_status secstream_linux_open(const secstream_linux_config *config,
 
 /*
  * Encrypts a reading into the buffer, as secstream_encrypt does and with its refusals. The device
- * field defaults to the device's name, and the time to now. If the time is not known, the reading is
- * held in memory until it is. So is one in an open envelope, under `aggregate` or `pack`.
+ * field defaults to the device's name, and the time to now. If the time is not known, the reading
+ * is held in memory until it is. So is one in an open envelope, under `aggregate` or `pack`.
  *
  * SECSTREAM_FULL, _REVOKED: the reading was not taken.
  * SECSTREAM_STORAGE_FAILED: it may have been. Close the client, and open it again.
@@ -105,15 +105,15 @@ secstream_status secstream_linux_speculate(secstream_linux *client, const char *
 secstream_status secstream_linux_sync(secstream_linux *client, secstream_linux_error *error);
 
 /*
- * Closes open envelopes, and waits until Kafka has every reading. When the time is up, the status is
- * SECSTREAM_NO_CLOCK if readings are held, and else SECSTREAM_UNREACHABLE. All are kept.
+ * Closes open envelopes, and waits until Kafka has every reading. When the time is up, the status
+ * is SECSTREAM_NO_CLOCK if readings are held, and else SECSTREAM_UNREACHABLE. All are kept.
  */
 secstream_status secstream_linux_flush(secstream_linux *client, int64_t timeout_millis,
                                        secstream_linux_error *error);
 
 /*
- * Stops, without waiting for Kafka; the next client sends what is in the buffer. A status other than
- * SECSTREAM_OK tells of readings that did not get into the buffer, and are lost.
+ * Stops, without waiting for Kafka; the next client sends what is in the buffer. A status other
+ * than SECSTREAM_OK tells of readings that did not get into the buffer, and are lost.
  */
 secstream_status secstream_linux_close(secstream_linux *client, secstream_linux_error *error);
 

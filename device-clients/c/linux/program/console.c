@@ -7,6 +7,7 @@ void say(const char *format, ...) {
   char text[2 * sizeof(secstream_linux_error)];
   va_list arguments;
   va_start(arguments, format);
+  /* NOLINTNEXTLINE(clang-analyzer-valist.*): it knows va_start only in its first file. */
   (void)vsnprintf(text, sizeof text, format, arguments);
   va_end(arguments);
   for (char *letter = text; *letter != 0; letter++) {

@@ -26,8 +26,8 @@ static size_t number_length(secstream_bytes rest) {
 }
 
 /*
- * json-c clamps an integer to 64 bits and keeps the last of two equal keys, both in silence. So this
- * puts long numbers in quotes, and counts the keys.
+ * json-c clamps an integer to 64 bits and keeps the last of two equal keys, both in silence. So
+ * this puts long numbers in quotes, and counts the keys.
  */
 static size_t prepare(secstream_bytes rest, sl_buffer *out) {
   size_t keys = 0;
@@ -117,8 +117,8 @@ secstream_status read_json_line(secstream_linux *client, const char *stream, sec
   if (status != SECSTREAM_OK) {
     return status;
   }
-  reading->values = calloc((size_t)json_object_object_length(reading->object) + 1,
-                           sizeof *reading->values);
+  reading->values =
+      calloc((size_t)json_object_object_length(reading->object) + 1, sizeof *reading->values);
   if (reading->values == NULL) {
     return SL_OUT_OF_MEMORY(error);
   }

@@ -19,6 +19,7 @@ static const char HELP[] =
     "  --kafka-settings FILE  such settings, one to a line; the place for passwords\n"
     "  --stream NAME          needed if the device has several\n"
     "  --buffer SIZE          the buffer's size, from 32K to 2G; at first 16M\n"
+    "  --pool SIZE            memory for randomness that is precomputed when idle; 256K\n"
     "  --wait SPAN            how long to wait for Kafka at the end of the input, or\n"
     "                         while the buffer is full; 30s\n"
     "  --synchronised-clock   hold readings that have no time until NTP sets the clock\n"
@@ -71,6 +72,7 @@ int main(int count, char **arguments) {
     free_options(&options);
     return (int)outcome;
   }
-  say("write 'secstream-device enrol TOKEN FOLDER' or 'secstream-device publish FOLDER'; see --help");
+  say("write 'secstream-device enrol TOKEN FOLDER' or 'secstream-device publish FOLDER'; see "
+      "--help");
   return WRONG_CALL;
 }

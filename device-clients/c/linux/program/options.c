@@ -9,7 +9,7 @@
 #include "console.h"
 
 enum { DEFAULT_WAIT_MILLIS = 30000 };
-enum { KAFKA = 256, SETTINGS_FILE, STREAM, BUFFER, WAIT, SYNCHRONISED_CLOCK };
+enum { KAFKA = 256, SETTINGS_FILE, STREAM, BUFFER, POOL, WAIT, SYNCHRONISED_CLOCK };
 
 typedef struct {
   const char *suffix;
@@ -23,6 +23,7 @@ static const struct option NAMES[] = {{"kafka", required_argument, NULL, KAFKA},
                                       {"kafka-settings", required_argument, NULL, SETTINGS_FILE},
                                       {"stream", required_argument, NULL, STREAM},
                                       {"buffer", required_argument, NULL, BUFFER},
+                                      {"pool", required_argument, NULL, POOL},
                                       {"wait", required_argument, NULL, WAIT},
                                       {"synchronised-clock", no_argument, NULL, SYNCHRONISED_CLOCK},
                                       {NULL, 0, NULL, 0}};
@@ -37,6 +38,16 @@ static int64_t amount_of(const char *text, const unit *units) {
     }
   }
   return -1;
+}
+
+static bool set_size(size_t *bytes, const char *option, const char *text) {
+  int64_t amount = amount_of(text, SIZES);
+  if (amount <= 0 || amount > 2LL << 30) {
+    say("%s takes a size up to 2G, such as 256K or 16M", option);
+    return false;
+  }
+  *bytes = (size_t)amount;
+  return true;
 }
 
 static char *trimmed(char *text) {
@@ -88,7 +99,6 @@ static bool add_settings_in(publish_options *options, const char *path) {
 }
 
 static bool apply(publish_options *options, int option, const char *value) {
-  int64_t amount = 0;
   switch (option) {
     case KAFKA:
       return add_setting(options, "bootstrap.servers=", value);
@@ -100,13 +110,9 @@ static bool apply(publish_options *options, int option, const char *value) {
       options->stream = value;
       return true;
     case BUFFER:
-      amount = amount_of(value, SIZES);
-      options->config.outbox_bytes = (size_t)amount;
-      if (amount <= 0 || amount > UINT32_MAX) {
-        say("--buffer takes a size from 32K to 2G, such as 16M");
-        return false;
-      }
-      return true;
+      return set_size(&options->config.outbox_bytes, "--buffer", value);
+    case POOL:
+      return set_size(&options->config.pool_bytes, "--pool", value);
     case WAIT:
       options->wait_millis = amount_of(value, SPANS);
       if (options->wait_millis < 0) {

@@ -59,9 +59,11 @@ static secstream_status offer(const session *run, const json_reading *reading,
   }
 }
 
-static secstream_status take_line(session *run, secstream_bytes line, secstream_linux_error *error) {
+static secstream_status take_line(session *run, secstream_bytes line,
+                                  secstream_linux_error *error) {
   json_reading reading;
-  secstream_status status = read_json_line(run->client, run->options->stream, line, &reading, error);
+  secstream_status status =
+      read_json_line(run->client, run->options->stream, line, &reading, error);
   if (status == SECSTREAM_OK && reading.count > 0) {
     status = offer(run, &reading, error);
     run->taken += status == SECSTREAM_OK;
@@ -168,8 +170,8 @@ exit_status publish(const publish_options *options) {
   struct sigaction action = {.sa_handler = on_signal};
   sigaction(SIGINT, &action, NULL);
   sigaction(SIGTERM, &action, NULL);
-  exit_status outcome =
-      status == SECSTREAM_OK ? finish(run, take_input(run) && deliver(run)) : refuse(status, &error);
+  exit_status outcome = status == SECSTREAM_OK ? finish(run, take_input(run) && deliver(run))
+                                               : refuse(status, &error);
   free(run);
   return outcome;
 }

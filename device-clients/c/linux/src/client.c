@@ -46,7 +46,7 @@ static secstream_status start(secstream_linux *client, const secstream_linux_con
   secstream_status status = sl_folder_open(&client->folder, config->folder, false, error);
   if (status == SECSTREAM_OK && !sl_folder_has(config->folder, SL_IDENTITY_FILE)) {
     status = SL_FAIL(error, SECSTREAM_INVALID_ARGUMENT,
-                      "%s holds no certificate; enrol the device first", config->folder);
+                     "%s holds no certificate; enrol the device first", config->folder);
   }
   if (status == SECSTREAM_OK) {
     status =
@@ -60,9 +60,8 @@ static secstream_status start(secstream_linux *client, const secstream_linux_con
   }
   if (status == SECSTREAM_OK) {
     sl_encryptor_open(&client->encryptor, &client->spool, config,
-                       sl_valid_from_millis(&client->key_client.https.identity));
-    status =
-        sl_key_updates_start(&client->updates, &client->key_client, &client->encryptor, error);
+                      sl_valid_from_millis(&client->key_client.https.identity));
+    status = sl_key_updates_start(&client->updates, &client->key_client, &client->encryptor, error);
   }
   if (status == SECSTREAM_OK) {
     sl_raise(client->spool.added);
@@ -93,8 +92,9 @@ static void end(secstream_linux *client) {
 secstream_status secstream_linux_open(const secstream_linux_config *config,
                                       secstream_linux **client, secstream_linux_error *error) {
   if (config->folder == NULL || (access(config->folder, F_OK) != 0 && errno == ENOENT)) {
-    return SL_FAIL(error, SECSTREAM_INVALID_ARGUMENT, "there is no folder %s; enrol the device first",
-                    config->folder == NULL ? "given" : config->folder);
+    return SL_FAIL(error, SECSTREAM_INVALID_ARGUMENT,
+                   "there is no folder %s; enrol the device first",
+                   config->folder == NULL ? "given" : config->folder);
   }
   secstream_linux *opened = calloc(1, sizeof *opened);
   if (opened == NULL) {
@@ -158,8 +158,8 @@ static secstream_status try_flush(secstream_linux *client, secstream_linux_error
   }
   if (drained == SECSTREAM_FULL || (drained == SECSTREAM_OK && waiting > 0)) {
     return SL_FAIL(error, SECSTREAM_UNREACHABLE,
-                    "Kafka has not confirmed %u envelopes; they stay in the buffer in %s",
-                    (unsigned)waiting, client->folder.path);
+                   "Kafka has not confirmed %u envelopes; they stay in the buffer in %s",
+                   (unsigned)waiting, client->folder.path);
   }
   return drained;
 }

@@ -115,7 +115,7 @@ static secstream_status release_one(sl_encryptor *encryptor, secstream_linux_err
     return SL_FAIL(error, status, "%s", refusal.text);
   }
   sl_warn(&encryptor->spool->listener, "a reading that waited for the clock is dropped: %s",
-           refusal.text);
+          refusal.text);
   return SECSTREAM_OK;
 }
 
@@ -167,14 +167,14 @@ static secstream_status switch_boot(sl_encryptor *encryptor, secstream_bytes bun
   return sl_explained(error, outgrown ? start_boot(encryptor, bundle) : status);
 }
 
-static secstream_status hold(sl_encryptor *encryptor, const char *stream,
-                             const sl_reading *reading, secstream_linux_error *error) {
+static secstream_status hold(sl_encryptor *encryptor, const char *stream, const sl_reading *reading,
+                             secstream_linux_error *error) {
   secstream_device *device = encryptor->boot.device;
   secstream_status status =
       secstream_hold(device, stream, reading->values, reading->count, sl_steady_millis());
   if (status == SECSTREAM_FULL) {
     return SL_FAIL(error, status, "the memory is full, with %zu readings that wait for the clock",
-                    secstream_held(device));
+                   secstream_held(device));
   }
   if (status == SECSTREAM_OK && secstream_held(device) == 1) {
     sl_warn(&encryptor->spool->listener, "readings wait in memory until the clock is set");
@@ -182,8 +182,8 @@ static secstream_status hold(sl_encryptor *encryptor, const char *stream,
   return sl_reading_verdict(device, status, error);
 }
 
-static secstream_status seal(sl_encryptor *encryptor, const char *stream,
-                             const sl_reading *reading, secstream_linux_error *error) {
+static secstream_status seal(sl_encryptor *encryptor, const char *stream, const sl_reading *reading,
+                             secstream_linux_error *error) {
   secstream_device *device = encryptor->boot.device;
   secstream_envelope envelope;
   secstream_status status = blank_envelope(encryptor, &envelope, error);
@@ -200,7 +200,7 @@ static secstream_status unlocked(sl_encryptor *encryptor, secstream_status statu
 }
 
 void sl_encryptor_open(sl_encryptor *encryptor, sl_spool *spool,
-                        const secstream_linux_config *config, int64_t earliest_millis) {
+                       const secstream_linux_config *config, int64_t earliest_millis) {
   *encryptor = (sl_encryptor){
       .spool = spool,
       .clock = {config->context, config->clock != NULL ? config->clock : system_clock,
@@ -224,7 +224,7 @@ void sl_encryptor_close(sl_encryptor *encryptor) {
 }
 
 secstream_status sl_encryptor_switch(sl_encryptor *encryptor, secstream_bytes bundle,
-                                      secstream_linux_error *error) {
+                                     secstream_linux_error *error) {
   sl_buffer copy = {0};
   if (!sl_append(&copy, bundle.data, bundle.length)) {
     return SL_OUT_OF_MEMORY(error);
@@ -248,14 +248,14 @@ uint64_t sl_encryptor_key_set(sl_encryptor *encryptor) {
 }
 
 secstream_status sl_encryptor_take(sl_encryptor *encryptor, const char *stream,
-                                    const secstream_value *values, size_t count,
-                                    secstream_linux_error *error) {
+                                   const secstream_value *values, size_t count,
+                                   secstream_linux_error *error) {
   sl_lock(&encryptor->lock);
   int64_t now = 0;
   bool known = read_clock(&encryptor->clock, &now);
   sl_reading reading;
   secstream_status status = sl_reading_complete(&reading, encryptor->boot.device, stream, values,
-                                                 count, known ? &now : NULL, error);
+                                                count, known ? &now : NULL, error);
   if (status == SECSTREAM_OK && known) {
     status = release_held(encryptor, now, SIZE_MAX, error);
   }
@@ -268,7 +268,7 @@ secstream_status sl_encryptor_take(sl_encryptor *encryptor, const char *stream,
 }
 
 secstream_status sl_encryptor_drain(sl_encryptor *encryptor, bool all,
-                                     secstream_linux_error *error) {
+                                    secstream_linux_error *error) {
   sl_lock(&encryptor->lock);
   int64_t now = 0;
   bool known = read_clock(&encryptor->clock, &now);
@@ -280,29 +280,29 @@ secstream_status sl_encryptor_drain(sl_encryptor *encryptor, bool all,
     status = close_envelopes(encryptor, all ? SECSTREAM_FLUSH_ALL : now, error);
   }
   if (status == SECSTREAM_OK && all && held > 0) {
-    status = SL_FAIL(error, SECSTREAM_NO_CLOCK, "the clock is not set, and %zu readings wait for it",
-                      held);
+    status = SL_FAIL(error, SECSTREAM_NO_CLOCK,
+                     "the clock is not set, and %zu readings wait for it", held);
   }
   return unlocked(encryptor, status);
 }
 
 secstream_status sl_encryptor_kind_of(sl_encryptor *encryptor, const char *stream,
-                                       const char *field, secstream_kind *kind,
-                                       secstream_linux_error *error) {
+                                      const char *field, secstream_kind *kind,
+                                      secstream_linux_error *error) {
   sl_lock(&encryptor->lock);
   return unlocked(encryptor, sl_kind_of(encryptor->boot.device, stream, field, kind, error));
 }
 
 secstream_status sl_encryptor_precompute(sl_encryptor *encryptor, bool *more,
-                                          secstream_linux_error *error) {
+                                         secstream_linux_error *error) {
   sl_lock(&encryptor->lock);
   return unlocked(encryptor,
                   sl_explained(error, secstream_precompute(encryptor->boot.device, more)));
 }
 
 secstream_status sl_encryptor_speculate(sl_encryptor *encryptor, const char *stream,
-                                         const secstream_value *values, size_t count, bool *more,
-                                         secstream_linux_error *error) {
+                                        const secstream_value *values, size_t count, bool *more,
+                                        secstream_linux_error *error) {
   sl_lock(&encryptor->lock);
   secstream_device *device = encryptor->boot.device;
   int64_t now = 0;

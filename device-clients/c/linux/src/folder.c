@@ -41,7 +41,7 @@ static bool make_all(char *path) {
 }
 
 secstream_status sl_folder_open(sl_folder *folder, const char *path, bool create,
-                                 secstream_linux_error *error) {
+                                secstream_linux_error *error) {
   *folder = (sl_folder){.path = strdup(path), .descriptor = -1, .lock = -1};
   if (folder->path == NULL) {
     return SL_OUT_OF_MEMORY(error);
@@ -54,14 +54,15 @@ secstream_status sl_folder_open(sl_folder *folder, const char *path, bool create
   }
   folder->lock =
       openat(folder->descriptor, LOCK_FILE, O_WRONLY | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
-  /* Unlike flock, this kind meets Java's lock; unlike F_SETLK, it also meets one in this process. */
+  /* Unlike flock, this kind meets Java's lock; unlike F_SETLK, it also meets one in this process.
+   */
   struct flock whole = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
   if (folder->lock >= 0 && fcntl(folder->lock, F_OFD_SETLK, &whole) == 0) {
     return SECSTREAM_OK;
   }
   if (folder->lock >= 0 && (errno == EAGAIN || errno == EACCES)) {
     return SL_FAIL(error, SECSTREAM_STORAGE_FAILED, "another client has %s open; close it first",
-                    path);
+                   path);
   }
   return sl_folder_failure(folder, "write", LOCK_FILE, error);
 }
@@ -84,7 +85,7 @@ bool sl_folder_has(const char *path, const char *name) {
 }
 
 secstream_status sl_folder_read(const sl_folder *folder, const char *name, sl_buffer *content,
-                                 secstream_linux_error *error) {
+                                secstream_linux_error *error) {
   int file = openat(folder->descriptor, name, O_RDONLY | O_CLOEXEC);
   if (file < 0) {
     return sl_folder_failure(folder, "read", name, error);
@@ -94,8 +95,9 @@ secstream_status sl_folder_read(const sl_folder *folder, const char *name, sl_bu
   do {
     length = read(file, chunk, sizeof chunk);
   } while (length >= 0 && sl_append(content, chunk, (size_t)length) && length > 0);
-  secstream_status status =
-      length == 0 && !content->failed ? SECSTREAM_OK : sl_folder_failure(folder, "read", name, error);
+  secstream_status status = length == 0 && !content->failed
+                                ? SECSTREAM_OK
+                                : sl_folder_failure(folder, "read", name, error);
   OPENSSL_cleanse(chunk, sizeof chunk);
   close(file);
   return status;
@@ -106,9 +108,8 @@ static bool reserve(int file, size_t size) {
   return errno == 0;
 }
 
-secstream_status sl_folder_write(const sl_folder *folder, const char *name,
-                                  secstream_bytes content, size_t size,
-                                  secstream_linux_error *error) {
+secstream_status sl_folder_write(const sl_folder *folder, const char *name, secstream_bytes content,
+                                 size_t size, secstream_linux_error *error) {
   int in = folder->descriptor;
   unlinkat(in, DRAFT_FILE, 0);
   int file = openat(in, DRAFT_FILE, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
@@ -126,9 +127,9 @@ secstream_status sl_folder_write(const sl_folder *folder, const char *name,
 }
 
 secstream_status sl_folder_failure(const sl_folder *folder, const char *action, const char *name,
-                                    secstream_linux_error *error) {
-  return SL_FAIL(error, SECSTREAM_STORAGE_FAILED, "cannot %s %s/%s: %s", action, folder->path,
-                  name, strerror(errno));
+                                   secstream_linux_error *error) {
+  return SL_FAIL(error, SECSTREAM_STORAGE_FAILED, "cannot %s %s/%s: %s", action, folder->path, name,
+                 strerror(errno));
 }
 
 bool sl_write_at(int file, size_t offset, const uint8_t *data, size_t length) {

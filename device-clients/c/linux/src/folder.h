@@ -19,7 +19,7 @@ typedef struct {
 
 /* Locks it against every other client, the Java one too. Close it even if this fails. */
 secstream_status sl_folder_open(sl_folder *folder, const char *path, bool create,
-                                 secstream_linux_error *error);
+                                secstream_linux_error *error);
 
 void sl_folder_close(sl_folder *folder);
 
@@ -27,16 +27,15 @@ void sl_folder_close(sl_folder *folder);
 bool sl_folder_has(const char *path, const char *name);
 
 secstream_status sl_folder_read(const sl_folder *folder, const char *name, sl_buffer *content,
-                                 secstream_linux_error *error);
+                                secstream_linux_error *error);
 
 /* Replaces the file at once, with the content and then zeros up to `size`. */
-secstream_status sl_folder_write(const sl_folder *folder, const char *name,
-                                  secstream_bytes content, size_t size,
-                                  secstream_linux_error *error);
+secstream_status sl_folder_write(const sl_folder *folder, const char *name, secstream_bytes content,
+                                 size_t size, secstream_linux_error *error);
 
 /* Describes `errno` as the failure of an action such as "read". */
 secstream_status sl_folder_failure(const sl_folder *folder, const char *action, const char *name,
-                                    secstream_linux_error *error);
+                                   secstream_linux_error *error);
 
 bool sl_write_at(int file, size_t offset, const uint8_t *data, size_t length);
 

@@ -120,25 +120,25 @@ static CURLcode perform(const sl_https *https, CURL *call) {
   return code;
 }
 
-static secstream_status broken(const sl_https *https, CURLcode code,
-                               secstream_linux_error *error) {
+static secstream_status broken(const sl_https *https, CURLcode code, secstream_linux_error *error) {
   const char *url = (const char *)https->url.data;
   int fault = https->certificate_error;
   if (fault == X509_V_ERR_CERT_NOT_YET_VALID || fault == X509_V_ERR_CERT_HAS_EXPIRED) {
     return SL_FAIL(error, SECSTREAM_UNREACHABLE,
-                    "the certificate of %s is not valid now; check this machine's clock", url);
+                   "the certificate of %s is not valid now; check this machine's clock", url);
   }
   if (fault != X509_V_OK || code == CURLE_PEER_FAILED_VERIFICATION) {
-    return SL_FAIL(error, SECSTREAM_REFUSED,
-                    "the server at %s is not the key manager of this certificate or token (%s)", url,
-                    fault == X509_V_OK ? "it has another name" : X509_verify_cert_error_string(fault));
+    return SL_FAIL(
+        error, SECSTREAM_REFUSED,
+        "the server at %s is not the key manager of this certificate or token (%s)", url,
+        fault == X509_V_OK ? "it has another name" : X509_verify_cert_error_string(fault));
   }
   if (code == CURLE_COULDNT_CONNECT) {
     return SL_FAIL(error, SECSTREAM_UNREACHABLE,
-                    "no key manager answers at %s; start it with 'secstream keys serve'", url);
+                   "no key manager answers at %s; start it with 'secstream keys serve'", url);
   }
-  return SL_FAIL(error, SECSTREAM_UNREACHABLE, "the call to the key manager at %s failed (%s)",
-                  url, curl_easy_strerror(code));
+  return SL_FAIL(error, SECSTREAM_UNREACHABLE, "the call to the key manager at %s failed (%s)", url,
+                 curl_easy_strerror(code));
 }
 
 static secstream_status refused(long code, const sl_buffer *body, secstream_linux_error *error) {
@@ -151,12 +151,12 @@ static secstream_status refused(long code, const sl_buffer *body, secstream_linu
 }
 
 secstream_status sl_https_open(sl_https *https, secstream_bytes url, int stop,
-                                secstream_linux_error *error) {
+                               secstream_linux_error *error) {
   *https = (sl_https){.stop = stop};
   if (url.length <= strlen(SCHEME) || url.length > MOST_URL_BYTES ||
       memcmp(url.data, SCHEME, strlen(SCHEME)) != 0) {
     return SL_FAIL(error, SECSTREAM_INVALID_ARGUMENT,
-                    "the key manager's address must be written as https://HOST:PORT");
+                   "the key manager's address must be written as https://HOST:PORT");
   }
   const char *tls = curl_version_info(CURLVERSION_NOW)->ssl_version;
   if (tls == NULL || strncmp(tls, "OpenSSL", strlen("OpenSSL")) != 0) {
@@ -189,7 +189,7 @@ void sl_https_close(sl_https *https) {
 }
 
 secstream_status sl_https_post(sl_https *https, const char *route, const sl_buffer *request,
-                                sl_answer *answer, secstream_linux_error *error) {
+                               sl_answer *answer, secstream_linux_error *error) {
   const char *server = (const char *)https->url.data;
   size_t origin = strlen(SCHEME) + strcspn(server + strlen(SCHEME), "/?#");
   char url[2 * MOST_URL_BYTES];

@@ -23,7 +23,7 @@ typedef struct {
 
 /* The caller then sets `identity`, which is freed with it. Close it even if this fails. */
 secstream_status sl_https_open(sl_https *https, secstream_bytes url, int stop,
-                                secstream_linux_error *error);
+                               secstream_linux_error *error);
 
 /* The next call shakes hands anew, under the identity that it has by then. */
 void sl_https_hang_up(sl_https *https);
@@ -32,6 +32,6 @@ void sl_https_close(sl_https *https);
 
 /* A refusal is SECSTREAM_REVOKED or _REFUSED, and what may pass is SECSTREAM_UNREACHABLE. */
 secstream_status sl_https_post(sl_https *https, const char *route, const sl_buffer *request,
-                                sl_answer *answer, secstream_linux_error *error);
+                               sl_answer *answer, secstream_linux_error *error);
 
 #endif

@@ -31,8 +31,8 @@ static secstream_status read_pem(const sl_folder *folder, const char *name, EVP_
     ERR_clear_error();
     if (!whole) {
       status = SL_FAIL(error, SECSTREAM_INVALID_ARGUMENT,
-                        "%s/%s is damaged; remove it, and enrol again with a new token",
-                        folder->path, name);
+                       "%s/%s is damaged; remove it, and enrol again with a new token",
+                       folder->path, name);
     }
   }
   sl_discard(&text);
@@ -62,7 +62,7 @@ static X509 *certificate_from(secstream_bytes der) {
 }
 
 secstream_status sl_identity_read(const sl_folder *folder, sl_identity *identity,
-                                   secstream_linux_error *error) {
+                                  secstream_linux_error *error) {
   *identity = (sl_identity){0};
   X509 *chain[2] = {NULL, NULL};
   secstream_status status = read_pem(folder, SL_IDENTITY_FILE, &identity->key, chain, 2, error);
@@ -78,12 +78,13 @@ secstream_status sl_identity_read(const sl_folder *folder, sl_identity *identity
 }
 
 secstream_status sl_identity_write(const sl_folder *folder, EVP_PKEY *key, secstream_bytes issued,
-                                    secstream_linux_error *error) {
+                                   secstream_linux_error *error) {
   sl_message message;
   bool whole = sl_parse(issued, &message);
   X509 *chain[2] = {certificate_from(message.bytes[CERTIFICATE_FIELD]),
                     certificate_from(message.bytes[AUTHORITY_FIELD])};
-  whole = whole && chain[0] != NULL && chain[1] != NULL && X509_check_private_key(chain[0], key) == 1;
+  whole =
+      whole && chain[0] != NULL && chain[1] != NULL && X509_check_private_key(chain[0], key) == 1;
   ERR_clear_error();
   /* The key and its certificate share a file, so that a power cut cannot part them. */
   secstream_status status =
@@ -110,7 +111,7 @@ secstream_status sl_new_key(EVP_PKEY **key, secstream_linux_error *error) {
 }
 
 secstream_status sl_enrolling_key(const sl_folder *folder, EVP_PKEY **key,
-                                   secstream_linux_error *error) {
+                                  secstream_linux_error *error) {
   if (sl_folder_has(folder->path, SL_ENROLLING_FILE)) {
     return read_pem(folder, SL_ENROLLING_FILE, key, NULL, 0, error);
   }

@@ -15,11 +15,11 @@ typedef struct {
 } sl_identity;
 
 secstream_status sl_identity_read(const sl_folder *folder, sl_identity *identity,
-                                   secstream_linux_error *error);
+                                  secstream_linux_error *error);
 
 /* Stores a key with the `Certificates` message that was issued for it. */
 secstream_status sl_identity_write(const sl_folder *folder, EVP_PKEY *key, secstream_bytes issued,
-                                    secstream_linux_error *error);
+                                   secstream_linux_error *error);
 
 void sl_identity_free(sl_identity *identity);
 
@@ -27,7 +27,7 @@ secstream_status sl_new_key(EVP_PKEY **key, secstream_linux_error *error);
 
 /* Stored before it is sent, so that a token whose answer was lost can be sent again. */
 secstream_status sl_enrolling_key(const sl_folder *folder, EVP_PKEY **key,
-                                   secstream_linux_error *error);
+                                  secstream_linux_error *error);
 
 void sl_put_public_key(sl_buffer *out, unsigned field, EVP_PKEY *key);
 

@@ -40,12 +40,11 @@ static secstream_status read_news(const sl_answer *answer, sl_key_news *news,
   news->pause_millis = (uint32_t)reply.number[PAUSE_FIELD];
   secstream_bytes bundle = reply.bytes[BUNDLE_FIELD];
   return sl_append(&news->bundle, bundle.data, bundle.length) ? SECSTREAM_OK
-                                                               : SL_OUT_OF_MEMORY(error);
+                                                              : SL_OUT_OF_MEMORY(error);
 }
 
 secstream_status sl_key_client_open(sl_key_client *client, const sl_folder *folder,
-                                     sl_listener listener, int stop,
-                                     secstream_linux_error *error) {
+                                    sl_listener listener, int stop, secstream_linux_error *error) {
   *client = (sl_key_client){.folder = folder, .listener = listener};
   sl_buffer line = {0};
   secstream_status status = sl_folder_read(folder, SL_SERVER_FILE, &line, error);
@@ -54,18 +53,17 @@ secstream_status sl_key_client_open(sl_key_client *client, const sl_folder *fold
     status = sl_https_open(&client->https, url, stop, error);
   }
   sl_discard(&line);
-  return status != SECSTREAM_OK ? status
-                                : sl_identity_read(folder, &client->https.identity, error);
+  return status != SECSTREAM_OK ? status : sl_identity_read(folder, &client->https.identity, error);
 }
 
 void sl_key_client_close(sl_key_client *client) { sl_https_close(&client->https); }
 
 secstream_status sl_ask_for_keys(sl_key_client *client, const uint64_t *holding, size_t count,
-                                  bool wait, sl_key_news *news, secstream_linux_error *error) {
+                                 bool wait, sl_key_news *news, secstream_linux_error *error) {
   if (X509_cmp_current_time(X509_get0_notAfter(client->https.identity.certificate)) < 0) {
     return SL_FAIL(error, SECSTREAM_REFUSED,
-                    "the certificate in %s has expired; enrol again with a new token",
-                    client->folder->path);
+                   "the certificate in %s has expired; enrol again with a new token",
+                   client->folder->path);
   }
   sl_buffer request = {0};
   for (size_t i = 0; i < count; i++) {
@@ -79,8 +77,8 @@ secstream_status sl_ask_for_keys(sl_key_client *client, const uint64_t *holding,
   }
   secstream_linux_error problem;
   if (status == SECSTREAM_OK && answer.renew && renew(client, &problem) != SECSTREAM_OK) {
-    sl_warn(&client->listener, "the certificate in %s is not renewed yet: %s",
-             client->folder->path, problem.text);
+    sl_warn(&client->listener, "the certificate in %s is not renewed yet: %s", client->folder->path,
+            problem.text);
     /* The server holds no answer back until then, so the device would call without a pause. */
     news->pause_millis = 60000;
   }
@@ -90,7 +88,7 @@ secstream_status sl_ask_for_keys(sl_key_client *client, const uint64_t *holding,
 }
 
 secstream_status sl_fetch_bundle(sl_key_client *client, sl_buffer *bundle,
-                                  secstream_linux_error *error) {
+                                 secstream_linux_error *error) {
   sl_key_news news = {0};
   secstream_status status = sl_ask_for_keys(client, NULL, 0, false, &news, error);
   *bundle = news.bundle;

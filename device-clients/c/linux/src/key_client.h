@@ -18,16 +18,16 @@ typedef struct {
 
 /* See sl_https for `stop`. Close it even if this fails. */
 secstream_status sl_key_client_open(sl_key_client *client, const sl_folder *folder,
-                                     sl_listener listener, int stop, secstream_linux_error *error);
+                                    sl_listener listener, int stop, secstream_linux_error *error);
 
 void sl_key_client_close(sl_key_client *client);
 
 /* Sends a BundleRequest, and renews the certificate if the answer asks for that. */
 secstream_status sl_ask_for_keys(sl_key_client *client, const uint64_t *holding, size_t count,
-                                  bool wait, sl_key_news *news, secstream_linux_error *error);
+                                 bool wait, sl_key_news *news, secstream_linux_error *error);
 
 /* Fetches and stores the bundle of a device that has none. */
 secstream_status sl_fetch_bundle(sl_key_client *client, sl_buffer *bundle,
-                                  secstream_linux_error *error);
+                                 secstream_linux_error *error);
 
 #endif

@@ -19,7 +19,7 @@ static secstream_status store(sl_key_updates *updates, secstream_linux_error *er
     return SECSTREAM_OK;
   }
   secstream_status status = sl_folder_write(updates->client->folder, SL_BUNDLE_FILE,
-                                             sl_bytes_of(&updates->unstored), 0, error);
+                                            sl_bytes_of(&updates->unstored), 0, error);
   if (status == SECSTREAM_OK) {
     sl_discard(&updates->unstored);
     updates->stored_key_set = sl_encryptor_key_set(updates->encryptor);
@@ -94,7 +94,7 @@ static void *keep_asking(void *argument) {
     } else {
       if (back_off == SHORTEST_PAUSE_MILLIS && !sl_await(stop, 0)) {
         sl_warn(&updates->client->listener, "the device works on with the keys that it has: %s",
-                 problem.text);
+                problem.text);
       }
       pause = back_off;
       back_off = 2 * back_off < LONGEST_PAUSE_MILLIS ? 2 * back_off : LONGEST_PAUSE_MILLIS;
@@ -116,7 +116,7 @@ static secstream_status use_first_bundle(sl_key_updates *updates, secstream_linu
   sl_discard(&bundle);
   if (status != SECSTREAM_OK) {
     sl_warn(&updates->client->listener, "the keys in %s are fetched again: %s", folder->path,
-             problem.text);
+            problem.text);
     status = sl_fetch_bundle(updates->client, &bundle, error);
     if (status == SECSTREAM_OK) {
       status = sl_encryptor_switch(updates->encryptor, sl_bytes_of(&bundle), error);
@@ -127,7 +127,7 @@ static secstream_status use_first_bundle(sl_key_updates *updates, secstream_linu
 }
 
 secstream_status sl_key_updates_start(sl_key_updates *updates, sl_key_client *client,
-                                       sl_encryptor *encryptor, secstream_linux_error *error) {
+                                      sl_encryptor *encryptor, secstream_linux_error *error) {
   updates->client = client;
   updates->encryptor = encryptor;
   updates->contacted = sl_new_event();
@@ -146,9 +146,10 @@ secstream_status sl_key_updates_start(sl_key_updates *updates, sl_key_client *cl
 }
 
 secstream_status sl_unless_revoked(const sl_key_updates *updates, secstream_linux_error *error) {
-  return updates->revoked ? SL_FAIL(error, SECSTREAM_REVOKED,
-                                     "%s, and its readings no longer count", updates->revocation.text)
-                          : SECSTREAM_OK;
+  return updates->revoked
+             ? SL_FAIL(error, SECSTREAM_REVOKED, "%s, and its readings no longer count",
+                       updates->revocation.text)
+             : SECSTREAM_OK;
 }
 
 void sl_key_updates_end(sl_key_updates *updates) {

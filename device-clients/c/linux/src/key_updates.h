@@ -29,7 +29,7 @@ typedef struct {
  * and waits briefly for the first answer. End it even if this fails.
  */
 secstream_status sl_key_updates_start(sl_key_updates *updates, sl_key_client *client,
-                                       sl_encryptor *encryptor, secstream_linux_error *error);
+                                      sl_encryptor *encryptor, secstream_linux_error *error);
 
 secstream_status sl_unless_revoked(const sl_key_updates *updates, secstream_linux_error *error);
 

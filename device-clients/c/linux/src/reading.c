@@ -42,9 +42,9 @@ static bool gives(const secstream_value *values, size_t count, secstream_bytes f
 }
 
 secstream_status sl_reading_complete(sl_reading *reading, const secstream_device *device,
-                                      const char *stream, const secstream_value *values,
-                                      size_t count, const int64_t *now_millis,
-                                      secstream_linux_error *error) {
+                                     const char *stream, const secstream_value *values,
+                                     size_t count, const int64_t *now_millis,
+                                     secstream_linux_error *error) {
   *reading = (sl_reading){0};
   size_t index = 0;
   secstream_stream found;
@@ -65,10 +65,10 @@ secstream_status sl_reading_complete(sl_reading *reading, const secstream_device
     const char *name = (const char *)reading->device_field.data;
     secstream_kind kind = SECSTREAM_TEXT;
     sl_kind_of(device, stream, name, &kind, NULL);
-    reading->values[reading->count++] =
-        (secstream_value){.name = name,
-                          .kind = kind == SECSTREAM_DECIMAL ? SECSTREAM_DECIMAL_TEXT : SECSTREAM_TEXT,
-                          .text = secstream_identity_of(device).name};
+    reading->values[reading->count++] = (secstream_value){
+        .name = name,
+        .kind = kind == SECSTREAM_DECIMAL ? SECSTREAM_DECIMAL_TEXT : SECSTREAM_TEXT,
+        .text = secstream_identity_of(device).name};
   }
   if (!gives(values, count, found.time_field)) {
     reading->timeless = now_millis == NULL;
@@ -87,17 +87,17 @@ void sl_reading_free(sl_reading *reading) {
 }
 
 secstream_status sl_reading_verdict(const secstream_device *device, secstream_status status,
-                                     secstream_linux_error *error) {
+                                    secstream_linux_error *error) {
   secstream_bytes field = secstream_fault(device);
   if (status == SECSTREAM_OK || field.length == 0) {
     return sl_explained(error, status);
   }
   return SL_FAIL(error, status, "field '%.*s': %s", (int)field.length, (const char *)field.data,
-                  secstream_status_text(status));
+                 secstream_status_text(status));
 }
 
 secstream_status sl_kind_of(const secstream_device *device, const char *stream, const char *field,
-                             secstream_kind *kind, secstream_linux_error *error) {
+                            secstream_kind *kind, secstream_linux_error *error) {
   size_t index = 0;
   secstream_stream found;
   secstream_status status = find_stream(device, stream, &index, &found, error);

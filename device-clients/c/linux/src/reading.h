@@ -16,17 +16,17 @@ typedef struct {
 
 /* `now_millis` is NULL if the time is not known. Free the reading even if this fails. */
 secstream_status sl_reading_complete(sl_reading *reading, const secstream_device *device,
-                                      const char *stream, const secstream_value *values,
-                                      size_t count, const int64_t *now_millis,
-                                      secstream_linux_error *error);
+                                     const char *stream, const secstream_value *values,
+                                     size_t count, const int64_t *now_millis,
+                                     secstream_linux_error *error);
 
 void sl_reading_free(sl_reading *reading);
 
 /* Passes on what the core said of a reading, with the field at fault. */
 secstream_status sl_reading_verdict(const secstream_device *device, secstream_status status,
-                                     secstream_linux_error *error);
+                                    secstream_linux_error *error);
 
 secstream_status sl_kind_of(const secstream_device *device, const char *stream, const char *field,
-                             secstream_kind *kind, secstream_linux_error *error);
+                            secstream_kind *kind, secstream_linux_error *error);
 
 #endif

@@ -18,7 +18,9 @@ static const secstream_linux_setting DEFAULTS[] = {
     /* The broker is not trusted, so it gets no figures from inside the device. */
     {"enable.metrics.push", "false"},
     /* Errors come through a callback as well, which tells of each outage once. */
-    {"log_level", "2"}};
+    {"log_level", "2"},
+    /* A broker hangs up on a quiet device, and that is no outage. */
+    {"log.connection.close", "false"}};
 
 static const secstream_linux_setting FIXED[] = {{"acks", "all"},
                                                 {"enable.idempotence", "true"},
@@ -52,7 +54,7 @@ static void on_delivery(rd_kafka_t *producer, const rd_kafka_message_t *record, 
   } else {
     secstream_linux_error reason;
     sl_describe(&reason, "topic %s: %s", rd_kafka_topic_name(record->rkt),
-                 rd_kafka_err2str(record->err));
+                rd_kafka_err2str(record->err));
     fail(sender, reason.text);
   }
   sender->in_flight--;
@@ -63,7 +65,7 @@ static void on_error(rd_kafka_t *producer, int code, const char *reason, void *c
   (void)producer;
   if (code == RD_KAFKA_RESP_ERR__FATAL) {
     fail(context, reason);
-  } else {
+  } else if (code != RD_KAFKA_RESP_ERR__ALL_BROKERS_DOWN) {
     warn_once(context, reason);
   }
 }
@@ -81,7 +83,7 @@ static secstream_status set(sl_sender *sender, secstream_linux_setting setting,
       rd_kafka_conf_set(sender->settings, setting.name, setting.value, reason, sizeof reason) !=
           RD_KAFKA_CONF_OK) {
     return SL_FAIL(error, SECSTREAM_INVALID_ARGUMENT, "the Kafka setting %s is refused: %s",
-                    setting.name, reason);
+                   setting.name, reason);
   }
   return SECSTREAM_OK;
 }
@@ -102,7 +104,7 @@ static secstream_status configure(sl_sender *sender, const secstream_linux_confi
   rd_kafka_conf_get(sender->settings, "metadata.broker.list", NULL, &length);
   if (status == SECSTREAM_OK && length <= 1) {
     return SL_FAIL(error, SECSTREAM_INVALID_ARGUMENT,
-                    "the Kafka setting bootstrap.servers is missing");
+                   "the Kafka setting bootstrap.servers is missing");
   }
   rd_kafka_conf_set_opaque(sender->settings, sender);
   rd_kafka_conf_set_dr_msg_cb(sender->settings, on_delivery);
@@ -166,12 +168,12 @@ static void hand_over(sl_sender *sender) {
 }
 
 secstream_status sl_sender_open(sl_sender *sender, sl_spool *spool,
-                                 const secstream_linux_config *config,
-                                 secstream_linux_error *error) {
+                                const secstream_linux_config *config,
+                                secstream_linux_error *error) {
   *sender = (sl_sender){.spool = spool,
-                         .listener = spool->listener,
-                         .settings = rd_kafka_conf_new(),
-                         .back_off_millis = SHORTEST_BACK_OFF_MILLIS};
+                        .listener = spool->listener,
+                        .settings = rd_kafka_conf_new(),
+                        .back_off_millis = SHORTEST_BACK_OFF_MILLIS};
   secstream_status status = configure(sender, config, error);
   return status != SECSTREAM_OK ? status : start(sender, error);
 }

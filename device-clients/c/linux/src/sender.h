@@ -22,8 +22,7 @@ typedef struct {
 
 /* Close it even if this fails. */
 secstream_status sl_sender_open(sl_sender *sender, sl_spool *spool,
-                                 const secstream_linux_config *config,
-                                 secstream_linux_error *error);
+                                const secstream_linux_config *config, secstream_linux_error *error);
 
 /* Waits up to so long for work, drops what Kafka has confirmed, and hands over what is new. */
 void sl_sender_step(sl_sender *sender, int64_t wait_millis);

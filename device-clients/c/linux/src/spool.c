@@ -67,18 +67,19 @@ static secstream_status explained(const sl_spool *spool, secstream_status status
       return sl_folder_failure(spool->folder, "use", FILE_NAME, error);
     case SECSTREAM_FULL:
       return SL_FAIL(error, status,
-                      "the buffer in %s is full, with %u envelopes that Kafka has not confirmed",
-                      path, (unsigned)spool->outbox.count);
+                     "the buffer in %s is full, with %u envelopes that Kafka has not confirmed",
+                     path, (unsigned)spool->outbox.count);
     case SECSTREAM_OUT_OF_RANGE:
       return SL_FAIL(error, SECSTREAM_SHORT_MEMORY,
-                      "the buffer in %s is too small for this app's envelopes; make it larger", path);
+                     "the buffer in %s is too small for this app's envelopes; make it larger",
+                     path);
     case SECSTREAM_SHORT_OUTPUT:
       return SL_FAIL(error, status, "the buffer in %s has envelopes of too many key sets", path);
     case SECSTREAM_REFUSED:
     case SECSTREAM_INVALID_ARGUMENT:
       return SL_FAIL(error, SECSTREAM_STORAGE_FAILED,
-                      "%s/%s is cut off or of a newer format; remove it to give up its readings",
-                      path, FILE_NAME);
+                     "%s/%s is cut off or of a newer format; remove it to give up its readings",
+                     path, FILE_NAME);
     default:
       return sl_explained(error, status);
   }
@@ -89,7 +90,7 @@ static secstream_status release(sl_spool *spool, secstream_status status,
                                 secstream_linux_error *error) {
   if (spool->outbox.damaged > 0) {
     sl_warn(&spool->listener, "%u envelopes in %s/%s were damaged on the disk, and are lost",
-             (unsigned)spool->outbox.damaged, spool->folder->path, FILE_NAME);
+            (unsigned)spool->outbox.damaged, spool->folder->path, FILE_NAME);
     spool->outbox.damaged = 0;
   }
   status = explained(spool, status, error);
@@ -120,12 +121,12 @@ static secstream_status open_file(sl_spool *spool, size_t *bytes, secstream_linu
 }
 
 secstream_status sl_spool_open(sl_spool *spool, const sl_folder *folder, size_t bytes,
-                                sl_listener listener, secstream_linux_error *error) {
+                               sl_listener listener, secstream_linux_error *error) {
   *spool = (sl_spool){.folder = folder,
-                       .listener = listener,
-                       .added = sl_new_event(),
-                       .lock = SL_FAIR_LOCK,
-                       .file = -1};
+                      .listener = listener,
+                      .added = sl_new_event(),
+                      .lock = SL_FAIR_LOCK,
+                      .file = -1};
   if (spool->added < 0) {
     return sl_folder_failure(folder, "open", FILE_NAME, error);
   }
@@ -146,7 +147,7 @@ secstream_status sl_spool_open(sl_spool *spool, const sl_folder *folder, size_t 
     spool->file = -1;
   }
   secstream_status status = sl_folder_write(folder, FILE_NAME, (secstream_bytes){0},
-                                             bytes == 0 ? DEFAULT_BYTES : bytes, error);
+                                            bytes == 0 ? DEFAULT_BYTES : bytes, error);
   return status != SECSTREAM_OK ? status : open_file(spool, &found, error);
 }
 
@@ -162,18 +163,20 @@ void sl_spool_close(sl_spool *spool) {
 
 secstream_status sl_spool_room(sl_spool *spool, size_t length, secstream_linux_error *error) {
   sl_lock(&spool->lock);
-  return release(spool, secstream_outbox_room(&spool->outbox, SECSTREAM_TOPIC_BYTES, length), error);
+  return release(spool, secstream_outbox_room(&spool->outbox, SECSTREAM_TOPIC_BYTES, length),
+                 error);
 }
 
-secstream_status sl_spool_add(sl_spool *spool, const secstream_envelope *envelope,
-                               uint64_t key_set, secstream_linux_error *error) {
+secstream_status sl_spool_add(sl_spool *spool, const secstream_envelope *envelope, uint64_t key_set,
+                              secstream_linux_error *error) {
   secstream_route route = {.topic = (const char *)envelope->topic.data,
                            .topic_length = envelope->topic.length,
                            .partition = envelope->partition,
                            .key_set = key_set};
   secstream_bytes bytes = {envelope->data, envelope->length};
   sl_lock(&spool->lock);
-  secstream_status status = release(spool, secstream_outbox_add(&spool->outbox, &route, bytes), error);
+  secstream_status status =
+      release(spool, secstream_outbox_add(&spool->outbox, &route, bytes), error);
   sl_raise(spool->added);
   return status;
 }
@@ -186,9 +189,9 @@ sl_parcel *sl_spool_next(sl_spool *spool, uint64_t after, secstream_outbox_entry
   while (status == SECSTREAM_SHORT_OUTPUT) {
     free(parcel);
     parcel = malloc(sizeof *parcel + entry->length);
-    status = parcel == NULL
-                 ? SECSTREAM_SHORT_MEMORY
-                 : secstream_outbox_next(&spool->outbox, after, entry, parcel->bytes, entry->length);
+    status = parcel == NULL ? SECSTREAM_SHORT_MEMORY
+                            : secstream_outbox_next(&spool->outbox, after, entry, parcel->bytes,
+                                                    entry->length);
   }
   if (release(spool, status, NULL) != SECSTREAM_OK || parcel == NULL) {
     free(parcel);
@@ -218,7 +221,8 @@ uint32_t sl_spool_count(sl_spool *spool) {
 }
 
 secstream_status sl_spool_key_sets(sl_spool *spool, uint64_t *key_sets, size_t capacity,
-                                    size_t *count, secstream_linux_error *error) {
+                                   size_t *count, secstream_linux_error *error) {
   sl_lock(&spool->lock);
-  return release(spool, secstream_outbox_key_sets(&spool->outbox, key_sets, capacity, count), error);
+  return release(spool, secstream_outbox_key_sets(&spool->outbox, key_sets, capacity, count),
+                 error);
 }

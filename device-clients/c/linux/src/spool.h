@@ -27,15 +27,15 @@ typedef struct {
 
 /* Close it even if this fails. */
 secstream_status sl_spool_open(sl_spool *spool, const sl_folder *folder, size_t bytes,
-                                sl_listener listener, secstream_linux_error *error);
+                               sl_listener listener, secstream_linux_error *error);
 
 void sl_spool_close(sl_spool *spool);
 
 /* Whether an envelope of this length would be taken, whatever its topic. */
 secstream_status sl_spool_room(sl_spool *spool, size_t length, secstream_linux_error *error);
 
-secstream_status sl_spool_add(sl_spool *spool, const secstream_envelope *envelope,
-                               uint64_t key_set, secstream_linux_error *error);
+secstream_status sl_spool_add(sl_spool *spool, const secstream_envelope *envelope, uint64_t key_set,
+                              secstream_linux_error *error);
 
 /* The oldest after this id, or NULL. */
 sl_parcel *sl_spool_next(sl_spool *spool, uint64_t after, secstream_outbox_entry *entry);
@@ -47,6 +47,6 @@ secstream_status sl_spool_sync(sl_spool *spool, secstream_linux_error *error);
 uint32_t sl_spool_count(sl_spool *spool);
 
 secstream_status sl_spool_key_sets(sl_spool *spool, uint64_t *key_sets, size_t capacity,
-                                    size_t *count, secstream_linux_error *error);
+                                   size_t *count, secstream_linux_error *error);
 
 #endif

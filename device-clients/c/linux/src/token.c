@@ -30,14 +30,14 @@ secstream_status sl_read_token(const char *text, sl_token *token, secstream_linu
   text += strspn(text, SPACE);
   if (strncmp(text, PREFIX, strlen(PREFIX)) != 0) {
     return SL_FAIL(error, SECSTREAM_INVALID_ARGUMENT,
-                    "the token does not start with %s; 'secstream keys enrol' prints one", PREFIX);
+                   "the token does not start with %s; 'secstream keys enrol' prints one", PREFIX);
   }
   sl_message message = {0};
   bool whole =
       decode(text + strlen(PREFIX), &token->wire) && sl_parse(sl_bytes_of(&token->wire), &message);
   if (message.number[VERSION_FIELD] > VERSION) {
     return SL_FAIL(error, SECSTREAM_INVALID_ARGUMENT,
-                    "the token is of a newer format; upgrade this client");
+                   "the token is of a newer format; upgrade this client");
   }
   token->url = message.bytes[URL_FIELD];
   token->authority = message.bytes[AUTHORITY_FIELD];
@@ -46,7 +46,7 @@ secstream_status sl_read_token(const char *text, sl_token *token, secstream_linu
   if (!whole || message.number[VERSION_FIELD] == 0 ||
       token->authority.length != SECSTREAM_HASH_BYTES || token->secret.length != SECRET_BYTES) {
     return SL_FAIL(error, SECSTREAM_INVALID_ARGUMENT,
-                    "the token is cut off or damaged; copy it again");
+                   "the token is cut off or damaged; copy it again");
   }
   return SECSTREAM_OK;
 }

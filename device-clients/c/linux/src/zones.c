@@ -69,11 +69,12 @@ static bool load(sl_zones *zones, secstream_bytes zone) {
   sl_zones_free(zones);
   const char *database = secure_getenv("TZDIR");
   sl_folder folder = {.path = "",
-                       .descriptor = open(database != NULL ? database : "/usr/share/zoneinfo",
-                                          O_RDONLY | O_DIRECTORY | O_CLOEXEC)};
-  bool loaded = folder.descriptor >= 0 && sl_append(&zones->name, zone.data, zone.length) &&
-                zones->name.data[0] != '/' && strchr((char *)zones->name.data, '.') == NULL &&
-                sl_folder_read(&folder, (char *)zones->name.data, &zones->file, NULL) == SECSTREAM_OK;
+                      .descriptor = open(database != NULL ? database : "/usr/share/zoneinfo",
+                                         O_RDONLY | O_DIRECTORY | O_CLOEXEC)};
+  bool loaded =
+      folder.descriptor >= 0 && sl_append(&zones->name, zone.data, zone.length) &&
+      zones->name.data[0] != '/' && strchr((char *)zones->name.data, '.') == NULL &&
+      sl_folder_read(&folder, (char *)zones->name.data, &zones->file, NULL) == SECSTREAM_OK;
   if (folder.descriptor >= 0) {
     close(folder.descriptor);
   }

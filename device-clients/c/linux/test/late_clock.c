@@ -1,6 +1,7 @@
 /*
- * Publishes 1 and 20 before its clock is set, and 300 after, as the field kw of the stream readings.
- * Arguments: the folder, Kafka's servers, and the milliseconds that the clock is then set to.
+ * Publishes 1 and 20 before its clock is set, and 300 after, as the field kw of the stream
+ * readings. Arguments: the folder, Kafka's servers, and the milliseconds that the clock is then set
+ * to.
  */
 #include <stdatomic.h>
 
@@ -21,8 +22,11 @@ int main(int count, char **arguments) {
   REQUIRE(count == 4);
   atomic_int_least64_t now = 0;
   secstream_linux_setting kafka = {"bootstrap.servers", arguments[2]};
-  secstream_linux_config config = {
-      .folder = arguments[1], .kafka = &kafka, .kafka_count = 1, .context = &now, .clock = read_clock};
+  secstream_linux_config config = {.folder = arguments[1],
+                                   .kafka = &kafka,
+                                   .kafka_count = 1,
+                                   .context = &now,
+                                   .clock = read_clock};
   secstream_linux *client = NULL;
   secstream_linux *second = NULL;
   REQUIRE(secstream_linux_open(&config, &client, NULL) == SECSTREAM_OK);

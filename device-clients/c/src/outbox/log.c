@@ -35,6 +35,7 @@ static uint64_t in_units(const secstream_outbox *outbox, uint64_t length) {
 }
 
 static uint32_t address_of(const secstream_storage *storage, ss_place place) {
+  /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): opening refuses fewer than two blocks. */
   return ss_serial_of(place) % storage->blocks * storage->block_bytes + ss_offset_of(place);
 }
 
@@ -235,7 +236,8 @@ void ss_log_write(secstream_outbox *outbox, ss_record *record, const char *topic
     memset(chunk, 0, sizeof chunk);
     for (size_t i = 0; i < length; i++) {
       size_t at = done + i;
-      chunk[i] = at < record->topic_length ? (uint8_t)topic[at] : envelope[at - record->topic_length];
+      chunk[i] =
+          at < record->topic_length ? (uint8_t)topic[at] : envelope[at - record->topic_length];
     }
     store(outbox, body_of(outbox, record) + done, chunk, (size_t)in_units(outbox, length));
   }

@@ -1,4 +1,5 @@
-/* Cuts the power at every byte of a seeded workload, and again soon after, and checks the outbox. */
+/* Cuts the power at every byte of a seeded workload, and again soon after, and checks the outbox.
+ */
 #include "flash.h"
 
 #include <limits.h>
