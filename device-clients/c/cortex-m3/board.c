@@ -53,7 +53,8 @@ int board_open(const char *path) {
 }
 
 size_t board_read(int file, void *out, size_t capacity) {
-  size_t missing = (size_t)call_host(READ, (uintptr_t[]){(uintptr_t)file, (uintptr_t)out, capacity});
+  uintptr_t request[] = {(uintptr_t)file, (uintptr_t)out, capacity};
+  size_t missing = (size_t)call_host(READ, request);
   return missing > capacity ? 0 : capacity - missing;
 }
 

@@ -2,7 +2,7 @@
  * Format-preserving encryption (FF1, NIST SP 800-38G), for values that you send yourself: no
  * contract uses it. It shows which values repeat under one tweak, and it is not authenticated.
  * A key has 16, 24 or 32 bytes, and a tweak is public and may be empty. A domain of fewer than a
- * million values gives SECSTREAM_INVALID_ARGUMENT. Each call takes about 1.5 KB of stack of its own.
+ * million values gives SECSTREAM_INVALID_ARGUMENT.
  */
 #ifndef SECSTREAM_FF1_H
 #define SECSTREAM_FF1_H

@@ -4,7 +4,7 @@
 
 #include "schemes.h"
 
-enum { SS_SHORT_POINT_BYTES = 33, SS_RESIDUE_BYTES = 2 * SS_SHORT_POINT_BYTES, SS_RESIDUE_STEPS = 2 };
+enum { SS_SHORT_POINT_BYTES = 33, SS_RESIDUE_BYTES = 66, SS_RESIDUE_STEPS = 2 };
 
 /* An encryption of zero, until ss_residue_fill makes its first SS_RESIDUE_BYTES a ciphertext. */
 typedef struct {

@@ -61,7 +61,7 @@ void ss_mod_reduce(const ss_modulus *modulus, limb *out, const limb *x, size_t x
 /* R, which is 1 in Montgomery form. */
 void ss_mod_one(const ss_modulus *modulus, limb *out);
 
-/* R * R brings numbers into that form. The first makes a number that so many squarings turn into it. */
+/* R * R, which brings numbers into that form. The first leaves so many squarings to be done. */
 size_t ss_mod_begin_lift(const ss_modulus *modulus, limb *out);
 void ss_mod_lift(const ss_modulus *modulus, limb *out);
 

@@ -159,14 +159,12 @@ static uint8_t *put_half(const ss_cipher *cipher, smhe_item *item, size_t half, 
 
 /* An item that was made for another reading is dropped. */
 static secstream_status obtain(const ss_cipher *cipher, uint64_t sequence, void **item) {
-  smhe *state = cipher->state;
   smhe_item *spare = &((smhe_scratch *)cipher->scratch)->item;
   if (*item != NULL) {
     secstream_status status = ss_item_obtain(cipher, slice, item, spare);
     if (status != SECSTREAM_OK) {
       return status;
     }
-    state->items_out -= state->items_out > 0;
     if (((const smhe_item *)*item)->sequence == sequence) {
       return SECSTREAM_OK;
     }
@@ -184,6 +182,7 @@ static secstream_status encrypt(const ss_cipher *cipher, const ss_plain *plain, 
   }
   smhe *state = cipher->state;
   smhe_scratch *scratch = cipher->scratch;
+  state->items_out -= item != NULL && state->items_out > 0;
   secstream_status status = ss_factors_read(&scratch->factors, plain)
                                 ? obtain(cipher, sequence, &item)
                                 : SECSTREAM_OUT_OF_RANGE;

@@ -67,7 +67,8 @@ static secstream_status start(const ss_cipher *cipher, const ss_column *column) 
   memcpy(state->header, kind, sizeof kind);
   state->delimiter = column->delimiter;
   state->max_plain_bytes = column->max_plain_bytes;
-  bool done = derive(cipher, column, SS_LABEL("id"), state->header + sizeof kind, SS_KEY_ID_BYTES) &&
+  uint8_t *id = state->header + sizeof kind;
+  bool done = derive(cipher, column, SS_LABEL("id"), id, SS_KEY_ID_BYTES) &&
               derive(cipher, column, SS_LABEL("check"), state->check_key, SS_KEY_BYTES) &&
               derive(cipher, column, SS_LABEL("stream"), state->stream_key, SS_KEY_BYTES) &&
               derive(cipher, column, SS_LABEL("token"), key, sizeof key) &&

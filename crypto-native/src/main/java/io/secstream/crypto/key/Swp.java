@@ -33,12 +33,12 @@ public final class Swp {
 
   private static final Pattern TOKEN = Pattern.compile("[^ \\t\\n\\x0B\\f\\r]+");
   private static final byte[] NO_DATA = {};
-  private static final SecureRandom RANDOM = new SecureRandom();
 
   private final SearchHeader header;
   private final AesSiv tokens;
   private final Hmac tokenKeys;
   private final Hmac stream;
+  private final SecureRandom entropy = new SecureRandom();
 
   /**
    * The key of a seed and these parameters. Other parameters give an unrelated key.
@@ -71,7 +71,7 @@ public final class Swp {
   public byte[] encrypt(String text) {
     List<String> kept = keptTokens(text);
     byte[] nonce = new byte[SearchHeader.NONCE_BYTES];
-    RANDOM.nextBytes(nonce);
+    entropy.nextBytes(nonce);
     byte[] ciphertext = new byte[header.offsetOf(kept.size())];
     ByteBuffer out = header.write(SearchHeader.TEXT, ciphertext);
     out.putShort((short) kept.size()).put(nonce);
@@ -139,7 +139,7 @@ public final class Swp {
       throw new PlaintextRangeException("A text has more than " + MAX_TOKENS + " tokens");
     }
     if (!header.construction().keepsOrder()) {
-      Collections.shuffle(kept, RANDOM);
+      Collections.shuffle(kept, entropy);
     }
     return kept;
   }
