@@ -44,10 +44,6 @@ static secstream_status start(secstream_linux *client, const secstream_linux_con
                               secstream_linux_error *error) {
   sl_listener listener = {config->context, config->warn};
   secstream_status status = sl_folder_open(&client->folder, config->folder, false, error);
-  if (status == SECSTREAM_OK && !sl_folder_has(config->folder, SL_IDENTITY_FILE)) {
-    status = SL_FAIL(error, SECSTREAM_INVALID_ARGUMENT,
-                     "%s holds no certificate; enrol the device first", config->folder);
-  }
   if (status == SECSTREAM_OK) {
     status =
         sl_key_client_open(&client->key_client, &client->folder, listener, client->stop, error);
@@ -91,10 +87,12 @@ static void end(secstream_linux *client) {
 
 secstream_status secstream_linux_open(const secstream_linux_config *config,
                                       secstream_linux **client, secstream_linux_error *error) {
-  if (config->folder == NULL || (access(config->folder, F_OK) != 0 && errno == ENOENT)) {
+  if (config->folder == NULL) {
+    return SL_FAIL(error, SECSTREAM_INVALID_ARGUMENT, "the configuration names no folder");
+  }
+  if (!sl_folder_has(config->folder, SL_IDENTITY_FILE) && errno == ENOENT) {
     return SL_FAIL(error, SECSTREAM_INVALID_ARGUMENT,
-                   "there is no folder %s; enrol the device first",
-                   config->folder == NULL ? "given" : config->folder);
+                   "%s holds no certificate; enrol the device first", config->folder);
   }
   secstream_linux *opened = calloc(1, sizeof *opened);
   if (opened == NULL) {

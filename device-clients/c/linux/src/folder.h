@@ -23,7 +23,7 @@ secstream_status sl_folder_open(sl_folder *folder, const char *path, bool create
 
 void sl_folder_close(sl_folder *folder);
 
-/* Whether the folder at this path has the file. It needs no lock. */
+/* Whether the folder at this path has the file; if not, `errno` says why. It needs no lock. */
 bool sl_folder_has(const char *path, const char *name);
 
 secstream_status sl_folder_read(const sl_folder *folder, const char *name, sl_buffer *content,
