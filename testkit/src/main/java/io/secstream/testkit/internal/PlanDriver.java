@@ -125,7 +125,8 @@ public final class PlanDriver {
    * @param from as for {@link UpgradePlanner#plan}
    */
   public Upgrade upgrade(SecTopology topology, Instant open, OptionalLong from) {
-    readResults();
+flushDevices().forEach(this::send);
+readResults();
     Situation situation =
         new Situation(
             open.toEpochMilli(),
@@ -154,6 +155,7 @@ public final class PlanDriver {
   }
 
   private void restartDevices() {
+flushDevices().forEach(this::send);
     fleet = new Fleet(this::enrol);
   }
 
@@ -191,18 +193,33 @@ public final class PlanDriver {
     return plan;
   }
 
-  /** Has the device that the reading names encrypt it, without sending it. */
-  public Outgoing encrypt(String stream, Map<String, ?> reading) {
-    DeviceContract contract = plan.source(stream).contract();
-    if (plan.isReencrypted(stream)) {
-      throw new IllegalArgumentException("'" + stream + "' is a vertex; publish to a stream");
-    }
-    return Draft.encrypt(List.of(fleet.draft(contract, contract.inFieldOrder(reading)))).get(0);
-  }
+  /** Has the device that the reading names encrypt it alone, without sending it. */
+public Outgoing encrypt(String stream, Map<String, ?> reading) {
+  DeviceContract contract = contractOf(stream);
+  return Draft.encrypt(List.of(fleet.draft(contract, contract.inFieldOrder(reading)))).get(0);
+}
 
-  public void publish(String stream, Map<String, ?> reading) {
-    send(encrypt(stream, reading));
+/** Gives the reading to its device, and returns, unsent, the envelopes that this completes. */
+public List<Outgoing> offer(String stream, Map<String, ?> reading) {
+  DeviceContract contract = contractOf(stream);
+  return Draft.encrypt(fleet.add(contract, contract.inFieldOrder(reading)));
+}
+
+/** Completes all open envelopes, without sending them. Each mark and restart sends them first. */
+public List<Outgoing> flushDevices() {
+  return Draft.encrypt(fleet.flush(stream -> true));
+}
+
+public void publish(String stream, Map<String, ?> reading) {
+  offer(stream, reading).forEach(this::send);
+}
+
+private DeviceContract contractOf(String stream) {
+  if (plan.isReencrypted(stream)) {
+    throw new IllegalArgumentException("'" + stream + "' is a vertex; publish to a stream");
   }
+  return plan.source(stream).contract();
+}
 
   /** Replaces a table, for the panes from a time on, or for all if none is given. */
   public void publishTable(
@@ -417,6 +434,7 @@ public final class PlanDriver {
   }
 
   private void mark(byte[] mark, long arrivalMillis) {
+flushDevices().forEach(this::send);
     for (Source source : plan.deviceSources()) {
       Outgoing.everyPartition(source.contract().topic(), ingressKey(), mark)
           .forEach(record -> append(record, arrivalMillis));
@@ -424,6 +442,7 @@ public final class PlanDriver {
   }
 
   private void markFor(String device, Function<ByteString, byte[]> mark) {
+flushDevices().forEach(this::send);
     for (Source source : plan.deviceSources()) {
       Topic topic = source.contract().topic();
       ByteString pseudonym = enrol(device, source.contract().stream()).pseudonym();

@@ -1,5 +1,6 @@
 package io.secstream.cli.internal.run;
 
+import java.util.function.Predicate;
 import static java.util.Objects.requireNonNull;
 
 import io.secstream.cli.internal.intake.Reading;
@@ -31,14 +32,20 @@ final class PlayedDevices {
   private final Set<String> revoked = new TreeSet<>();
   private final Map<String, String> groups = new HashMap<>();
   private long checkedNanos = System.nanoTime();
+private Set<Long> activeKeySets = Set.of();
 
   PlayedDevices(Deployment deployment, Rotation rotation) {
     this.deployment = deployment;
     this.rotation = rotation;
   }
 
-  /** Gets, in one call, the bundles that these readings' devices lack. */
-  void prepare(List<Reading> readings) {
+  /**
+ * Gets, in one call, the bundles that these readings' devices lack.
+ *
+ * @return the envelopes that were open when a group rotated
+ */
+List<Draft> prepare(List<Reading> readings) {
+Set<Long> before = activeKeySets;
     if (System.nanoTime() - checkedNanos > BETWEEN_CHECKS.toNanos()) {
       followRotationsIfAnswered();
     }
@@ -59,20 +66,26 @@ final class PlayedDevices {
         bundles
             .next()
             .ifPresentOrElse(
-                bundle -> fetched.put(sender, bundle), () -> revoked.add(sender.device()));
-      }
-    }
-  }
+                bundle -> fetched.put(sender, bundle), () -> revoked.add(sender.device())); } }
+return activeKeySets.equals(before) ? List.of() : flush(stream -> true);
+}
 
-  /** Empty if the reading's device is revoked. */
-  Optional<Draft> draft(Reading reading) {
-    return !revoked.isEmpty() && revoked.contains(senderOf(reading).device())
-        ? Optional.empty()
-        : Optional.of(fleet.draft(reading.contract(), reading.values()));
-  }
+boolean isRevoked(Reading reading) {
+  return !revoked.isEmpty() && revoked.contains(senderOf(reading).device());
+}
+
+/** Returns the envelopes that the reading completes. */
+List<Draft> add(Reading reading) {
+  return fleet.add(reading.contract(), reading.values());
+}
+
+List<Draft> flush(Predicate<String> streams) {
+  return fleet.flush(streams);
+}
 
   void followRotations() {
-    fleet.retain(Set.copyOf(deployment.describe().getActiveKeySetsList()));
+    activeKeySets = Set.copyOf(deployment.describe().getActiveKeySetsList());
+fleet.retain(activeKeySets);
     checkedNanos = System.nanoTime();
   }
 

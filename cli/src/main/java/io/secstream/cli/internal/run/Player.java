@@ -46,8 +46,8 @@ public final class Player {
       List<Outgoing> records = new ArrayList<>();
       for (int i = 0; i < readings.size(); i++) {
         records.addAll(marksBefore.getOrDefault(i, List.of()));
-        records.add(readings.get(i));
-      }
+        records.add(readings.get(i)); }
+records.addAll(marksBefore.getOrDefault(readings.size(), List.of()));
       return records;
     }
   }
@@ -136,7 +136,10 @@ public final class Player {
     while ((readings.hasNext() && taken < until) || !underWay.isEmpty()) {
       while (readings.hasNext() && taken < until && underWay.size() < 2 * THREADS) {
         Chunk chunk = nextChunk(readings, Math.min(CHUNK_READINGS, until - taken));
-        counts.add(taken);
+        if (!readings.hasNext() || taken == until) {
+  chunk.drafts().addAll(devices.flush(stream -> true));
+}
+counts.add(taken);
         underWay.add(CompletableFuture.supplyAsync(chunk::encrypt, encryptors));
       }
       underWay.remove().join().forEach(transport::send);
@@ -153,11 +156,10 @@ public final class Player {
       next.add(readings.next());
     }
     taken += next.size();
-    devices.prepare(next);
     Chunk chunk = new Chunk();
+chunk.drafts().addAll(devices.prepare(next));
     for (Reading reading : next) {
-      Optional<Draft> draft = devices.draft(reading);
-      if (draft.isEmpty()) {
+      if (devices.isRevoked(reading)) {
         withheld++;
         continue;
       }
@@ -165,6 +167,7 @@ public final class Player {
         long pane = contract.paneStartMillis(reading.timeMillis());
         Long last = watermarks.put(contract.stream(), pane);
         if (last == null || last < pane) {
+chunk.drafts().addAll(devices.flush(contract.stream()::equals));
           chunk
               .marksBefore()
               .computeIfAbsent(chunk.drafts().size(), absent -> new ArrayList<>())
@@ -172,7 +175,7 @@ public final class Player {
                   Outgoing.everyPartition(contract.topic(), ingressKey, Envelopes.watermark(pane)));
         }
       }
-      chunk.drafts().add(draft.get());
+      chunk.drafts().addAll(devices.add(reading));
     }
     return chunk;
   }

@@ -8,7 +8,7 @@ import java.util.Optional;
 /** Reads one entry of {@code streams}. */
 final class StreamSection {
   private static final List<String> KEYS =
-      List.of("device", "time", "lateness", "corrections", "fields");
+      List.of("device", "time", "lateness", "corrections", "aggregate", "pack", "fields");
 
   private StreamSection() {}
 
@@ -39,6 +39,8 @@ final class StreamSection {
     settings
         .optional("corrections")
         .ifPresent(period -> period.attempt(() -> stream.corrections(period.duration())));
-    return stream.build();
+    settings.optional("aggregate").ifPresent(period -> period.attempt(() -> stream.aggregate(period.duration())));
+settings.optional("pack").ifPresent(count -> count.attempt(() -> stream.pack(count.wholeNumber())));
+return stream.build();
   }
 }

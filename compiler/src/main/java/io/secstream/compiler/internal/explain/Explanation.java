@@ -50,11 +50,13 @@ public record Explanation(
    * A stream or table.
    *
    * @param kind {@code stream}, {@code table}, or {@code reencrypted} for the rows of a vertex
+   * @param aggregateMillis the period over which a device sums readings into one envelope, or zero
+   * @param pack the most readings that lie side by side in one envelope
    * @param bytes of all its columns, without the envelope around them
-   * @param leakage what a table shows apart from its fields
+   * @param leakage what it shows apart from its fields
    */
   public record StreamEntry(
-      String name, String kind, long paneMillis, Bytes bytes, List<String> leakage) {}
+      String name, String kind, long paneMillis, long aggregateMillis, int pack, Bytes bytes, List<String> leakage) {}
 
   /**
    * A field, which is not sent if it has no schemes.

@@ -1,5 +1,6 @@
 package io.secstream.compiler.internal.explain;
 
+import java.time.Duration;
 import io.secstream.compiler.internal.text.TextTable;
 import io.secstream.protocol.internal.plan.Scheme;
 import java.util.ArrayList;
@@ -21,7 +22,7 @@ final class ExplanationTable {
     for (Explanation.StreamEntry stream : explanation.streams()) {
       sections.add(fields(stream, explanation.fields()));
       sections.add(derived(stream, explanation.derived()));
-      sections.add(list("Of table " + stream.name() + " the cloud also learns", stream.leakage()));
+      sections.add(list("Of " + stream.kind() + " " + stream.name() + " the cloud also learns", stream.leakage()));
     }
     sections.add(schemes(explanation.fields()));
     sections.add(list("In any case the cloud learns", explanation.cloudLearns()));
@@ -45,7 +46,7 @@ final class ExplanationTable {
       Explanation.StreamEntry stream, List<Explanation.FieldEntry> fields) {
     String title =
         (switch (stream.kind()) {
-              case "stream" -> "Stream %s: %s bytes of values per reading";
+              case "stream" -> "Stream %s: %s bytes of values per " + unitOf(stream);
               case "table" -> "Table %s: %s bytes of values per row";
               default -> "Re-encrypted rows of %s: %s bytes of values per row";
             })
@@ -67,7 +68,17 @@ final class ExplanationTable {
                             : String.join(";\n", field.leakage()))));
   }
 
-  private static String derived(
+  private static String unitOf(Explanation.StreamEntry stream) {
+  int pack = stream.pack();
+  if (pack > 1) {
+    Explanation.Bytes each = new Explanation.Bytes((stream.bytes().min() + pack - 1) / pack, (stream.bytes().max() + pack - 1) / pack);
+    return "envelope, or %s per reading when it has all %d".formatted(each, pack);
+  }
+  return stream.aggregateMillis() == 0 ? "reading"
+      : "envelope, for all of a device's readings in " + Phrases.duration(Duration.ofMillis(Math.min(stream.aggregateMillis(), stream.paneMillis())));
+}
+
+private static String derived(
       Explanation.StreamEntry stream, List<Explanation.DerivedValue> values) {
     return section(
         stream.kind().equals("stream") ? "Devices derive" : "The trusted tier derives",

@@ -1,5 +1,6 @@
 package io.secstream.compiler.internal.explain;
 
+import java.time.Duration;
 import io.secstream.protocol.internal.expr.Expr;
 import io.secstream.protocol.internal.plan.Column;
 import io.secstream.protocol.internal.plan.Operator;
@@ -45,8 +46,11 @@ final class Leakage {
     return facts;
   }
 
-  /** What a table shows apart from its fields. One that nothing reads is not sent. */
-  List<String> ofSheet(SheetView sheet) {
+  /** What a stream or table shows apart from its fields. A table that nothing reads is not sent. */
+List<String> ofSheet(SheetView sheet) {
+if (sheet.contract().sharing().shares()) {
+  return ofSharedEnvelopes(sheet);
+}
     if (!sheet.isTable() || !view.plan().inputsInUse().contains(sheet.name())) {
       return List.of();
     }
@@ -61,7 +65,20 @@ final class Leakage {
     return List.copyOf(facts);
   }
 
-  List<String> ofField(SheetView sheet, String field) {
+  /** An envelope ends where a period does, or where a single column changes. */
+private static List<String> ofSharedEnvelopes(SheetView sheet) {
+  List<String> facts = new ArrayList<>();
+  facts.add("how many readings each envelope stands for");
+  long periodMillis = sheet.contract().sharing().aggregateMillis();
+  if (periodMillis > 0) {
+    facts.add("which of a device's readings fall in the same period of " + Phrases.duration(Duration.ofMillis(periodMillis)));
+  }
+  sheet.columns().stream().filter(column -> column.scheme() == Scheme.SEARCH)
+      .forEach(column -> facts.add("whether a device's next value of " + column.sql() + " is the same"));
+  return facts;
+}
+
+List<String> ofField(SheetView sheet, String field) {
     Set<String> facts = new LinkedHashSet<>(direct(sheet, field));
     if (facts.contains(VALUE)) {
       return List.of(VALUE);

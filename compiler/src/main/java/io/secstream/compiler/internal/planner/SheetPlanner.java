@@ -1,5 +1,6 @@
 package io.secstream.compiler.internal.planner;
 
+import io.secstream.protocol.internal.plan.Sharing;
 import io.secstream.compiler.internal.logical.LogicalStream;
 import io.secstream.compiler.internal.logical.LogicalVertex;
 import io.secstream.compiler.internal.rewrite.PackingLayout;
@@ -85,7 +86,7 @@ final class SheetPlanner {
         types.pane(),
         columns.columns(),
         plaintext,
-        types.derivation(salt));
+        types.derivation(salt), /* generation= */ 0, Sharing.of(schema));
   }
 
   private void planInTrustedTier(

@@ -33,7 +33,8 @@ record SheetReader(ZoneId zone, SqlPlaces places) {
     StreamSchema.Builder flat =
         StreamSchema.builder(stream.name())
             .lateness(stream.lateness())
-            .corrections(stream.corrections());
+            .corrections(stream.corrections()).pack(stream.pack());
+stream.aggregate().ifPresent(flat::aggregate);
     return read(
         stream.name(),
         flat,

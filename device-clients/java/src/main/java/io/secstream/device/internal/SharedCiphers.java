@@ -21,7 +21,10 @@ import java.util.stream.Stream;
  * share their tables and their pools of precomputed randomness. Thread-safe.
  */
 public final class SharedCiphers {
-  private record KeyId(long keySet, KeyFamily family) {}
+  /** Two numbers of 2048 bits, as objects. */
+private static final int EL_GAMAL_POOLED_BYTES = 704;
+
+private record KeyId(long keySet, KeyFamily family) {}
 
   /** The columns of a family are alike in size, so they share a cipher. */
   private record PackedId(KeyId key, int totalBits) {}
@@ -53,7 +56,13 @@ public final class SharedCiphers {
     return made > 0;
   }
 
-  /** The fewest precomputed values that any pool holds; zero if there is no pool. */
+  /** The depth at which all pools together take about so much memory. */
+public int depthWithin(long bytes) {
+  long each = publicKeys.values().stream().mapToLong(PublicKeyCipher::pooledBytes).sum() + (long) elGamal.size() * EL_GAMAL_POOLED_BYTES;
+  return (int) Math.min(Integer.MAX_VALUE, bytes / Math.max(1, each));
+}
+
+/** The fewest precomputed values that any pool holds; zero if there is no pool. */
   public int pooled() {
     return IntStream.concat(
             publicKeys.values().stream().mapToInt(PublicKeyCipher::pooled),

@@ -1,5 +1,10 @@
 package io.secstream.device.internal;
 
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.OptionalLong;
 import com.google.protobuf.ByteString;
 import io.secstream.crypto.Backend;
 import io.secstream.crypto.SlotLayout;
@@ -42,7 +47,7 @@ public final class StreamEncryptor {
   private static final byte[] NO_ASSOCIATED_DATA = {};
 
   private interface ColumnWriter {
-    void write(List<Value> reading, long sequence, Draft draft);
+    void write(OpenEnvelope readings, long sequence, Draft draft);
   }
 
   private final String name;
@@ -54,11 +59,21 @@ public final class StreamEncryptor {
 
   private final long contractId;
   private final ByteString boot;
-  private final int timeIndex;
+  private final int maxReadings;
+private final Shortcuts shortcuts;
+
+/** What a reading gives each packed column, by its place. */
+private final Map<Integer, Function<List<Value>, BigInteger>> packers = new HashMap<>();
   private final List<ColumnWriter> writers = new ArrayList<>();
   private long nextSequence;
+private @Nullable OpenEnvelope open;
 
-  public StreamEncryptor(DeviceBundle bundle, DeviceContract contract, SharedCiphers ciphers) {
+public StreamEncryptor(DeviceBundle bundle, DeviceContract contract, SharedCiphers ciphers) {
+  this(bundle, contract, ciphers, Shortcuts.NONE);
+}
+
+StreamEncryptor(DeviceBundle bundle, DeviceContract contract, SharedCiphers ciphers, Shortcuts shortcuts) {
+this.shortcuts = shortcuts;
     this.name = bundle.name();
     this.pseudonym = bundle.pseudonym();
     this.tagKey = bundle.tagKey(contract.stream());
@@ -67,7 +82,7 @@ public final class StreamEncryptor {
     this.contract = contract;
 
     this.contractId = ciphers.contractId(contract);
-    this.timeIndex = contract.indexOf(contract.timeField());
+    this.maxReadings = contract.readingsPerEnvelope();
     byte[] bootId = new byte[Envelopes.BOOT_BYTES];
     RANDOM.nextBytes(bootId);
     this.boot = ByteString.copyFrom(bootId);
@@ -95,19 +110,65 @@ public final class StreamEncryptor {
   }
 
   /**
-   * Checks a reading, given in the order of the contract's fields, and starts its envelope.
+   * Checks a reading, given in the order of the contract's fields, and starts an envelope for it alone.
    *
    * @throws InvalidReadingException if it does not fit; it then takes no sequence number
    */
   public Draft draft(List<Value> values) {
+  return draft(check(values));
+}
+
+/**
+ * As {@link #draft}, but lets the reading share an envelope as far as the contract says.
+ *
+ * @return the envelopes that are now complete, if any
+ */
+public List<Draft> add(List<Value> values) {
+  OpenEnvelope next = check(values);
+  List<Draft> complete = new ArrayList<>(1);
+  OpenEnvelope current = open;
+  if (current == null || !current.absorb(next)) {
+    flush().ifPresent(complete::add);
+    current = next;
+    open = next;
+  }
+  if (current.readings() == maxReadings) {
+    flush().ifPresent(complete::add);
+  }
+  return complete;
+}
+
+/** Completes the open envelope, if there is one. */
+public Optional<Draft> flush() {
+  Optional<Draft> complete = Optional.ofNullable(open).map(this::draft);
+  open = null;
+  return complete;
+}
+
+/** When the open envelope's pane or period ends; empty if none is open. */
+OptionalLong dueMillis() {
+  return open == null ? OptionalLong.empty() : OptionalLong.of(open.dueMillis());
+}
+
+/** Throws what {@link #add} would for this reading, and changes nothing. */
+void require(List<Value> values) {
+  var unused = check(values);
+}
+
+private OpenEnvelope check(List<Value> values) {
     List<Value> reading = contract.derive(values);
     // The cloud may group by pseudonym in place of this field, so the two must agree.
     if (contract.deviceField() != null && !deviceName(contract, reading).equals(name)) {
       throw new InvalidReadingException(
           contract.deviceField() + ": this device's keys are for '" + name + "'");
     }
-    long sequence = nextSequence++;
-    long timeMillis = ((Value.Time) reading.get(timeIndex)).epochMillis();
+    BigInteger[] integers = new BigInteger[writers.size()];
+packers.forEach((place, packer) -> integers[place] = packer.apply(reading));
+return new OpenEnvelope(contract, reading, integers);
+}
+
+private Draft draft(OpenEnvelope readings) {
+long sequence = nextSequence++;
     Draft draft =
         new Draft(
             contract.topic().name(),
@@ -119,9 +180,9 @@ public final class StreamEncryptor {
                 .setDevice(pseudonym)
                 .setBoot(boot)
                 .setSequence(sequence)
-                .setPaneStartMillis(contract.paneStartMillis(timeMillis)));
+                .setPaneStartMillis(readings.paneStartMillis()).setMoreReadings(readings.readings() - 1));
     for (ColumnWriter writer : writers) {
-      writer.write(reading, sequence, draft);
+      writer.write(readings, sequence, draft);
     }
     return draft;
   }
@@ -130,28 +191,28 @@ public final class StreamEncryptor {
       Column.Single column, int place, HeldKeys keys, SharedCiphers ciphers) {
     int field = contract.indexOf(column.field());
     ValueCodec codec = column.codec();
-    Function<List<Value>, byte[]> encode = reading -> codec.encode(reading.get(field));
+    Function<OpenEnvelope, byte[]> encode = reading -> codec.encode(reading.value(field));
     return switch (contract.schemeInForce(column)) {
       case PLAIN -> (reading, sequence, draft) -> draft.addColumn(encode.apply(reading));
       case DET -> {
         AesSiv cipher = ciphers.deterministic(keys, column.key());
-        yield (reading, sequence, draft) ->
-            draft.addColumn(cipher.encrypt(encode.apply(reading), NO_ASSOCIATED_DATA));
-      }
+        Function<Value, byte[]> cached = shortcuts.cached(column, value -> cipher.encrypt(codec.encode(value), NO_ASSOCIATED_DATA), bytes -> codec.decode(cipher.decrypt(bytes, NO_ASSOCIATED_DATA)));
+yield (reading, sequence, draft) -> draft.addColumn(cached.apply(reading.value(field))); }
       case ORE -> {
         OrderCipher cipher = ciphers.ordered(keys, column);
-        yield (reading, sequence, draft) -> draft.addColumn(cipher.encrypt(reading.get(field)));
+Function<Value, byte[]> cached = shortcuts.cached(column, cipher::encrypt, cipher::decrypt);
+yield (reading, sequence, draft) -> draft.addColumn(cached.apply(reading.value(field)));
       }
       case SEARCH -> {
         SearchCipher cipher = ciphers.searchable(keys, column);
-        yield (reading, sequence, draft) -> draft.addColumn(cipher.encrypt(reading.get(field)));
+        yield (reading, sequence, draft) -> draft.addColumn(cipher.encrypt(reading.value(field)));
       }
       case ELGAMAL, SMHE -> {
         Function<List<BigInteger>, List<byte[]>> cipher =
             multiplicative(column, place, keys, ciphers);
         int scale = ((ValueType.Numeric) column.encoding()).scale();
         yield (reading, sequence, draft) -> {
-          Value units = Numbers.round(reading.get(field), scale, RoundingMode.UNNECESSARY);
+          Value units = Numbers.round(reading.value(field), scale, RoundingMode.UNNECESSARY);
           draft.addColumn(ProductForms.join(cipher.apply(ProductForms.plaintexts(units))));
         };
       }
@@ -185,21 +246,20 @@ public final class StreamEncryptor {
     SlotLayout layout = SlotLayout.of(column.slotBits());
     int[] fields =
         column.slots().stream().mapToInt(slot -> contract.indexOf(slot.field())).toArray();
-    Function<List<Value>, BigInteger> pack =
-        reading -> {
+    packers.put(place,
+reading -> {
           BigInteger[] slots = new BigInteger[fields.length];
           Arrays.setAll(slots, i -> column.slots().get(i).derive(reading.get(fields[i])));
-          return layout.pack(slots);
-        };
+          return layout.pack(slots); });
     return switch (contract.schemeInForce(column)) {
       case PLAIN -> {
         int widthBytes = Envelopes.plainPackedBytes(column);
         yield (reading, sequence, draft) ->
-            draft.addColumn(TwosComplement.toBytes(pack.apply(reading), widthBytes));
+            draft.addColumn(TwosComplement.toBytes(reading.integer(place), widthBytes));
       }
       case PAILLIER, PAILLIER_3072, PAILLIER_SUBGROUP, EC_ELGAMAL -> {
-        PublicKeyCipher cipher = ciphers.publicKey(keys, column);
-        yield (reading, sequence, draft) -> draft.addBlank(cipher, pack.apply(reading));
+        PublicKeyCipher cipher = shortcuts.speculating(column, ciphers.publicKey(keys, column));
+        yield (reading, sequence, draft) -> draft.addBlank(cipher, reading.integer(place));
       }
       case SAHE -> {
         SaheEncryptor cipher =
@@ -209,7 +269,7 @@ public final class StreamEncryptor {
                 PackedForms.saheSession(boot.toByteArray(), 0, place),
                 PackedForms.saheContext(contractId));
         yield (reading, sequence, draft) ->
-            draft.addColumn(cipher.mask(sequence, pack.apply(reading)));
+            draft.addColumn(cipher.mask(sequence, reading.integer(place)));
       }
       default -> throw unusable(column);
     };

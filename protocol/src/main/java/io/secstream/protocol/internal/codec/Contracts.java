@@ -1,5 +1,6 @@
 package io.secstream.protocol.internal.codec;
 
+import io.secstream.protocol.internal.plan.Sharing;
 import com.google.protobuf.MessageLite;
 import io.secstream.protocol.internal.expr.Expr;
 import io.secstream.protocol.internal.format.Format;
@@ -47,7 +48,8 @@ public final class Contracts {
             .setTimeField(contract.timeField())
             .setPaneMillis(contract.pane().toMillis())
             .setPlaintext(contract.plaintext())
-            .setGeneration(contract.generation());
+            .setGeneration(contract.generation()).setAggregateMillis(contract.sharing().aggregateMillis())
+.setPack(contract.sharing().pack() == 1 ? 0 : contract.sharing().pack());
     if (contract.deviceField() != null) {
       wire.setDeviceField(contract.deviceField());
     }
@@ -109,6 +111,7 @@ public final class Contracts {
   }
 
   private static DeviceContract contract(Contract wire) {
+Sharing sharing = new Sharing(wire.getAggregateMillis(), wire.getPack() == 0 ? 1 : wire.getPack());
     return new DeviceContract(
         wire.getStream(),
         new Topic(wire.getTopic(), wire.getPartitions()),
@@ -116,10 +119,10 @@ public final class Contracts {
         wire.hasDeviceField() ? wire.getDeviceField() : null,
         wire.getTimeField(),
         Duration.ofMillis(wire.getPaneMillis()),
-        wire.getColumnsList().stream().map(Contracts::column).toList(),
+        wire.getColumnsList().stream().map(column -> column(column, sharing.pack())).toList(),
         wire.getPlaintext(),
         derivation(wire),
-        wire.getGeneration());
+        wire.getGeneration(), sharing);
   }
 
   public static SchemeId toWire(Scheme scheme) {
@@ -169,7 +172,7 @@ public final class Contracts {
     return wire.build();
   }
 
-  private static Column column(ContractColumn wire) {
+  private static Column column(ContractColumn wire, int pack) {
     KeyFamily key = new KeyFamily(fromWire(wire.getScheme()), wire.getFamily());
     if (wire.hasSingle()) {
       return new Column.Single(
@@ -183,7 +186,7 @@ public final class Contracts {
       Slot.Content content = slot.getPresence() ? Slot.Content.PRESENCE : Slot.Content.VALUE;
       slots.add(new Slot(slot.getField(), content, range(slot.getRange())));
     }
-    return new Column.Packed(key, slots, wire.getPacked().getMaxTerms());
+    return new Column.Packed(key, slots, wire.getPacked().getMaxTerms(), pack);
   }
 
   private static ContractField field(String name, ValueType type) {

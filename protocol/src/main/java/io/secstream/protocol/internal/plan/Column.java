@@ -75,19 +75,26 @@ public sealed interface Column {
    * addition sums them all. The first slot is the lowest.
    *
    * @param maxTerms how many of these may be added or subtracted before a slot could overflow
+   * @param pack how often the slots repeat, each time for another reading
    */
-  record Packed(KeyFamily key, List<Slot> slots, long maxTerms) implements Column {
+  record Packed(KeyFamily key, List<Slot> slots, long maxTerms, int pack) implements Column {
     public Packed {
       slots = List.copyOf(slots);
       if (slots.isEmpty() || maxTerms < 1) {
         throw new IllegalArgumentException("a packed column needs a slot, and room for a term");
       }
-      if (!key.scheme().isAdditive() && key.scheme() != Scheme.PLAIN) {
+      if (pack < 1 || pack > maxTerms) {
+  throw new IllegalArgumentException("a packed column needs room for a term from each reading");
+}
+if (!key.scheme().isAdditive() && key.scheme() != Scheme.PLAIN) {
         throw new IllegalArgumentException("a packed column cannot be under the " + key);
       }
     }
 
-    /** The width of each slot: room for {@code maxTerms} extreme values, and a sign. */
+    /** One that holds a single reading. */
+public Packed(KeyFamily key, List<Slot> slots, long maxTerms) { this(key, slots, maxTerms, 1); }
+
+/** The width of each slot: room for {@code maxTerms} extreme values, and a sign. */
     public int[] slotBits() {
       BigInteger terms = BigInteger.valueOf(maxTerms);
       return slots.stream()
@@ -95,9 +102,10 @@ public sealed interface Column {
           .toArray();
     }
 
-    public int totalBits() {
-      return Arrays.stream(slotBits()).sum();
-    }
+    /** Those of one reading's slots. */
+public int readingBits() { return Arrays.stream(slotBits()).sum(); }
+
+public int totalBits() { return pack * readingBits(); }
 
     /** The bits, with a sign, that a sum of so many terms takes: its highest slot is not full. */
     public int bitsFor(long terms) {

@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param pane the step to which the time that the cloud sees is rounded down
  * @param plaintext whether encryption is off, which leaves all else as it is
  * @param generation how often upgrades have changed the app's contracts
+ * @param sharing how several readings share an envelope
  */
 public record DeviceContract(
     String stream,
@@ -35,7 +36,9 @@ public record DeviceContract(
     List<Column> columns,
     boolean plaintext,
     Derivation derivation,
-    int generation) {
+    int generation, Sharing sharing) {
+
+
 
   /** A field's name and the values that it may take. */
   public record TypedField(String name, ValueType type) {}
@@ -55,7 +58,11 @@ public record DeviceContract(
       if (column instanceof Column.Single single) {
         requireField(all, single.field(), single.encoding().getClass());
       } else {
-        for (Slot slot : ((Column.Packed) column).slots()) {
+        Column.Packed packed = (Column.Packed) column;
+if (packed.pack() != sharing.pack() || (sharing.shares() && packed.key().scheme() == Scheme.EC_ELGAMAL)) {
+  throw new IllegalArgumentException("a packed column cannot hold an envelope's readings");
+}
+for (Slot slot : packed.slots()) {
           boolean counted = slot.content() == Slot.Content.PRESENCE;
           requireField(all, slot.field(), counted ? ValueType.class : ValueType.Numeric.class);
         }
@@ -63,7 +70,7 @@ public record DeviceContract(
     }
   }
 
-  /** A contract of an app's first plan. */
+  /** A contract of an app's first plan, with one reading in each envelope. */
   public DeviceContract(
       String stream,
       Topic topic,
@@ -74,7 +81,7 @@ public record DeviceContract(
       List<Column> columns,
       boolean plaintext,
       Derivation derivation) {
-    this(stream, topic, fields, deviceField, timeField, pane, columns, plaintext, derivation, 0);
+    this(stream, topic, fields, deviceField, timeField, pane, columns, plaintext, derivation, 0, Sharing.NONE);
   }
 
   /** One that also derives nothing. */
@@ -101,14 +108,23 @@ public record DeviceContract(
         pane,
         columns,
         plaintext,
-        derivation.withoutSecrets(),
-        generation);
+        derivation.withoutSecrets(), generation, sharing);
   }
 
   public DeviceContract inGeneration(int other) {
     return new DeviceContract(
-        stream, topic, fields, deviceField, timeField, pane, columns, plaintext, derivation, other);
+        stream, topic, fields, deviceField, timeField, pane, columns, plaintext, derivation, other, sharing); }
+
+/** The most readings that one envelope may stand for. */
+public int readingsPerEnvelope() {
+  long most = sharing.aggregateMillis() > 0 ? Sharing.MAX_READINGS : sharing.pack();
+  for (Column column : columns) {
+    if (column instanceof Column.Packed packed) {
+      most = Math.min(most, packed.maxTerms());
+    }
   }
+  return (int) most;
+}
 
   private static void requireField(
       List<TypedField> fields, String name, Class<? extends ValueType> kind) {

@@ -39,6 +39,7 @@ final class EnvelopeView implements ReadingColumns {
   private static final int SEQUENCE = EncryptedReading.SEQUENCE_FIELD_NUMBER << 3 | VARINT;
   private static final int PANE = EncryptedReading.PANE_START_MILLIS_FIELD_NUMBER << 3 | VARINT;
   private static final int COLUMN = EncryptedReading.COLUMNS_FIELD_NUMBER << 3 | BYTES;
+private static final int MORE = EncryptedReading.MORE_READINGS_FIELD_NUMBER << 3 | VARINT;
 
   private final int[] columnStarts;
   private final int[] columnLengths;
@@ -52,7 +53,8 @@ final class EnvelopeView implements ReadingColumns {
   private int bootStart;
   private long sequence;
   private long paneStartMillis;
-  private int columns;
+  private long readings;
+private int columns;
 
   EnvelopeView(int columnsInContract) {
     columnStarts = new int[columnsInContract];
@@ -132,7 +134,10 @@ final class EnvelopeView implements ReadingColumns {
     return paneStartMillis;
   }
 
-  int columnCount() {
+  /** How many readings it stands for. */
+long readings() { return readings; }
+
+int columnCount() {
     return columns;
   }
 
@@ -205,7 +210,8 @@ final class EnvelopeView implements ReadingColumns {
   private void readReading(CodedInputStream input, int origin) throws IOException {
     contract = keySet = sequence = paneStartMillis = 0;
     deviceStart = bootStart = -1;
-    columns = 0;
+    readings = 1;
+columns = 0;
     for (int tag = input.readTag(); tag != 0; tag = input.readTag()) {
       switch (tag) {
         case CONTRACT -> contract = input.readFixed64();
@@ -214,7 +220,8 @@ final class EnvelopeView implements ReadingColumns {
         case BOOT -> bootStart = startOfExactly(Envelopes.BOOT_BYTES, input, origin);
         case SEQUENCE -> sequence = input.readUInt64();
         case PANE -> paneStartMillis = input.readSInt64();
-        case COLUMN -> {
+        case MORE -> readings = Integer.toUnsignedLong(input.readUInt32()) + 1;
+case COLUMN -> {
           int length = input.readRawVarint32();
           if (columns < columnStarts.length) {
             columnStarts[columns] = origin + input.getTotalBytesRead();

@@ -217,7 +217,11 @@ final class PartialSumsOperator implements CloudOperator {
   private void addRow() {
     EnvelopeView reading = row.reading();
     Group group = groupOf(reading);
-    boolean bulky = false;
+    if (reading.readings() > maxReadings - group.readings) {
+  finishFull(group);
+  group = groupOf(reading);
+}
+boolean bulky = false;
     for (int i = 0; i < sumColumns.length; i++) {
       group.totals[i].add(reading, sumColumns[i]);
       bulky |= group.totals[i].isBulky();
@@ -226,11 +230,14 @@ final class PartialSumsOperator implements CloudOperator {
       group.extremes[i] = extremes[i].better(group.extremes[i]);
     }
     changes.touch(group);
-    if (++group.readings == maxReadings || bulky) {
-      groupsEndingAt(group.endMillis).remove(group);
-      finish(group);
-    }
-  }
+    group.readings += reading.readings();
+if (group.readings == maxReadings || bulky) {
+  finishFull(group);
+} }
+
+private void finishFull(Group group) {
+groupsEndingAt(group.endMillis).remove(group);
+finish(group); }
 
   private Group groupOf(EnvelopeView reading) {
     long pane = reading.paneStartMillis();

@@ -26,10 +26,12 @@ final class ReadingCheck {
   }
 
   private final long paneMillis;
+private final int maxReadings;
   private final ColumnCheck[] columns;
 
   ReadingCheck(DeviceContract contract) {
     paneMillis = contract.pane().toMillis();
+maxReadings = contract.readingsPerEnvelope();
     columns = new ColumnCheck[contract.columns().size()];
     Arrays.setAll(columns, place -> checkFor(contract, place));
   }
@@ -42,7 +44,10 @@ final class ReadingCheck {
         || pane >= ValueType.Temporal.YEAR_10000_MILLIS) {
       throw Format.ENVELOPE.malformed("its time is not the start of a pane");
     }
-    if (reading.columnCount() != columns.length) {
+    if (reading.readings() > maxReadings) {
+  throw Format.ENVELOPE.malformed("it stands for " + reading.readings() + " readings, but its contract allows " + maxReadings);
+}
+if (reading.columnCount() != columns.length) {
       throw Format.ENVELOPE.malformed(
           "it has " + reading.columnCount() + " columns, but its contract has " + columns.length);
     }

@@ -61,7 +61,7 @@ final class ReadingCounter {
               + RepeatFilter.MAX_GAPS
               + " times; restart the device");
     } else if (verdict == RepeatFilter.Verdict.FIRST) {
-      readings++;
+      readings += reading.readings();
       paneOffsets.note(pane + lane.paneMillis, record.offset());
       if (reading.keySet() != lastKeySet) {
         lastKeySet = reading.keySet();
@@ -69,12 +69,12 @@ final class ReadingCounter {
       }
       boolean missed = offer(record, lane, adders, watermark, /* first= */ true);
       missed |= side.keepIfUnserved(record, lane);
-      late += missed ? 1 : 0;
+      late += missed ? reading.readings() : 0;
     } else if (!owed.isEmpty()
         && Arrays.stream(steps).anyMatch(step -> owed.isOwed(step.owner(), reading))) {
       offer(record, lane, adders, watermark, /* first= */ false);
     } else {
-      duplicates++;
+      duplicates += reading.readings();
     }
   }
 

@@ -1,5 +1,7 @@
 package io.secstream.runtime.internal.trusted;
 
+import java.util.Arrays;
+import java.util.stream.IntStream;
 import io.secstream.crypto.InvalidCiphertextException;
 import io.secstream.crypto.SlotLayout;
 import io.secstream.crypto.key.PaillierDecryptor;
@@ -62,22 +64,31 @@ final class SumOpener {
     if (contract.schemeInForce(column).hasKey()) {
       keys.requireKept(sum.getKeySet());
     }
-    BigInteger[] totals;
-    try {
-      totals =
+    BigInteger[] parts; try { parts =
           layouts
-              .computeIfAbsent(sum.getColumn(), absent -> SlotLayout.of(column.slotBits()))
+              .computeIfAbsent(sum.getColumn(), absent -> layoutOf(column))
               .unpack(plaintextOf(sum, column));
     } catch (InvalidCiphertextException e) {
       throw new DamagedCiphertextException(column, "is damaged, or was made under another key");
     }
-    for (int i = 0; i < totals.length; i++) {
-      if (!column.slots().get(i).admits(totals[i], sum.getAdded(), sum.getSubtracted())) {
-        throw new DamagedCiphertextException(column, "sums to a value outside its bounds");
-      }
-    }
-    return totals;
+    BigInteger[] totals = Arrays.copyOf(parts, column.slots().size());
+for (int i = 0; i < parts.length; i++) {
+  int slot = i % totals.length;
+  if (i != slot) {
+    totals[slot] = totals[slot].add(parts[i]);
   }
+  // Each total on the way is that of some of the readings, and so has their bounds.
+  if (!column.slots().get(slot).admits(totals[slot], sum.getAdded(), sum.getSubtracted())) {
+    throw new DamagedCiphertextException(column, "sums to a value outside its bounds");
+  }
+}
+return totals; }
+
+/** The slots, once for each reading that an envelope packs. */
+private static SlotLayout layoutOf(Column.Packed column) {
+  int[] bits = column.slotBits();
+  return SlotLayout.of(IntStream.range(0, column.pack() * bits.length).map(i -> bits[i % bits.length]).toArray());
+}
 
   Column.Packed columnOf(SumCell sum) {
     long added = sum.getAdded();
