@@ -20,9 +20,9 @@ import org.jspecify.annotations.Nullable;
 public final class StreamSchema {
 
   /** More than any ciphertext has room for. */
-private static final int MAX_PACK = 1024;
+  private static final int MAX_PACK = 1024;
 
-private static final Duration LONGEST_WAIT = Duration.ofDays(36_500);
+  private static final Duration LONGEST_WAIT = Duration.ofDays(36_500);
 
   private final String name;
   private final List<Field> fields;
@@ -30,8 +30,8 @@ private static final Duration LONGEST_WAIT = Duration.ofDays(36_500);
   private final Field time;
   private final Duration lateness;
   private final Duration corrections;
-private final @Nullable Duration aggregate;
-private final int pack;
+  private final @Nullable Duration aggregate;
+  private final int pack;
 
   private StreamSchema(Builder builder, Field time, Duration lateness) {
     this.name = builder.fields.name();
@@ -40,8 +40,8 @@ private final int pack;
     this.time = time;
     this.lateness = lateness;
     this.corrections = builder.corrections;
-this.aggregate = builder.aggregate;
-this.pack = builder.pack;
+    this.aggregate = builder.aggregate;
+    this.pack = builder.pack;
   }
 
   public static Builder builder(String name) {
@@ -71,13 +71,18 @@ this.pack = builder.pack;
   }
 
   public Duration corrections() {
-    return corrections; }
+    return corrections;
+  }
 
-/** The period over which each device sums its readings; empty if it does not. */
-public Optional<Duration> aggregate() { return Optional.ofNullable(aggregate); }
+  /** The period over which each device sums its readings; empty if it does not. */
+  public Optional<Duration> aggregate() {
+    return Optional.ofNullable(aggregate);
+  }
 
-/** How many readings a device puts side by side in a ciphertext. */
-public int pack() { return pack; }
+  /** How many readings a device puts side by side in a ciphertext. */
+  public int pack() {
+    return pack;
+  }
 
   /** Each method throws {@link IllegalArgumentException} for a setting that makes no sense. */
   public static final class Builder {
@@ -86,8 +91,8 @@ public int pack() { return pack; }
     private @Nullable Field time;
     private @Nullable Duration lateness;
     private Duration corrections = Duration.ZERO;
-private @Nullable Duration aggregate;
-private int pack = 1;
+    private @Nullable Duration aggregate;
+    private int pack = 1;
 
     private Builder(String name) {
       fields = new NamedFields("stream", name);
@@ -135,28 +140,33 @@ private int pack = 1;
     }
 
     /**
- * Has each device sum its readings over this period, and send one envelope for them. Only sums in the cloud may then read the stream.
- */
-public Builder aggregate(Duration period) {
-  fields.require(
-      period.compareTo(Duration.ofMillis(1)) >= 0 && period.compareTo(LONGEST_WAIT) <= 0 && period.toNanosPart() % 1_000_000 == 0,
-      "aggregate must be whole milliseconds, from 1ms to 100 years");
-  fields.require(pack == 1, "it can have aggregate or pack, but not both");
-  aggregate = period;
-  return this;
-}
+     * Has each device sum its readings over this period, and send one envelope for them. Only sums
+     * in the cloud may then read the stream.
+     */
+    public Builder aggregate(Duration period) {
+      fields.require(
+          period.compareTo(Duration.ofMillis(1)) >= 0
+              && period.compareTo(LONGEST_WAIT) <= 0
+              && period.toNanosPart() % 1_000_000 == 0,
+          "aggregate must be whole milliseconds, from 1ms to 100 years");
+      fields.require(pack == 1, "it can have aggregate or pack, but not both");
+      aggregate = period;
+      return this;
+    }
 
-/**
- * Has each device put up to so many readings side by side in one envelope's ciphertexts; 1 by default. With more, only sums in the cloud may read the stream.
- */
-public Builder pack(int readings) {
-  fields.require(readings >= 1 && readings <= MAX_PACK, "pack must be from 1 to " + MAX_PACK);
-  fields.require(readings == 1 || aggregate == null, "it can have aggregate or pack, but not both");
-  pack = readings;
-  return this;
-}
+    /**
+     * Has each device put up to so many readings side by side in one envelope's ciphertexts; 1 by
+     * default. With more, only sums in the cloud may read the stream.
+     */
+    public Builder pack(int readings) {
+      fields.require(readings >= 1 && readings <= MAX_PACK, "pack must be from 1 to " + MAX_PACK);
+      fields.require(
+          readings == 1 || aggregate == null, "it can have aggregate or pack, but not both");
+      pack = readings;
+      return this;
+    }
 
-public StreamSchema build() {
+    public StreamSchema build() {
       if (time == null) {
         throw fields.problem("it needs a time field");
       }

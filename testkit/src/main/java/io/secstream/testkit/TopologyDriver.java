@@ -84,7 +84,10 @@ public final class TopologyDriver {
 
   /**
    * Has the device that the reading names encrypt and send it. Values are numbers, {@code String}s,
-   * {@code Boolean}s and {@code Instant}s. A field that is left out is NULL, but for the time, which is then {@link #now}. If the stream has {@code aggregate} or {@code pack}, the device may hold the reading until any call that moves the clock, changes keys or tables, or ends the input.
+   * {@code Boolean}s and {@code Instant}s. A field that is left out is NULL, but for the time,
+   * which is then {@link #now}. If the stream has {@code aggregate} or {@code pack}, the device may
+   * hold the reading until any call that moves the clock, changes keys or tables, or ends the
+   * input.
    *
    * @throws InvalidReadingException if the reading does not fit the stream
    * @throws VertexException if a vertex fails, after which the driver is of no further use

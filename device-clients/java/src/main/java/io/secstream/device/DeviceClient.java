@@ -2,26 +2,28 @@ package io.secstream.device;
 
 import io.secstream.crypto.CryptoException;
 import io.secstream.crypto.key.SecretBytes;
-import io.secstream.device.internal.Draft;
+import io.secstream.device.internal.Backlog;
+import io.secstream.device.internal.BacklogWriter;
+import io.secstream.device.internal.Courier;
+import io.secstream.device.internal.DiskBacklog;
+import io.secstream.device.internal.Encryptors;
+import io.secstream.device.internal.HeldReadings;
 import io.secstream.device.internal.IdlePrecomputation;
-import io.secstream.device.internal.KafkaTransport;
 import io.secstream.device.internal.KeyUpdates;
-import io.secstream.device.internal.SharedCiphers;
-import io.secstream.device.internal.StreamEncryptor;
+import io.secstream.device.internal.MemoryBacklog;
+import io.secstream.device.internal.Publisher;
 import io.secstream.protocol.internal.format.FormatException;
 import io.secstream.protocol.internal.keys.client.IdentityFolder;
 import io.secstream.protocol.internal.keys.secret.DeviceBundle;
-import io.secstream.protocol.internal.plan.DeviceContract;
 import io.secstream.schema.InvalidReadingException;
+import java.io.Closeable;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.nio.file.Path;
-import java.util.List;
+import java.time.Duration;
 import java.util.Map;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.function.BooleanSupplier;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 
@@ -35,24 +37,41 @@ import org.jspecify.annotations.Nullable;
  * }
  * }</pre>
  *
- * <p>While the device is quiet, a background thread precomputes the costly half of the next
- * encryptions. Each client is a new boot of the device, with fresh randomness. Thread-safe.
+ * <p>Encrypted readings wait in a buffer, which a background thread sends whenever Kafka can be
+ * reached. Each client is a new boot of the device, with fresh randomness. Thread-safe.
  */
 public final class DeviceClient implements AutoCloseable {
-  private final Map<String, StreamEncryptor> streams = new TreeMap<>();
-  private final SharedCiphers ciphers = new SharedCiphers();
-  private final IdlePrecomputation idle;
-  private final KafkaTransport transport;
+  /** What is on disk goes out after the next start, so a shutdown need not wait for Kafka long. */
+  private static final Duration PATIENCE_AT_CLOSE = Duration.ofSeconds(30);
+
+  private final Backlog backlog;
+  private final Courier courier;
+  private final Publisher publisher;
+  private final Encryptors encryptors;
+  private final @Nullable IdlePrecomputation idle;
   private final @Nullable KeyUpdates updates;
-  private boolean closed;
+  private final AtomicBoolean closed = new AtomicBoolean();
 
   private DeviceClient(
-      DeviceBundle bundle, @Nullable KeyUpdates updates, Map<String, ?> kafkaSettings) {
+      DeviceBundle bundle,
+      @Nullable KeyUpdates updates,
+      Backlog backlog,
+      Map<String, ?> kafkaSettings,
+      DeviceOptions options) {
     this.updates = updates;
-    streams.putAll(encryptorsOf(bundle, ciphers));
-    transport = new KafkaTransport(kafkaSettings);
-    idle = new IdlePrecomputation(ciphers);
-    idle.noteUse();
+    this.backlog = backlog;
+    encryptors =
+        new Encryptors(bundle, options.poolBytes, options.cacheBytes, options.speculationBytes);
+    Publisher.requireRoom(bundle, options.bufferBytes);
+    courier = Courier.start(backlog, kafkaSettings);
+    publisher =
+        new Publisher(
+            encryptors,
+            new BacklogWriter(backlog, options.bufferBytes, options.syncEvery, courier::wake),
+            new HeldReadings(options.heldBytes),
+            options.clock);
+    idle = options.precomputesInBackground ? new IdlePrecomputation(encryptors::precompute) : null;
+    noteUse();
   }
 
   /**
@@ -67,31 +86,50 @@ public final class DeviceClient implements AutoCloseable {
     KeyUpdates.enrol(token, new IdentityFolder(folder));
   }
 
+  /** As {@link #open(Path, Map, DeviceOptions)}, with the default options. */
+  public static DeviceClient open(Path folder, Map<String, ?> kafkaSettings) throws IOException {
+    return open(folder, kafkaSettings, DeviceOptions.defaults());
+  }
+
   /**
-   * Starts an enrolled device. It takes new keys and certificates from the key manager as it runs,
-   * and works on from its stored keys while that is away.
+   * Starts an enrolled device, and sends what its buffer still holds. It takes new keys and
+   * certificates from the key manager as it runs, and works on from its stored keys while that is
+   * away.
    *
    * @param kafkaSettings a Kafka producer's settings, at least {@code bootstrap.servers}
-   * @throws IllegalArgumentException if the folder is not that of an enrolled device, or if Kafka
-   *     refuses the settings
+   * @throws IllegalArgumentException if the folder is not that of an enrolled device, if Kafka
+   *     refuses the settings, or if the buffer could not hold a reading
    * @throws IllegalStateException if the device has been revoked
    * @throws IOException if another client has the folder open, or it has no usable keys and the key
    *     manager cannot be reached
    */
-  public static DeviceClient open(Path folder, Map<String, ?> kafkaSettings) throws IOException {
+  public static DeviceClient open(Path folder, Map<String, ?> kafkaSettings, DeviceOptions options)
+      throws IOException {
     KeyUpdates updates = new KeyUpdates(new IdentityFolder(folder));
+    Backlog backlog = null;
     DeviceClient client = null;
     try {
-      DeviceBundle first = updates.firstBundle();
-      client = start(() -> first, updates, kafkaSettings);
-      updates.follow(first, client::switchTo);
+      backlog = backlogFor(options, folder.resolve("buffer"));
+      DeviceBundle first = updates.firstBundle(backlog.keySets());
+      client = start(() -> first, updates, backlog, kafkaSettings, options);
+      updates.follow(first, client::switchTo, client.publisher::keySets);
       return client;
     } catch (IOException | RuntimeException e) {
       try (updates;
-          DeviceClient started = client) {
+          Closeable opened = client == null ? backlog : client::stop) {
         throw e;
       }
     }
+  }
+
+  /** As {@link #open(SecretBytes, Map, DeviceOptions)}, with the buffer in memory. */
+  public static DeviceClient open(SecretBytes bundle, Map<String, ?> kafkaSettings) {
+    return start(
+        () -> DeviceBundle.parse(bundle),
+        null,
+        new MemoryBacklog(),
+        kafkaSettings,
+        DeviceOptions.defaults());
   }
 
   /**
@@ -99,17 +137,38 @@ public final class DeviceClient implements AutoCloseable {
    *
    * @param bundle the device's key bundle, from the key manager
    * @param kafkaSettings a Kafka producer's settings, at least {@code bootstrap.servers}
-   * @throws IllegalArgumentException if the bundle is damaged, too new, or not a device's, or if
-   *     Kafka refuses the settings
+   * @throws IllegalArgumentException if the bundle is damaged, too new, or not a device's, if Kafka
+   *     refuses the settings, or if the buffer could not hold a reading
+   * @throws IOException if the buffer's folder cannot be used, or another client has it open
    */
-  public static DeviceClient open(SecretBytes bundle, Map<String, ?> kafkaSettings) {
-    return start(() -> DeviceBundle.parse(bundle), null, kafkaSettings);
+  public static DeviceClient open(
+      SecretBytes bundle, Map<String, ?> kafkaSettings, DeviceOptions options) throws IOException {
+    Backlog backlog = backlogFor(options, null);
+    try {
+      return start(() -> DeviceBundle.parse(bundle), null, backlog, kafkaSettings, options);
+    } catch (RuntimeException e) {
+      try (backlog) {
+        throw e;
+      }
+    }
+  }
+
+  private static Backlog backlogFor(DeviceOptions options, @Nullable Path usual)
+      throws IOException {
+    Path folder = options.bufferFolder == null ? usual : options.bufferFolder;
+    return folder == null || options.bufferInMemory
+        ? new MemoryBacklog()
+        : DiskBacklog.open(folder);
   }
 
   private static DeviceClient start(
-      Supplier<DeviceBundle> bundle, @Nullable KeyUpdates updates, Map<String, ?> kafkaSettings) {
+      Supplier<DeviceBundle> bundle,
+      @Nullable KeyUpdates updates,
+      Backlog backlog,
+      Map<String, ?> kafkaSettings,
+      DeviceOptions options) {
     try {
-      return new DeviceClient(bundle.get(), updates, kafkaSettings);
+      return new DeviceClient(bundle.get(), updates, backlog, kafkaSettings, options);
     } catch (FormatException | CryptoException e) {
       throw new IllegalArgumentException(e.getMessage(), e);
     } catch (KafkaException e) {
@@ -119,77 +178,148 @@ public final class DeviceClient implements AutoCloseable {
   }
 
   /**
-   * Encrypts one reading and queues it for Kafka.
+   * Encrypts one reading and puts it into the buffer. It never waits for Kafka.
+   *
+   * <p>A reading stays in memory, in the clear, while it waits for the clock, or for others to
+   * share its envelope if the stream has {@code aggregate} or {@code pack}.
    *
    * @param reading values by field name: numbers, {@code String}s, {@code Boolean}s and {@link
-   *     java.time.Instant}s. A field that is left out is NULL
+   *     java.time.Instant}s. A field that is left out is NULL, but for the time, which is then that
+   *     of this call
    * @throws InvalidReadingException if the reading does not fit the stream; nothing is sent
-   * @throws IOException if Kafka has failed to take earlier readings, which {@link #flush} sends
-   *     again; this reading was not taken
+   * @throws BufferFullException if there is no room; this reading was not taken
+   * @throws IOException if the buffer cannot be written; this reading was not taken
    * @throws IllegalStateException if the device has been revoked
    */
-  public synchronized void publish(String stream, Map<String, ?> reading) throws IOException {
+  public void publish(String stream, Map<String, ?> reading) throws IOException {
     requireOpen();
     if (updates != null) {
       updates.requireUnrevoked();
     }
-    StreamEncryptor encryptor = streams.get(stream);
-    if (encryptor == null) {
-      throw new InvalidReadingException(
-          "this device has no stream '" + stream + "'; it has " + streams.keySet());
+    noteUse();
+    switch (publisher.publish(stream, reading)) {
+      case TAKEN -> {}
+      case BUFFER_FULL ->
+          throw new BufferFullException(
+              "the buffer is full, so this reading was not taken; " + courier.lack());
+      case TOO_MANY_HELD ->
+          throw new BufferFullException(
+              "the clock is not set, and no more readings can wait for it, so this one was not taken");
     }
-    transport.requireHealthy();
-    Draft draft = encryptor.draft(encryptor.contract().inFieldOrder(reading));
-    idle.noteUse();
-    Draft.encrypt(List.of(draft)).forEach(transport::send);
   }
 
   /**
-   * Waits until Kafka has every reading published so far.
+   * Completes the open envelopes, syncs the buffer, and waits until Kafka has every reading
+   * published so far.
    *
-   * @throws IOException if it has not; the readings are kept, and the next call sends them again
+   * @throws IOException if an attempt to send them fails, or some still wait for the clock; they
+   *     are kept, and go out later without another call
    */
-  public synchronized void flush() throws IOException {
+  public void flush() throws IOException {
     requireOpen();
-    transport.flush();
+    deliver(Courier.UNTIL_IT_FAILS);
+    publisher.requireAllStamped();
   }
 
-  /** Flushes and stops. If the flush fails, the readings that it names are lost. */
+  /** The bytes in the buffer that Kafka has not confirmed. */
+  public long bufferedBytes() {
+    return backlog.bytes();
+  }
+
+  /**
+   * Does idle-time work in the caller's thread: at least one step, which costs about one encryption
+   * for each key, and more until the slice is over.
+   *
+   * @return false if there is nothing left to do
+   */
+  public boolean precompute(Duration slice) {
+    requireOpen();
+    long startNanos = System.nanoTime();
+    while (encryptors.precompute(1)) {
+      if (Duration.ofNanos(System.nanoTime() - startNanos).compareTo(slice) >= 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /**
+   * How many encryptions the emptiest pool of precomputed randomness serves; zero if the device has
+   * no public-key column.
+   */
+  public int poolDepth() {
+    return encryptors.poolDepth();
+  }
+
+  /**
+   * Flushes and stops. With a buffer on disk it waits at most 30 seconds for Kafka.
+   *
+   * @throws IOException if Kafka lacks some readings. Those on disk go out after the next start;
+   *     any in memory are lost
+   */
   @Override
-  public synchronized void close() throws IOException {
-    if (closed) {
+  public void close() throws IOException {
+    if (closed.getAndSet(true)) {
       return;
     }
-    closed = true;
-    try (updates;
-        transport;
-        idle) {
-      transport.flush();
+    try (Closeable stopping = this::stop) {
+      publisher.refuseMore();
+      deliverBeforeClosing();
+      publisher.requireAllStamped();
     }
   }
 
-  /** Boots anew under the bundle. Returns the test of whether Kafka has all earlier readings. */
-  private synchronized BooleanSupplier switchTo(DeviceBundle bundle) {
-    Map<String, StreamEncryptor> next = encryptorsOf(bundle, ciphers);
-    streams.clear();
-    streams.putAll(next);
-    ciphers.retain(Set.of(bundle.keys().id()));
-    idle.noteUse();
-    return transport.confirmation();
+  /** Readings that waited for the clock may not all have room at once. */
+  private void deliver(Duration patience) throws IOException {
+    boolean more;
+    do {
+      more = !publisher.flush();
+      courier.await(backlog.end(), patience);
+    } while (more && publisher.canRelease());
   }
 
-  private static Map<String, StreamEncryptor> encryptorsOf(
-      DeviceBundle bundle, SharedCiphers ciphers) {
-    return bundle.contracts().stream()
-        .collect(
-            Collectors.toMap(
-                DeviceContract::stream,
-                contract -> new StreamEncryptor(bundle, contract, ciphers)));
+  private void deliverBeforeClosing() throws IOException {
+    boolean onDisk = backlog instanceof DiskBacklog;
+    try {
+      deliver(onDisk ? PATIENCE_AT_CLOSE : Courier.UNTIL_IT_FAILS);
+    } catch (InterruptedIOException e) {
+      throw e;
+    } catch (IOException e) {
+      int unbuffered = publisher.unbuffered();
+      throw new IOException(
+          e.getMessage()
+              + (onDisk ? "; the buffer stays on disk for the next start" : "; the buffer is lost")
+              + (unbuffered == 0
+                  ? ""
+                  : "; " + unbuffered + " that had not reached the buffer are lost"),
+          e);
+    }
+  }
+
+  private void stop() throws IOException {
+    try (updates;
+        backlog;
+        courier;
+        publisher;
+        idle) {
+      publisher.refuseMore();
+    }
+  }
+
+  private void switchTo(DeviceBundle bundle) {
+    publisher.switchTo(bundle);
+    noteUse();
+  }
+
+  private void noteUse() {
+    if (idle != null) {
+      idle.noteUse();
+    }
   }
 
   private void requireOpen() {
-    if (closed) {
-      throw new IllegalStateException("this device client is closed");
+    if (closed.get()) {
+      throw new IllegalStateException(Publisher.CLOSED);
     }
   }
 }

@@ -125,8 +125,8 @@ public final class PlanDriver {
    * @param from as for {@link UpgradePlanner#plan}
    */
   public Upgrade upgrade(SecTopology topology, Instant open, OptionalLong from) {
-flushDevices().forEach(this::send);
-readResults();
+    flushDevices().forEach(this::send);
+    readResults();
     Situation situation =
         new Situation(
             open.toEpochMilli(),
@@ -155,7 +155,7 @@ readResults();
   }
 
   private void restartDevices() {
-flushDevices().forEach(this::send);
+    flushDevices().forEach(this::send);
     fleet = new Fleet(this::enrol);
   }
 
@@ -194,32 +194,32 @@ flushDevices().forEach(this::send);
   }
 
   /** Has the device that the reading names encrypt it alone, without sending it. */
-public Outgoing encrypt(String stream, Map<String, ?> reading) {
-  DeviceContract contract = contractOf(stream);
-  return Draft.encrypt(List.of(fleet.draft(contract, contract.inFieldOrder(reading)))).get(0);
-}
-
-/** Gives the reading to its device, and returns, unsent, the envelopes that this completes. */
-public List<Outgoing> offer(String stream, Map<String, ?> reading) {
-  DeviceContract contract = contractOf(stream);
-  return Draft.encrypt(fleet.add(contract, contract.inFieldOrder(reading)));
-}
-
-/** Completes all open envelopes, without sending them. Each mark and restart sends them first. */
-public List<Outgoing> flushDevices() {
-  return Draft.encrypt(fleet.flush(stream -> true));
-}
-
-public void publish(String stream, Map<String, ?> reading) {
-  offer(stream, reading).forEach(this::send);
-}
-
-private DeviceContract contractOf(String stream) {
-  if (plan.isReencrypted(stream)) {
-    throw new IllegalArgumentException("'" + stream + "' is a vertex; publish to a stream");
+  public Outgoing encrypt(String stream, Map<String, ?> reading) {
+    DeviceContract contract = contractOf(stream);
+    return Draft.encrypt(List.of(fleet.draft(contract, contract.inFieldOrder(reading)))).get(0);
   }
-  return plan.source(stream).contract();
-}
+
+  /** Gives the reading to its device, and returns, unsent, the envelopes that this completes. */
+  public List<Outgoing> offer(String stream, Map<String, ?> reading) {
+    DeviceContract contract = contractOf(stream);
+    return Draft.encrypt(fleet.add(contract, contract.inFieldOrder(reading)));
+  }
+
+  /** Completes all open envelopes, without sending them. Each mark and restart sends them first. */
+  public List<Outgoing> flushDevices() {
+    return Draft.encrypt(fleet.flush(stream -> true));
+  }
+
+  public void publish(String stream, Map<String, ?> reading) {
+    offer(stream, reading).forEach(this::send);
+  }
+
+  private DeviceContract contractOf(String stream) {
+    if (plan.isReencrypted(stream)) {
+      throw new IllegalArgumentException("'" + stream + "' is a vertex; publish to a stream");
+    }
+    return plan.source(stream).contract();
+  }
 
   /** Replaces a table, for the panes from a time on, or for all if none is given. */
   public void publishTable(
@@ -434,7 +434,7 @@ private DeviceContract contractOf(String stream) {
   }
 
   private void mark(byte[] mark, long arrivalMillis) {
-flushDevices().forEach(this::send);
+    flushDevices().forEach(this::send);
     for (Source source : plan.deviceSources()) {
       Outgoing.everyPartition(source.contract().topic(), ingressKey(), mark)
           .forEach(record -> append(record, arrivalMillis));
@@ -442,7 +442,7 @@ flushDevices().forEach(this::send);
   }
 
   private void markFor(String device, Function<ByteString, byte[]> mark) {
-flushDevices().forEach(this::send);
+    flushDevices().forEach(this::send);
     for (Source source : plan.deviceSources()) {
       Topic topic = source.contract().topic();
       ByteString pseudonym = enrol(device, source.contract().stream()).pseudonym();

@@ -1,5 +1,10 @@
 package io.secstream.cli.internal.device;
 
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import io.secstream.device.BufferFullException;
+import io.secstream.device.DeviceOptions;
+import java.util.Optional;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -79,6 +84,7 @@ class DeviceClientTest {
   private final String name = "home-" + ++devices;
   private final DeviceBundle bundle = KEYS.forDevice(name, List.of("readings"), KEY_SET);
   private Link link;
+@TempDir Path folder;
 
   @BeforeAll
   static void startBroker() {
@@ -152,18 +158,13 @@ class DeviceClientTest {
         publish(device, 5, 10);
         assertThatThrownBy(device::flush)
             .isInstanceOf(IOException.class)
-            .hasMessageContaining("5 of the readings");
-        assertThatThrownBy(() -> device.publish("readings", reading(999)))
-            .isInstanceOf(IOException.class);
-        assertThatThrownBy(device::flush).hasMessageContaining("5 of the readings");
+            .hasMessageContaining("5 envelopes");
+publish(device, 10, 11);
       } finally {
         kafka = EmbeddedKafka.start(directory);
       }
       link.connect(kafka);
-      flushUntilDone(device);
-      publish(device, 10, 11);
-      flushUntilDone(device);
-    }
+awaitEmptyBuffer(device); }
 
     assertThat(watts(firstArrivals())).isEqualTo(upTo(11));
   }
@@ -175,7 +176,7 @@ class DeviceClientTest {
       flushUntilDone(device);
       link.loseAnswers();
       publish(device, 1, 2);
-      assertThatThrownBy(device::flush).hasMessageContaining("1 of the readings");
+      assertThatThrownBy(device::flush).hasMessageContaining("1 envelope");
       assertThat(watts(firstArrivals())).isEqualTo(upTo(2));
       link.connect(kafka);
       flushUntilDone(device);
@@ -186,51 +187,71 @@ class DeviceClientTest {
   }
 
   /** Each reading is a batch, so the oldest gives up while younger ones are still waiting. */
-  @Test
-  void laterReadingsDoNotOvertakeOneThatFailed() throws Exception {
-    int taken = 1;
-    try (DeviceClient device = impatient()) {
-      publish(device, 0, 1);
-      flushUntilDone(device);
-      link.cut();
-      try {
-        while (true) {
-          device.publish("readings", reading(taken));
-          taken++;
-          Thread.sleep(50);
-        }
-      } catch (IOException e) {
-        link.connect(kafka);
-      }
-      flushUntilDone(device);
-    }
-
-    assertThat(watts(firstArrivals())).isEqualTo(upTo(taken));
-  }
-
-  @Test
-  void deviceThatStartsWithoutABrokerKeepsItsFirstReading() throws Exception {
+@Test
+void laterReadingsDoNotOvertakeOneThatFailed() throws Exception {
+  try (DeviceClient device = impatient()) {
+    publish(device, 0, 1);
+    flushUntilDone(device);
     link.cut();
-    try (DeviceClient device = impatient()) {
-      publish(device, 0, 1);
-      assertThatThrownBy(() -> device.publish("readings", reading(999)))
-          .isInstanceOf(IOException.class);
-      link.connect(kafka);
-      flushUntilDone(device);
-    }
-
-    assertThat(watts(firstArrivals())).isEqualTo(upTo(1));
+    publish(device, 1, 20);
+    assertThatThrownBy(device::flush).isInstanceOf(IOException.class);
+    publish(device, 20, 30);
+    link.connect(kafka);
+    flushUntilDone(device);
   }
 
-  @Test
-  void closeSaysHowManyReadingsItLost() throws Exception {
+  assertThat(watts(firstArrivals())).isEqualTo(upTo(30));
+}
+
+@Test
+void withoutABrokerPublishNeverWaitsAndAFullBufferRefusesTheReading() throws Exception {
+  link.cut();
+  DeviceOptions small = DeviceOptions.defaults().withBufferIn(folder).withBufferBytes(4096);
+  AtomicInteger taken = new AtomicInteger();
+  // Kafka's producer, as it is set here, would wait a minute for its first contact.
+  try (DeviceClient device = DeviceClient.open(bundle.toBytes(), Map.of("bootstrap.servers", link.address(), "reconnect.backoff.max.ms", 50), small)) {
+    assertThatThrownBy(() -> {
+      for (; taken.get() < 100; taken.incrementAndGet()) {
+        device.publish("readings", reading(taken.get()));
+      }
+    }).isInstanceOf(BufferFullException.class).hasMessageContaining("has not confirmed " + taken + " envelopes");
+    assertThat(device.bufferedBytes()).isBetween(2048L, 4096L);
+
+    link.connect(kafka);
+    awaitEmptyBuffer(device);
+    publish(device, taken.get(), taken.incrementAndGet());
+  }
+
+  assertThat(watts(stored())).isEqualTo(upTo(taken.get()));
+  assertThat(stored().stream().map(envelope -> open(envelope).getSequence())).isEqualTo(upTo(taken.get()));
+}
+
+@Test
+void readingsWaitForTheClockAndFlushSaysSo() throws Exception {
+  AtomicReference<Instant> clock = new AtomicReference<>();
+  DeviceOptions options = DeviceOptions.defaults().withClock(() -> Optional.ofNullable(clock.get())).withHeldBytes(1000).withoutBackgroundPrecomputation();
+  try (DeviceClient device = DeviceClient.open(bundle.toBytes(), Map.of("bootstrap.servers", link.address()), options)) {
+    device.publish("readings", Map.of("meter", name, "kw", 0));
+    device.publish("readings", Map.of("meter", name, "kw", 0.001));
+    assertThatThrownBy(() -> device.publish("readings", Map.of("meter", name, "kw", 9))).isInstanceOf(BufferFullException.class).hasMessageContaining("the clock is not set");
+    assertThatThrownBy(device::flush).hasMessageContaining("2 readings had no time");
+    assertThat(device.poolDepth()).isZero();
+    assertThat(device.precompute(Duration.ZERO)).isTrue();
+    assertThat(device.poolDepth()).isOne();
+
+    clock.set(TIME);
+  }
+
+  assertThat(watts(stored())).isEqualTo(upTo(2));
+}
+
+@Test
+void closeSaysHowManyReadingsItLost() throws Exception {
     link.cut();
     DeviceClient device = impatient();
     publish(device, 0, 1);
 
-    assertThatThrownBy(device::close)
-        .isInstanceOf(IOException.class)
-        .hasMessageContaining("1 of the readings");
+    assertThatThrownBy(device::close) .isInstanceOf(IOException.class) .hasMessageContainingAll("1 envelope", "is lost");
   }
 
   @Test
@@ -324,7 +345,13 @@ class DeviceClientTest {
             50));
   }
 
-  /** On a busy machine an impatient device may give up on a healthy broker. */
+  private static void awaitEmptyBuffer(DeviceClient device) throws InterruptedException {
+  while (device.bufferedBytes() > 0) {
+    Thread.sleep(10);
+  }
+}
+
+/** On a busy machine an impatient device may give up on a healthy broker. */
   private static void flushUntilDone(DeviceClient device) {
     for (Throwable failure = catchThrowable(device::flush);
         failure != null;

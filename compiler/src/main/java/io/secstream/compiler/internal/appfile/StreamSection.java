@@ -39,8 +39,12 @@ final class StreamSection {
     settings
         .optional("corrections")
         .ifPresent(period -> period.attempt(() -> stream.corrections(period.duration())));
-    settings.optional("aggregate").ifPresent(period -> period.attempt(() -> stream.aggregate(period.duration())));
-settings.optional("pack").ifPresent(count -> count.attempt(() -> stream.pack(count.wholeNumber())));
-return stream.build();
+    settings
+        .optional("aggregate")
+        .ifPresent(period -> period.attempt(() -> stream.aggregate(period.duration())));
+    settings
+        .optional("pack")
+        .ifPresent(count -> count.attempt(() -> stream.pack(count.wholeNumber())));
+    return stream.build();
   }
 }

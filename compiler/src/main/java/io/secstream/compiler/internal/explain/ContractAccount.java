@@ -13,7 +13,9 @@ record ContractAccount(SheetView sheet, Leakage leakage) {
     return new Explanation.StreamEntry(
         sheet.name(),
         sheet.kind().name().toLowerCase(Locale.ROOT),
-        sheet.contract().pane().toMillis(), sheet.contract().sharing().aggregateMillis(), sheet.contract().sharing().pack(),
+        sheet.contract().pane().toMillis(),
+        sheet.contract().sharing().aggregateMillis(),
+        sheet.contract().sharing().pack(),
         bytesOf(sheet.columns()),
         leakage.ofSheet(sheet));
   }

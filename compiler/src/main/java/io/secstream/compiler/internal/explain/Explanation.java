@@ -56,7 +56,13 @@ public record Explanation(
    * @param leakage what it shows apart from its fields
    */
   public record StreamEntry(
-      String name, String kind, long paneMillis, long aggregateMillis, int pack, Bytes bytes, List<String> leakage) {}
+      String name,
+      String kind,
+      long paneMillis,
+      long aggregateMillis,
+      int pack,
+      Bytes bytes,
+      List<String> leakage) {}
 
   /**
    * A field, which is not sent if it has no schemes.

@@ -1,8 +1,8 @@
 package io.secstream.compiler.internal.explain;
 
-import java.time.Duration;
 import io.secstream.compiler.internal.text.TextTable;
 import io.secstream.protocol.internal.plan.Scheme;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -22,7 +22,10 @@ final class ExplanationTable {
     for (Explanation.StreamEntry stream : explanation.streams()) {
       sections.add(fields(stream, explanation.fields()));
       sections.add(derived(stream, explanation.derived()));
-      sections.add(list("Of " + stream.kind() + " " + stream.name() + " the cloud also learns", stream.leakage()));
+      sections.add(
+          list(
+              "Of " + stream.kind() + " " + stream.name() + " the cloud also learns",
+              stream.leakage()));
     }
     sections.add(schemes(explanation.fields()));
     sections.add(list("In any case the cloud learns", explanation.cloudLearns()));
@@ -69,16 +72,21 @@ final class ExplanationTable {
   }
 
   private static String unitOf(Explanation.StreamEntry stream) {
-  int pack = stream.pack();
-  if (pack > 1) {
-    Explanation.Bytes each = new Explanation.Bytes((stream.bytes().min() + pack - 1) / pack, (stream.bytes().max() + pack - 1) / pack);
-    return "envelope, or %s per reading when it has all %d".formatted(each, pack);
+    int pack = stream.pack();
+    if (pack > 1) {
+      Explanation.Bytes each =
+          new Explanation.Bytes(
+              (stream.bytes().min() + pack - 1) / pack, (stream.bytes().max() + pack - 1) / pack);
+      return "envelope, or %s per reading when it has all %d".formatted(each, pack);
+    }
+    return stream.aggregateMillis() == 0
+        ? "reading"
+        : "envelope, for all of a device's readings in "
+            + Phrases.duration(
+                Duration.ofMillis(Math.min(stream.aggregateMillis(), stream.paneMillis())));
   }
-  return stream.aggregateMillis() == 0 ? "reading"
-      : "envelope, for all of a device's readings in " + Phrases.duration(Duration.ofMillis(Math.min(stream.aggregateMillis(), stream.paneMillis())));
-}
 
-private static String derived(
+  private static String derived(
       Explanation.StreamEntry stream, List<Explanation.DerivedValue> values) {
     return section(
         stream.kind().equals("stream") ? "Devices derive" : "The trusted tier derives",

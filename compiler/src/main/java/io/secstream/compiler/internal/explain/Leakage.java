@@ -1,6 +1,5 @@
 package io.secstream.compiler.internal.explain;
 
-import java.time.Duration;
 import io.secstream.protocol.internal.expr.Expr;
 import io.secstream.protocol.internal.plan.Column;
 import io.secstream.protocol.internal.plan.Operator;
@@ -9,6 +8,7 @@ import io.secstream.protocol.internal.plan.Slot;
 import io.secstream.protocol.internal.plan.Tier;
 import io.secstream.protocol.internal.plan.VertexCode;
 import io.secstream.schema.Field;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -47,10 +47,10 @@ final class Leakage {
   }
 
   /** What a stream or table shows apart from its fields. A table that nothing reads is not sent. */
-List<String> ofSheet(SheetView sheet) {
-if (sheet.contract().sharing().shares()) {
-  return ofSharedEnvelopes(sheet);
-}
+  List<String> ofSheet(SheetView sheet) {
+    if (sheet.contract().sharing().shares()) {
+      return ofSharedEnvelopes(sheet);
+    }
     if (!sheet.isTable() || !view.plan().inputsInUse().contains(sheet.name())) {
       return List.of();
     }
@@ -66,19 +66,24 @@ if (sheet.contract().sharing().shares()) {
   }
 
   /** An envelope ends where a period does, or where a single column changes. */
-private static List<String> ofSharedEnvelopes(SheetView sheet) {
-  List<String> facts = new ArrayList<>();
-  facts.add("how many readings each envelope stands for");
-  long periodMillis = sheet.contract().sharing().aggregateMillis();
-  if (periodMillis > 0) {
-    facts.add("which of a device's readings fall in the same period of " + Phrases.duration(Duration.ofMillis(periodMillis)));
+  private static List<String> ofSharedEnvelopes(SheetView sheet) {
+    List<String> facts = new ArrayList<>();
+    facts.add("how many readings each envelope stands for");
+    long periodMillis = sheet.contract().sharing().aggregateMillis();
+    if (periodMillis > 0) {
+      facts.add(
+          "which of a device's readings fall in the same period of "
+              + Phrases.duration(Duration.ofMillis(periodMillis)));
+    }
+    sheet.columns().stream()
+        .filter(column -> column.scheme() == Scheme.SEARCH)
+        .forEach(
+            column ->
+                facts.add("whether a device's next value of " + column.sql() + " is the same"));
+    return facts;
   }
-  sheet.columns().stream().filter(column -> column.scheme() == Scheme.SEARCH)
-      .forEach(column -> facts.add("whether a device's next value of " + column.sql() + " is the same"));
-  return facts;
-}
 
-List<String> ofField(SheetView sheet, String field) {
+  List<String> ofField(SheetView sheet, String field) {
     Set<String> facts = new LinkedHashSet<>(direct(sheet, field));
     if (facts.contains(VALUE)) {
       return List.of(VALUE);

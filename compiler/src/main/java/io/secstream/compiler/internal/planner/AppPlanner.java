@@ -76,7 +76,7 @@ public record AppPlanner(
   private void addContract(Sheet sheet, SheetPlanner planner, Links links, PlanParts parts) {
     TableSchema table = sheet.table();
     if (table == null) {
-SharingCheck.require(sheet.schema(), packing.scheme(), parts);
+      SharingCheck.require(sheet.schema(), packing.scheme(), parts);
       // A re-encrypted stream has one sender, and a sender has one partition.
       int lanes = links.reencrypted().containsKey(sheet.name()) ? 1 : partitions;
       DeviceContract contract =

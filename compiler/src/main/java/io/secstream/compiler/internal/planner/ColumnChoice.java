@@ -68,11 +68,15 @@ final class ColumnChoice implements QueryColumns {
     List<Slot> wanted =
         needs.slots.stream().filter(slot -> !packedForVertices.containsKey(slot.field())).toList();
     packedForQueries.addAll(
-        packing.forQueries(inCloud.schema(),
-wanted.stream().filter(slot -> !isPublic(slot.field())).toList(), additiveKey, notes));
+        packing.forQueries(
+            inCloud.schema(),
+            wanted.stream().filter(slot -> !isPublic(slot.field())).toList(),
+            additiveKey,
+            notes));
     packedForQueries.addAll(
-        packing.forQueries(inCloud.schema(),
-wanted.stream().filter(slot -> isPublic(slot.field())).toList(),
+        packing.forQueries(
+            inCloud.schema(),
+            wanted.stream().filter(slot -> isPublic(slot.field())).toList(),
             fields -> NO_KEY,
             notes));
   }

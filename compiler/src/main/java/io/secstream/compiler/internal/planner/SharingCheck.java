@@ -5,6 +5,7 @@ import io.secstream.protocol.internal.plan.Operator;
 import io.secstream.protocol.internal.plan.Scheme;
 import io.secstream.protocol.internal.plan.Sharing;
 import io.secstream.schema.StreamSchema;
+
 /** Lets readings share an envelope only where nothing needs any of them alone. */
 final class SharingCheck {
   private SharingCheck() {}
@@ -40,13 +41,14 @@ final class SharingCheck {
             .findFirst()
             .orElseThrow();
     // Only the earlier form of an upgraded query has such a name.
-int mark = node.name().indexOf('@');
-if (mark >= 0) {
-  return new InvalidAppException(
-      "query '" + node.name().substring(0, mark) + "'",
-      "its earlier form needs each reading until its last window is final; upgrade without '%s' first, and add that afterwards".formatted(option));
-}
-boolean isVertex = node.vertexCode().isPresent();
+    int mark = node.name().indexOf('@');
+    if (mark >= 0) {
+      return new InvalidAppException(
+          "query '" + node.name().substring(0, mark) + "'",
+          "its earlier form needs each reading until its last window is final; upgrade without '%s' first, and add that afterwards"
+              .formatted(option));
+    }
+    boolean isVertex = node.vertexCode().isPresent();
     String reason = isVertex ? null : parts.trustedReasons().get(node.name());
     return new InvalidAppException(
         (isVertex ? "vertex '" : "query '") + node.name() + "'",

@@ -1,12 +1,12 @@
 package io.secstream.compiler.internal.planner;
 
-import io.secstream.protocol.internal.plan.Sharing;
 import io.secstream.compiler.internal.logical.LogicalStream;
 import io.secstream.compiler.internal.logical.LogicalVertex;
 import io.secstream.compiler.internal.rewrite.PackingLayout;
 import io.secstream.compiler.internal.rewrite.RewriteLog;
 import io.secstream.protocol.internal.plan.DeviceContract;
 import io.secstream.protocol.internal.plan.Operator;
+import io.secstream.protocol.internal.plan.Sharing;
 import io.secstream.protocol.internal.plan.Topic;
 import io.secstream.protocol.internal.plan.VertexCode;
 import io.secstream.protocol.internal.query.ColumnRef;
@@ -86,7 +86,9 @@ final class SheetPlanner {
         types.pane(),
         columns.columns(),
         plaintext,
-        types.derivation(salt), /* generation= */ 0, Sharing.of(schema));
+        types.derivation(salt),
+        /* generation= */ 0,
+        Sharing.of(schema));
   }
 
   private void planInTrustedTier(

@@ -1,13 +1,13 @@
 package io.secstream.compiler.internal.rewrite;
 
 import io.secstream.compiler.internal.diagnostic.InvalidAppException;
-import io.secstream.schema.StreamSchema;
 import io.secstream.crypto.SlotLayout;
 import io.secstream.crypto.evaluate.EcElGamalParameters;
 import io.secstream.protocol.internal.plan.Column;
 import io.secstream.protocol.internal.plan.KeyFamily;
 import io.secstream.protocol.internal.plan.Scheme;
 import io.secstream.protocol.internal.plan.Slot;
+import io.secstream.schema.StreamSchema;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -39,16 +39,22 @@ public record PackingLayout(Scheme scheme, long maxTermsPerSum) {
 
   /**
    * Packs first-fit, widest field first. A field's slots stay together.
+   *
    * @param stream whose {@code pack} says how many readings each column must have room for
    * @param keyOfFields the key for a column that holds these fields
    */
   public List<Column.Packed> forQueries(
-      StreamSchema stream, List<Slot> wanted, Function<List<String>, KeyFamily> keyOfFields, RewriteLog.Notes notes) {
+      StreamSchema stream,
+      List<Slot> wanted,
+      Function<List<String>, KeyFamily> keyOfFields,
+      RewriteLog.Notes notes) {
     Function<List<Slot>, Column.Packed> column =
         slots ->
             column(
                 keyOfFields.apply(slots.stream().map(Slot::field).distinct().toList()),
-                slots, Math.max(maxTermsPerSum, stream.pack()), stream.pack());
+                slots,
+                Math.max(maxTermsPerSum, stream.pack()),
+                stream.pack());
     Map<String, List<Slot>> byField = new LinkedHashMap<>();
     wanted.forEach(
         slot -> byField.computeIfAbsent(slot.field(), absent -> new ArrayList<>()).add(slot));
@@ -59,9 +65,9 @@ public record PackingLayout(Scheme scheme, long maxTermsPerSum) {
             .sorted(Comparator.comparingInt(Column.Packed::totalBits).reversed())
             .toList();
     if (stream.pack() > 1 && !widestFirst.isEmpty()) {
-  requireRoom(stream, widestFirst.get(0));
-}
-List<Column.Packed> packed = new ArrayList<>();
+      requireRoom(stream, widestFirst.get(0));
+    }
+    List<Column.Packed> packed = new ArrayList<>();
     for (Column.Packed field : widestFirst) {
       int place = 0;
       while (place < packed.size()
@@ -92,17 +98,20 @@ List<Column.Packed> packed = new ArrayList<>();
   }
 
   private void requireRoom(StreamSchema stream, Column.Packed widest) {
-  if (widest.totalBits() > capacityBits(scheme)) {
-    String field = widest.slots().get(0).field();
-    boolean declared = stream.fields().stream().anyMatch(each -> each.name().equals(field));
-    throw new InvalidAppException(
-        "stream '" + stream.name() + "'",
-        "'pack' is %d, but a ciphertext has room for %d readings of %s; pack fewer, narrow the range, or use 'aggregate'"
-            .formatted(stream.pack(), capacityBits(scheme) / widest.readingBits(), declared ? "'" + field + "'" : "the widest formula that is summed"));
+    if (widest.totalBits() > capacityBits(scheme)) {
+      String field = widest.slots().get(0).field();
+      boolean declared = stream.fields().stream().anyMatch(each -> each.name().equals(field));
+      throw new InvalidAppException(
+          "stream '" + stream.name() + "'",
+          "'pack' is %d, but a ciphertext has room for %d readings of %s; pack fewer, narrow the range, or use 'aggregate'"
+              .formatted(
+                  stream.pack(),
+                  capacityBits(scheme) / widest.readingBits(),
+                  declared ? "'" + field + "'" : "the widest formula that is summed"));
+    }
   }
-}
 
-/** EC-ElGamal decrypts by a search, which grows with the terms. */
+  /** EC-ElGamal decrypts by a search, which grows with the terms. */
   private static Column.Packed column(KeyFamily key, List<Slot> slots, long maxTerms, int pack) {
     long limit = key.scheme() == Scheme.EC_ELGAMAL ? EcElGamalParameters.MAX_TERMS : maxTerms;
     return new Column.Packed(key, slots, Math.min(maxTerms, limit), pack);

@@ -33,8 +33,9 @@ record SheetReader(ZoneId zone, SqlPlaces places) {
     StreamSchema.Builder flat =
         StreamSchema.builder(stream.name())
             .lateness(stream.lateness())
-            .corrections(stream.corrections()).pack(stream.pack());
-stream.aggregate().ifPresent(flat::aggregate);
+            .corrections(stream.corrections())
+            .pack(stream.pack());
+    stream.aggregate().ifPresent(flat::aggregate);
     return read(
         stream.name(),
         flat,

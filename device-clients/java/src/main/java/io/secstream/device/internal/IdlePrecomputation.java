@@ -5,22 +5,23 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.IntPredicate;
 
-/** Fills the pools of randomness on a background thread whenever the device is quiet. */
+/** Does a device's idle-time work on a background thread whenever the device is quiet. */
 public final class IdlePrecomputation implements AutoCloseable {
   private static final Duration QUIET = Duration.ofMillis(20);
   private static final int SLICE = 8;
-  private static final int POOL_TARGET = 256;
 
-  private final SharedCiphers ciphers;
+  private final IntPredicate work;
   private final ScheduledThreadPoolExecutor thread =
       new ScheduledThreadPoolExecutor(
           1, IdlePrecomputation::backgroundThread, new ThreadPoolExecutor.DiscardPolicy());
   private final AtomicBoolean scheduled = new AtomicBoolean();
   private volatile long lastUseNanos = System.nanoTime();
 
-  public IdlePrecomputation(SharedCiphers ciphers) {
-    this.ciphers = ciphers;
+  /** The work takes the size of a slice, and says whether there was anything to do. */
+  public IdlePrecomputation(IntPredicate work) {
+    this.work = work;
   }
 
   /** Tells that the device is busy now, and that the pools will need topping up. */
@@ -47,14 +48,14 @@ public final class IdlePrecomputation implements AutoCloseable {
         scheduleOnce();
         return;
       }
-      if (!ciphers.precompute(SLICE, POOL_TARGET)) {
+      if (!work.test(SLICE)) {
         return;
       }
     }
   }
 
-  private static Thread backgroundThread(Runnable work) {
-    Thread thread = new Thread(work, "secstream-precompute");
+  private static Thread backgroundThread(Runnable task) {
+    Thread thread = new Thread(task, "secstream-precompute");
     thread.setDaemon(true);
     return thread;
   }

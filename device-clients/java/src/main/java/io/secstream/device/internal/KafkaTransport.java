@@ -6,12 +6,9 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.NavigableSet;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.BooleanSupplier;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
@@ -38,7 +35,7 @@ public final class KafkaTransport implements AutoCloseable {
   private final Map<String, Object> config = new HashMap<>();
   private final NavigableMap<Long, Outgoing> unsentByPlace = new ConcurrentSkipListMap<>();
   private final AtomicReference<@Nullable Exception> failure = new AtomicReference<>();
-  private final NavigableSet<Long> unconfirmed = new ConcurrentSkipListSet<>();
+
   private Producer<byte[], byte[]> producer;
   private long nextPlace;
 
@@ -59,14 +56,8 @@ public final class KafkaTransport implements AutoCloseable {
 
   /** Queues the envelope, waiting if the queue is full. {@link #flush} tells whether it arrived. */
   public synchronized void send(Outgoing outgoing) {
-    unconfirmed.add(nextPlace);
-    sendOrKeep(nextPlace++, outgoing);
-  }
 
-  /** Returns a test, which never waits, of whether Kafka has all that has been sent by now. */
-  public synchronized BooleanSupplier confirmation() {
-    long end = nextPlace;
-    return () -> unconfirmed.lower(end) == null;
+    sendOrKeep(nextPlace++, outgoing);
   }
 
   /** Throws if an envelope has failed and no {@link #flush} has sent it since. */
@@ -125,9 +116,7 @@ public final class KafkaTransport implements AutoCloseable {
               new ProducerRecord<>(
                   outgoing.topic(), outgoing.partition(), BLANK_TIMESTAMP, null, value),
               (metadata, problem) -> {
-                if (problem == null) {
-                  unconfirmed.remove(place);
-                } else {
+                if (problem != null) {
                   keep(place, outgoing);
                   if (failure.compareAndSet(null, problem)) {
                     sender.close(Duration.ZERO);

@@ -2,6 +2,7 @@ package io.secstream.device.internal;
 
 import com.google.protobuf.ByteString;
 import io.secstream.crypto.key.SecretBytes;
+import io.secstream.protocol.internal.codec.Envelopes;
 import io.secstream.protocol.internal.format.FormatException;
 import io.secstream.protocol.internal.keys.client.IdentityFolder;
 import io.secstream.protocol.internal.keys.client.KeyClient;
@@ -15,20 +16,17 @@ import io.secstream.protocol.internal.wire.BundleRequest;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.channels.FileChannel;
-import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
-import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
-import java.util.function.BooleanSupplier;
-import java.util.function.Function;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -51,9 +49,6 @@ public final class KeyUpdates implements AutoCloseable {
   private final FileChannel lock;
   private final CountDownLatch contacted = new CountDownLatch(1);
 
-  /** Earlier key sets, each with the test of whether Kafka has all readings under it. */
-  private final Map<Long, BooleanSupplier> draining = new LinkedHashMap<>();
-
   private volatile @Nullable Thread thread;
   private volatile @Nullable String revocation;
   private long current;
@@ -69,13 +64,7 @@ public final class KeyUpdates implements AutoCloseable {
     } catch (KeyServiceException e) {
       throw refusal(e);
     }
-    lock =
-        FileChannel.open(
-            folder.path().resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-    if (!isLocked(lock)) {
-      lock.close();
-      throw new IOException("another client has " + folder.path() + " open; close it first");
-    }
+    lock = FolderLock.take(folder.path());
   }
 
   public static void enrol(String token, IdentityFolder folder) throws IOException {
@@ -88,13 +77,17 @@ public final class KeyUpdates implements AutoCloseable {
     }
     if (Files.notExists(folder.bundleFile())) {
       try (KeyUpdates updates = new KeyUpdates(folder)) {
-        updates.firstBundle();
+        updates.firstBundle(Set.of());
       }
     }
   }
 
-  /** The stored bundle or, if that is missing or damaged, the key manager's. */
-  public DeviceBundle firstBundle() throws IOException {
+  /**
+   * The stored bundle or, if that is missing or damaged, the key manager's.
+   *
+   * @param buffered the key sets of readings that Kafka lacks
+   */
+  public DeviceBundle firstBundle(Set<Long> buffered) throws IOException {
     if (Files.exists(folder.bundleFile())) {
       try {
         return DeviceBundle.parse(SecretBytes.copyOf(Files.readAllBytes(folder.bundleFile())));
@@ -103,7 +96,12 @@ public final class KeyUpdates implements AutoCloseable {
       }
     }
     try {
-      return store(keyManager.call(Route.BUNDLE, BundleRequest.getDefaultInstance()).getBundle());
+      BundleRequest.Builder request = BundleRequest.newBuilder();
+      if (!buffered.isEmpty()) {
+        // The first is the one in use, and the key manager sends no bundle if that is its latest.
+        request.addHolding(Envelopes.NO_KEY_SET).addAllHolding(buffered);
+      }
+      return store(keyManager.call(Route.BUNDLE, request.build()).getBundle());
     } catch (KeyServiceException e) {
       if (e.reason() == Reason.REVOKED) {
         throw new IllegalStateException(e.getMessage(), e);
@@ -115,12 +113,14 @@ public final class KeyUpdates implements AutoCloseable {
   /**
    * Starts asking for news, and waits briefly for the first answer.
    *
-   * @param device switches to a bundle, and returns the test of whether Kafka has all before that
+   * @param device switches to a bundle
+   * @param buffered gives the key sets of readings that Kafka lacks
    */
-  public void follow(DeviceBundle first, Function<DeviceBundle, BooleanSupplier> device)
+  public void follow(
+      DeviceBundle first, Consumer<DeviceBundle> device, Supplier<Set<Long>> buffered)
       throws InterruptedIOException {
     current = first.keys().id();
-    Thread follower = new Thread(() -> keepAsking(device), "secstream-key-updates");
+    Thread follower = new Thread(() -> keepAsking(device, buffered), "secstream-key-updates");
     follower.setDaemon(true);
     thread = follower;
     follower.start();
@@ -146,12 +146,12 @@ public final class KeyUpdates implements AutoCloseable {
     lock.close();
   }
 
-  private void keepAsking(Function<DeviceBundle, BooleanSupplier> device) {
+  private void keepAsking(Consumer<DeviceBundle> device, Supplier<Set<Long>> buffered) {
     Duration backOff = SHORTEST_PAUSE;
     while (revocation == null && lock.isOpen()) {
       Duration pause;
       try {
-        pause = ask(device);
+        pause = ask(device, buffered.get());
         backOff = SHORTEST_PAUSE;
       } catch (IOException | RuntimeException e) {
         if (e instanceof KeyServiceException refusal && refusal.reason() == Reason.REVOKED) {
@@ -174,22 +174,22 @@ public final class KeyUpdates implements AutoCloseable {
   }
 
   /** Returns how long to pause before the next call. */
-  private Duration ask(Function<DeviceBundle, BooleanSupplier> device) throws IOException {
-    draining.values().removeIf(BooleanSupplier::getAsBoolean);
+  private Duration ask(Consumer<DeviceBundle> device, Set<Long> buffered) throws IOException {
+    List<Long> draining = buffered.stream().filter(keySet -> keySet != current).toList();
     boolean settled = draining.isEmpty();
     BundleReply reply =
         keyManager.call(
             Route.BUNDLE,
             BundleRequest.newBuilder()
                 .addHolding(current)
-                .addAllHolding(draining.keySet())
+                .addAllHolding(draining)
                 .setWait(settled && contacted.getCount() == 0)
                 .build());
     if (reply.getBundle().isEmpty()) {
       return settled ? Duration.ofMillis(reply.getPauseMillis()) : SHORTEST_PAUSE.multipliedBy(4);
     }
     DeviceBundle next = store(reply.getBundle());
-    draining.put(current, device.apply(next));
+    device.accept(next);
     current = next.keys().id();
     return SHORTEST_PAUSE;
   }
@@ -198,14 +198,6 @@ public final class KeyUpdates implements AutoCloseable {
     DeviceBundle bundle = DeviceBundle.parse(SecretBytes.copyOf(bytes.toByteArray()));
     PrivateFiles.write(folder.bundleFile(), bytes.toByteArray());
     return bundle;
-  }
-
-  private static boolean isLocked(FileChannel file) throws IOException {
-    try {
-      return file.tryLock() != null;
-    } catch (OverlappingFileLockException e) {
-      return false;
-    }
   }
 
   /** Throws for what cannot succeed, and returns the exception for what may. */

@@ -1,11 +1,12 @@
 package io.secstream.device.internal;
 
-import java.util.Arrays;
-import java.math.BigInteger;
 import io.secstream.protocol.internal.plan.Column;
 import io.secstream.protocol.internal.plan.DeviceContract;
-import java.util.List;
 import io.secstream.protocol.internal.value.Value;
+import java.math.BigInteger;
+import java.util.Arrays;
+import java.util.List;
+
 /** The readings that will share an envelope, still in the clear. */
 final class OpenEnvelope {
   private final DeviceContract contract;
@@ -24,7 +25,9 @@ final class OpenEnvelope {
     this.integers = integers;
   }
 
-  /** Takes in another of just one reading, unless they differ in pane, period or a single column. */
+  /**
+   * Takes in another of just one reading, unless they differ in pane, period or a single column.
+   */
   boolean absorb(OpenEnvelope next) {
     if (next.paneStartMillis() != paneStartMillis() || next.dueMillis() != dueMillis()) {
       return false;

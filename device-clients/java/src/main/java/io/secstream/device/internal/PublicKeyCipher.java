@@ -20,13 +20,14 @@ final class PublicKeyCipher {
   private final Function<List<BigInteger>, List<byte[]>> encryption;
   private final IntUnaryOperator precomputation;
   private final IntSupplier pool;
-private final int pooledBytes;
+  private final int pooledBytes;
 
   private PublicKeyCipher(
       Function<List<BigInteger>, List<byte[]>> encryption,
       IntUnaryOperator precomputation,
-      IntSupplier pool, int pooledBytes) {
-this.pooledBytes = pooledBytes;
+      IntSupplier pool,
+      int pooledBytes) {
+    this.pooledBytes = pooledBytes;
     this.encryption = encryption;
     this.precomputation = precomputation;
     this.pool = pool;
@@ -37,24 +38,35 @@ this.pooledBytes = pooledBytes;
       EcElGamalEncryptor encryptor =
           new EcElGamalEncryptor(
               EcElGamalPublicKey.parse(publicKey), PackedForms.ecElGamal(column));
-// As objects, points take some ten times their compressed size.
-return new PublicKeyCipher(encryptor::encrypt, encryptor::precompute, encryptor::pooled, 10 * PackedForms.ecElGamal(column).ciphertextBytes());
+      // As objects, points take some ten times their compressed size.
+      return new PublicKeyCipher(
+          encryptor::encrypt,
+          encryptor::precompute,
+          encryptor::pooled,
+          10 * PackedForms.ecElGamal(column).ciphertextBytes());
     }
     PaillierPublicKey key = PaillierPublicKey.parse(publicKey);
     if (column.totalBits() > SlotLayout.capacityBits(key.modulusBits())) {
       throw new FormatException("the " + column.key() + " is too short for its column's slots");
     }
     PaillierEncryptor encryptor = new PaillierEncryptor(key);
-// The kernel's digits of 52 bits take 64 each, and the queue has a node for each value.
-return new PublicKeyCipher(encryptor::encrypt, encryptor::precompute, encryptor::pooled, key.ciphertextBytes() * 5 / 4 + 64); }
+    // The kernel's digits of 52 bits take 64 each, and the queue has a node for each value.
+    return new PublicKeyCipher(
+        encryptor::encrypt,
+        encryptor::precompute,
+        encryptor::pooled,
+        key.ciphertextBytes() * 5 / 4 + 64);
+  }
 
-/** The same cipher, with something in front of its encryption. */
-PublicKeyCipher encryptingBy(Function<List<BigInteger>, List<byte[]>> other) {
-  return new PublicKeyCipher(other, precomputation, pool, pooledBytes);
-}
+  /** The same cipher, with something in front of its encryption. */
+  PublicKeyCipher encryptingBy(Function<List<BigInteger>, List<byte[]>> other) {
+    return new PublicKeyCipher(other, precomputation, pool, pooledBytes);
+  }
 
-/** About what each precomputed value takes. */
-int pooledBytes() { return pooledBytes; }
+  /** About what each precomputed value takes. */
+  int pooledBytes() {
+    return pooledBytes;
+  }
 
   List<byte[]> encrypt(List<BigInteger> plaintexts) {
     return encryption.apply(plaintexts);

@@ -22,9 +22,9 @@ import java.util.stream.Stream;
  */
 public final class SharedCiphers {
   /** Two numbers of 2048 bits, as objects. */
-private static final int EL_GAMAL_POOLED_BYTES = 704;
+  private static final int EL_GAMAL_POOLED_BYTES = 704;
 
-private record KeyId(long keySet, KeyFamily family) {}
+  private record KeyId(long keySet, KeyFamily family) {}
 
   /** The columns of a family are alike in size, so they share a cipher. */
   private record PackedId(KeyId key, int totalBits) {}
@@ -57,12 +57,14 @@ private record KeyId(long keySet, KeyFamily family) {}
   }
 
   /** The depth at which all pools together take about so much memory. */
-public int depthWithin(long bytes) {
-  long each = publicKeys.values().stream().mapToLong(PublicKeyCipher::pooledBytes).sum() + (long) elGamal.size() * EL_GAMAL_POOLED_BYTES;
-  return (int) Math.min(Integer.MAX_VALUE, bytes / Math.max(1, each));
-}
+  public int depthWithin(long bytes) {
+    long each =
+        publicKeys.values().stream().mapToLong(PublicKeyCipher::pooledBytes).sum()
+            + (long) elGamal.size() * EL_GAMAL_POOLED_BYTES;
+    return (int) Math.min(Integer.MAX_VALUE, bytes / Math.max(1, each));
+  }
 
-/** The fewest precomputed values that any pool holds; zero if there is no pool. */
+  /** The fewest precomputed values that any pool holds; zero if there is no pool. */
   public int pooled() {
     return IntStream.concat(
             publicKeys.values().stream().mapToInt(PublicKeyCipher::pooled),

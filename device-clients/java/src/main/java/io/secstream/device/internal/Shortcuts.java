@@ -1,20 +1,21 @@
 package io.secstream.device.internal;
 
-import io.secstream.protocol.internal.plan.Column;
-import java.util.concurrent.CopyOnWriteArrayList;
 import io.secstream.crypto.key.DeterministicCache;
-import io.secstream.protocol.internal.plan.DeviceContract;
-import java.util.function.Function;
-import java.util.List;
 import io.secstream.protocol.internal.codec.PackedForms;
-import java.util.function.Predicate;
-import io.secstream.protocol.internal.plan.Scheme;
 import io.secstream.protocol.internal.codec.SingleForms;
+import io.secstream.protocol.internal.plan.Column;
+import io.secstream.protocol.internal.plan.DeviceContract;
+import io.secstream.protocol.internal.plan.Scheme;
 import io.secstream.protocol.internal.value.Value;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
 /**
  * What a device remembers or guesses under one bundle, so that a repeated value costs less: a cache
- * for each deterministic column, and ciphertexts made ahead for each public-key one. The columns of a
- * kind have equal shares of its budget.
+ * for each deterministic column, and ciphertexts made ahead for each public-key one. The columns of
+ * a kind have equal shares of its budget.
  */
 public final class Shortcuts {
   static final Shortcuts NONE = new Shortcuts(List.of(), 0, 0);

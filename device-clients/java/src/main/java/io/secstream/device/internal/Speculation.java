@@ -1,12 +1,13 @@
 package io.secstream.device.internal;
 
-import java.util.ArrayDeque;
+import io.secstream.crypto.key.SpeculativeEncryptor;
 import java.math.BigInteger;
+import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import io.secstream.crypto.key.SpeculativeEncryptor;
+
 /** Bets that the plaintexts which a column has lately repeated will come again. Thread-safe. */
 final class Speculation {
   private final int capacity;

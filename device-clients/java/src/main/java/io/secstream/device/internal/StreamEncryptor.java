@@ -1,10 +1,5 @@
 package io.secstream.device.internal;
 
-import java.util.HashMap;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.OptionalLong;
 import com.google.protobuf.ByteString;
 import io.secstream.crypto.Backend;
 import io.secstream.crypto.SlotLayout;
@@ -38,8 +33,13 @@ import java.security.SecureRandom;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Follows one stream's contract for one boot of a device. Not thread-safe. */
 public final class StreamEncryptor {
@@ -60,20 +60,22 @@ public final class StreamEncryptor {
   private final long contractId;
   private final ByteString boot;
   private final int maxReadings;
-private final Shortcuts shortcuts;
+  private final Shortcuts shortcuts;
 
-/** What a reading gives each packed column, by its place. */
-private final Map<Integer, Function<List<Value>, BigInteger>> packers = new HashMap<>();
+  /** What a reading gives each packed column, by its place. */
+  private final Map<Integer, Function<List<Value>, BigInteger>> packers = new HashMap<>();
+
   private final List<ColumnWriter> writers = new ArrayList<>();
   private long nextSequence;
-private @Nullable OpenEnvelope open;
+  private @Nullable OpenEnvelope open;
 
-public StreamEncryptor(DeviceBundle bundle, DeviceContract contract, SharedCiphers ciphers) {
-  this(bundle, contract, ciphers, Shortcuts.NONE);
-}
+  public StreamEncryptor(DeviceBundle bundle, DeviceContract contract, SharedCiphers ciphers) {
+    this(bundle, contract, ciphers, Shortcuts.NONE);
+  }
 
-StreamEncryptor(DeviceBundle bundle, DeviceContract contract, SharedCiphers ciphers, Shortcuts shortcuts) {
-this.shortcuts = shortcuts;
+  StreamEncryptor(
+      DeviceBundle bundle, DeviceContract contract, SharedCiphers ciphers, Shortcuts shortcuts) {
+    this.shortcuts = shortcuts;
     this.name = bundle.name();
     this.pseudonym = bundle.pseudonym();
     this.tagKey = bundle.tagKey(contract.stream());
@@ -110,52 +112,53 @@ this.shortcuts = shortcuts;
   }
 
   /**
-   * Checks a reading, given in the order of the contract's fields, and starts an envelope for it alone.
+   * Checks a reading, given in the order of the contract's fields, and starts an envelope for it
+   * alone.
    *
    * @throws InvalidReadingException if it does not fit; it then takes no sequence number
    */
   public Draft draft(List<Value> values) {
-  return draft(check(values));
-}
-
-/**
- * As {@link #draft}, but lets the reading share an envelope as far as the contract says.
- *
- * @return the envelopes that are now complete, if any
- */
-public List<Draft> add(List<Value> values) {
-  OpenEnvelope next = check(values);
-  List<Draft> complete = new ArrayList<>(1);
-  OpenEnvelope current = open;
-  if (current == null || !current.absorb(next)) {
-    flush().ifPresent(complete::add);
-    current = next;
-    open = next;
+    return draft(check(values));
   }
-  if (current.readings() == maxReadings) {
-    flush().ifPresent(complete::add);
+
+  /**
+   * As {@link #draft}, but lets the reading share an envelope as far as the contract says.
+   *
+   * @return the envelopes that are now complete, if any
+   */
+  public List<Draft> add(List<Value> values) {
+    OpenEnvelope next = check(values);
+    List<Draft> complete = new ArrayList<>(1);
+    OpenEnvelope current = open;
+    if (current == null || !current.absorb(next)) {
+      flush().ifPresent(complete::add);
+      current = next;
+      open = next;
+    }
+    if (current.readings() == maxReadings) {
+      flush().ifPresent(complete::add);
+    }
+    return complete;
   }
-  return complete;
-}
 
-/** Completes the open envelope, if there is one. */
-public Optional<Draft> flush() {
-  Optional<Draft> complete = Optional.ofNullable(open).map(this::draft);
-  open = null;
-  return complete;
-}
+  /** Completes the open envelope, if there is one. */
+  public Optional<Draft> flush() {
+    Optional<Draft> complete = Optional.ofNullable(open).map(this::draft);
+    open = null;
+    return complete;
+  }
 
-/** When the open envelope's pane or period ends; empty if none is open. */
-OptionalLong dueMillis() {
-  return open == null ? OptionalLong.empty() : OptionalLong.of(open.dueMillis());
-}
+  /** When the open envelope's pane or period ends; empty if none is open. */
+  OptionalLong dueMillis() {
+    return open == null ? OptionalLong.empty() : OptionalLong.of(open.dueMillis());
+  }
 
-/** Throws what {@link #add} would for this reading, and changes nothing. */
-void require(List<Value> values) {
-  var unused = check(values);
-}
+  /** Throws what {@link #add} would for this reading, and changes nothing. */
+  void require(List<Value> values) {
+    var unused = check(values);
+  }
 
-private OpenEnvelope check(List<Value> values) {
+  private OpenEnvelope check(List<Value> values) {
     List<Value> reading = contract.derive(values);
     // The cloud may group by pseudonym in place of this field, so the two must agree.
     if (contract.deviceField() != null && !deviceName(contract, reading).equals(name)) {
@@ -163,12 +166,12 @@ private OpenEnvelope check(List<Value> values) {
           contract.deviceField() + ": this device's keys are for '" + name + "'");
     }
     BigInteger[] integers = new BigInteger[writers.size()];
-packers.forEach((place, packer) -> integers[place] = packer.apply(reading));
-return new OpenEnvelope(contract, reading, integers);
-}
+    packers.forEach((place, packer) -> integers[place] = packer.apply(reading));
+    return new OpenEnvelope(contract, reading, integers);
+  }
 
-private Draft draft(OpenEnvelope readings) {
-long sequence = nextSequence++;
+  private Draft draft(OpenEnvelope readings) {
+    long sequence = nextSequence++;
     Draft draft =
         new Draft(
             contract.topic().name(),
@@ -180,7 +183,8 @@ long sequence = nextSequence++;
                 .setDevice(pseudonym)
                 .setBoot(boot)
                 .setSequence(sequence)
-                .setPaneStartMillis(readings.paneStartMillis()).setMoreReadings(readings.readings() - 1));
+                .setPaneStartMillis(readings.paneStartMillis())
+                .setMoreReadings(readings.readings() - 1));
     for (ColumnWriter writer : writers) {
       writer.write(readings, sequence, draft);
     }
@@ -196,12 +200,17 @@ long sequence = nextSequence++;
       case PLAIN -> (reading, sequence, draft) -> draft.addColumn(encode.apply(reading));
       case DET -> {
         AesSiv cipher = ciphers.deterministic(keys, column.key());
-        Function<Value, byte[]> cached = shortcuts.cached(column, value -> cipher.encrypt(codec.encode(value), NO_ASSOCIATED_DATA), bytes -> codec.decode(cipher.decrypt(bytes, NO_ASSOCIATED_DATA)));
-yield (reading, sequence, draft) -> draft.addColumn(cached.apply(reading.value(field))); }
+        Function<Value, byte[]> cached =
+            shortcuts.cached(
+                column,
+                value -> cipher.encrypt(codec.encode(value), NO_ASSOCIATED_DATA),
+                bytes -> codec.decode(cipher.decrypt(bytes, NO_ASSOCIATED_DATA)));
+        yield (reading, sequence, draft) -> draft.addColumn(cached.apply(reading.value(field)));
+      }
       case ORE -> {
         OrderCipher cipher = ciphers.ordered(keys, column);
-Function<Value, byte[]> cached = shortcuts.cached(column, cipher::encrypt, cipher::decrypt);
-yield (reading, sequence, draft) -> draft.addColumn(cached.apply(reading.value(field)));
+        Function<Value, byte[]> cached = shortcuts.cached(column, cipher::encrypt, cipher::decrypt);
+        yield (reading, sequence, draft) -> draft.addColumn(cached.apply(reading.value(field)));
       }
       case SEARCH -> {
         SearchCipher cipher = ciphers.searchable(keys, column);
@@ -246,11 +255,13 @@ yield (reading, sequence, draft) -> draft.addColumn(cached.apply(reading.value(f
     SlotLayout layout = SlotLayout.of(column.slotBits());
     int[] fields =
         column.slots().stream().mapToInt(slot -> contract.indexOf(slot.field())).toArray();
-    packers.put(place,
-reading -> {
+    packers.put(
+        place,
+        reading -> {
           BigInteger[] slots = new BigInteger[fields.length];
           Arrays.setAll(slots, i -> column.slots().get(i).derive(reading.get(fields[i])));
-          return layout.pack(slots); });
+          return layout.pack(slots);
+        });
     return switch (contract.schemeInForce(column)) {
       case PLAIN -> {
         int widthBytes = Envelopes.plainPackedBytes(column);

@@ -48,11 +48,11 @@ import org.junit.jupiter.api.Timeout;
 /** Runs on the golden bundles, whose contract has every kind of column. */
 class StreamEncryptorTest {
   private static final Path GOLDEN = Path.of("../../protocol/src/test/resources/golden/v1");
-  private static final DeviceBundle BUNDLE =
+  static final DeviceBundle BUNDLE =
       DeviceBundle.parse(SecretBytes.copyOf(golden("device-bundle")));
-  private static final HeldKeys TRUSTED =
+  static final HeldKeys TRUSTED =
       TrustedBundle.parse(SecretBytes.copyOf(golden("trusted-bundle"))).keySets().get(0);
-  private static final DeviceContract CONTRACT = BUNDLE.contracts().get(0);
+  static final DeviceContract CONTRACT = BUNDLE.contracts().get(0);
   private static final Map<String, Object> READING =
       Map.of(
           "meter",
@@ -210,7 +210,8 @@ class StreamEncryptorTest {
   @Test
   @Timeout(60)
   void quietDeviceFillsItsPoolAndRefillsItAfterUse() throws InterruptedException {
-    try (IdlePrecomputation idle = new IdlePrecomputation(ciphers)) {
+    try (IdlePrecomputation idle =
+        new IdlePrecomputation(slice -> ciphers.precompute(slice, 256))) {
       for (int round = 0; round < 2; round++) {
         idle.noteUse();
         while (ciphers.pooled() < 256) {
@@ -296,7 +297,7 @@ class StreamEncryptorTest {
         .toList();
   }
 
-  private static EncryptedReading parse(byte[] envelope) {
+  static EncryptedReading parse(byte[] envelope) {
     return Format.ENVELOPE.parse(envelope, Envelope.parser(), Envelope::getVersion).getReading();
   }
 

@@ -1,6 +1,5 @@
 package io.secstream.protocol.internal.codec;
 
-import io.secstream.protocol.internal.plan.Sharing;
 import com.google.protobuf.MessageLite;
 import io.secstream.protocol.internal.expr.Expr;
 import io.secstream.protocol.internal.format.Format;
@@ -9,6 +8,7 @@ import io.secstream.protocol.internal.plan.Derivation;
 import io.secstream.protocol.internal.plan.DeviceContract;
 import io.secstream.protocol.internal.plan.KeyFamily;
 import io.secstream.protocol.internal.plan.Scheme;
+import io.secstream.protocol.internal.plan.Sharing;
 import io.secstream.protocol.internal.plan.Slot;
 import io.secstream.protocol.internal.plan.Topic;
 import io.secstream.protocol.internal.value.ValueType;
@@ -48,8 +48,9 @@ public final class Contracts {
             .setTimeField(contract.timeField())
             .setPaneMillis(contract.pane().toMillis())
             .setPlaintext(contract.plaintext())
-            .setGeneration(contract.generation()).setAggregateMillis(contract.sharing().aggregateMillis())
-.setPack(contract.sharing().pack() == 1 ? 0 : contract.sharing().pack());
+            .setGeneration(contract.generation())
+            .setAggregateMillis(contract.sharing().aggregateMillis())
+            .setPack(contract.sharing().pack() == 1 ? 0 : contract.sharing().pack());
     if (contract.deviceField() != null) {
       wire.setDeviceField(contract.deviceField());
     }
@@ -111,7 +112,8 @@ public final class Contracts {
   }
 
   private static DeviceContract contract(Contract wire) {
-Sharing sharing = new Sharing(wire.getAggregateMillis(), wire.getPack() == 0 ? 1 : wire.getPack());
+    Sharing sharing =
+        new Sharing(wire.getAggregateMillis(), wire.getPack() == 0 ? 1 : wire.getPack());
     return new DeviceContract(
         wire.getStream(),
         new Topic(wire.getTopic(), wire.getPartitions()),
@@ -122,7 +124,8 @@ Sharing sharing = new Sharing(wire.getAggregateMillis(), wire.getPack() == 0 ? 1
         wire.getColumnsList().stream().map(column -> column(column, sharing.pack())).toList(),
         wire.getPlaintext(),
         derivation(wire),
-        wire.getGeneration(), sharing);
+        wire.getGeneration(),
+        sharing);
   }
 
   public static SchemeId toWire(Scheme scheme) {

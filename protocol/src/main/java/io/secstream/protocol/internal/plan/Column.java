@@ -84,17 +84,20 @@ public sealed interface Column {
         throw new IllegalArgumentException("a packed column needs a slot, and room for a term");
       }
       if (pack < 1 || pack > maxTerms) {
-  throw new IllegalArgumentException("a packed column needs room for a term from each reading");
-}
-if (!key.scheme().isAdditive() && key.scheme() != Scheme.PLAIN) {
+        throw new IllegalArgumentException(
+            "a packed column needs room for a term from each reading");
+      }
+      if (!key.scheme().isAdditive() && key.scheme() != Scheme.PLAIN) {
         throw new IllegalArgumentException("a packed column cannot be under the " + key);
       }
     }
 
     /** One that holds a single reading. */
-public Packed(KeyFamily key, List<Slot> slots, long maxTerms) { this(key, slots, maxTerms, 1); }
+    public Packed(KeyFamily key, List<Slot> slots, long maxTerms) {
+      this(key, slots, maxTerms, 1);
+    }
 
-/** The width of each slot: room for {@code maxTerms} extreme values, and a sign. */
+    /** The width of each slot: room for {@code maxTerms} extreme values, and a sign. */
     public int[] slotBits() {
       BigInteger terms = BigInteger.valueOf(maxTerms);
       return slots.stream()
@@ -103,9 +106,13 @@ public Packed(KeyFamily key, List<Slot> slots, long maxTerms) { this(key, slots,
     }
 
     /** Those of one reading's slots. */
-public int readingBits() { return Arrays.stream(slotBits()).sum(); }
+    public int readingBits() {
+      return Arrays.stream(slotBits()).sum();
+    }
 
-public int totalBits() { return pack * readingBits(); }
+    public int totalBits() {
+      return pack * readingBits();
+    }
 
     /** The bits, with a sign, that a sum of so many terms takes: its highest slot is not full. */
     public int bitsFor(long terms) {

@@ -36,9 +36,8 @@ public record DeviceContract(
     List<Column> columns,
     boolean plaintext,
     Derivation derivation,
-    int generation, Sharing sharing) {
-
-
+    int generation,
+    Sharing sharing) {
 
   /** A field's name and the values that it may take. */
   public record TypedField(String name, ValueType type) {}
@@ -59,10 +58,11 @@ public record DeviceContract(
         requireField(all, single.field(), single.encoding().getClass());
       } else {
         Column.Packed packed = (Column.Packed) column;
-if (packed.pack() != sharing.pack() || (sharing.shares() && packed.key().scheme() == Scheme.EC_ELGAMAL)) {
-  throw new IllegalArgumentException("a packed column cannot hold an envelope's readings");
-}
-for (Slot slot : packed.slots()) {
+        if (packed.pack() != sharing.pack()
+            || (sharing.shares() && packed.key().scheme() == Scheme.EC_ELGAMAL)) {
+          throw new IllegalArgumentException("a packed column cannot hold an envelope's readings");
+        }
+        for (Slot slot : packed.slots()) {
           boolean counted = slot.content() == Slot.Content.PRESENCE;
           requireField(all, slot.field(), counted ? ValueType.class : ValueType.Numeric.class);
         }
@@ -81,7 +81,18 @@ for (Slot slot : packed.slots()) {
       List<Column> columns,
       boolean plaintext,
       Derivation derivation) {
-    this(stream, topic, fields, deviceField, timeField, pane, columns, plaintext, derivation, 0, Sharing.NONE);
+    this(
+        stream,
+        topic,
+        fields,
+        deviceField,
+        timeField,
+        pane,
+        columns,
+        plaintext,
+        derivation,
+        0,
+        Sharing.NONE);
   }
 
   /** One that also derives nothing. */
@@ -108,23 +119,36 @@ for (Slot slot : packed.slots()) {
         pane,
         columns,
         plaintext,
-        derivation.withoutSecrets(), generation, sharing);
+        derivation.withoutSecrets(),
+        generation,
+        sharing);
   }
 
   public DeviceContract inGeneration(int other) {
     return new DeviceContract(
-        stream, topic, fields, deviceField, timeField, pane, columns, plaintext, derivation, other, sharing); }
-
-/** The most readings that one envelope may stand for. */
-public int readingsPerEnvelope() {
-  long most = sharing.aggregateMillis() > 0 ? Sharing.MAX_READINGS : sharing.pack();
-  for (Column column : columns) {
-    if (column instanceof Column.Packed packed) {
-      most = Math.min(most, packed.maxTerms());
-    }
+        stream,
+        topic,
+        fields,
+        deviceField,
+        timeField,
+        pane,
+        columns,
+        plaintext,
+        derivation,
+        other,
+        sharing);
   }
-  return (int) most;
-}
+
+  /** The most readings that one envelope may stand for. */
+  public int readingsPerEnvelope() {
+    long most = sharing.aggregateMillis() > 0 ? Sharing.MAX_READINGS : sharing.pack();
+    for (Column column : columns) {
+      if (column instanceof Column.Packed packed) {
+        most = Math.min(most, packed.maxTerms());
+      }
+    }
+    return (int) most;
+  }
 
   private static void requireField(
       List<TypedField> fields, String name, Class<? extends ValueType> kind) {

@@ -1,7 +1,8 @@
 package io.secstream.protocol.internal.plan;
 
-import java.time.Duration;
 import io.secstream.schema.StreamSchema;
+import java.time.Duration;
+
 /**
  * How several readings of a device share one envelope.
  *
@@ -11,7 +12,7 @@ import io.secstream.schema.StreamSchema;
 public record Sharing(long aggregateMillis, int pack) {
   static final int MAX_READINGS = 65_535;
 
-public static final Sharing NONE = new Sharing(0, 1);
+  public static final Sharing NONE = new Sharing(0, 1);
 
   public Sharing {
     if (aggregateMillis < 0

@@ -39,7 +39,7 @@ final class EnvelopeView implements ReadingColumns {
   private static final int SEQUENCE = EncryptedReading.SEQUENCE_FIELD_NUMBER << 3 | VARINT;
   private static final int PANE = EncryptedReading.PANE_START_MILLIS_FIELD_NUMBER << 3 | VARINT;
   private static final int COLUMN = EncryptedReading.COLUMNS_FIELD_NUMBER << 3 | BYTES;
-private static final int MORE = EncryptedReading.MORE_READINGS_FIELD_NUMBER << 3 | VARINT;
+  private static final int MORE = EncryptedReading.MORE_READINGS_FIELD_NUMBER << 3 | VARINT;
 
   private final int[] columnStarts;
   private final int[] columnLengths;
@@ -54,7 +54,7 @@ private static final int MORE = EncryptedReading.MORE_READINGS_FIELD_NUMBER << 3
   private long sequence;
   private long paneStartMillis;
   private long readings;
-private int columns;
+  private int columns;
 
   EnvelopeView(int columnsInContract) {
     columnStarts = new int[columnsInContract];
@@ -135,9 +135,11 @@ private int columns;
   }
 
   /** How many readings it stands for. */
-long readings() { return readings; }
+  long readings() {
+    return readings;
+  }
 
-int columnCount() {
+  int columnCount() {
     return columns;
   }
 
@@ -211,7 +213,7 @@ int columnCount() {
     contract = keySet = sequence = paneStartMillis = 0;
     deviceStart = bootStart = -1;
     readings = 1;
-columns = 0;
+    columns = 0;
     for (int tag = input.readTag(); tag != 0; tag = input.readTag()) {
       switch (tag) {
         case CONTRACT -> contract = input.readFixed64();
@@ -221,7 +223,7 @@ columns = 0;
         case SEQUENCE -> sequence = input.readUInt64();
         case PANE -> paneStartMillis = input.readSInt64();
         case MORE -> readings = Integer.toUnsignedLong(input.readUInt32()) + 1;
-case COLUMN -> {
+        case COLUMN -> {
           int length = input.readRawVarint32();
           if (columns < columnStarts.length) {
             columnStarts[columns] = origin + input.getTotalBytesRead();

@@ -218,10 +218,10 @@ final class PartialSumsOperator implements CloudOperator {
     EnvelopeView reading = row.reading();
     Group group = groupOf(reading);
     if (reading.readings() > maxReadings - group.readings) {
-  finishFull(group);
-  group = groupOf(reading);
-}
-boolean bulky = false;
+      finishFull(group);
+      group = groupOf(reading);
+    }
+    boolean bulky = false;
     for (int i = 0; i < sumColumns.length; i++) {
       group.totals[i].add(reading, sumColumns[i]);
       bulky |= group.totals[i].isBulky();
@@ -231,13 +231,15 @@ boolean bulky = false;
     }
     changes.touch(group);
     group.readings += reading.readings();
-if (group.readings == maxReadings || bulky) {
-  finishFull(group);
-} }
+    if (group.readings == maxReadings || bulky) {
+      finishFull(group);
+    }
+  }
 
-private void finishFull(Group group) {
-groupsEndingAt(group.endMillis).remove(group);
-finish(group); }
+  private void finishFull(Group group) {
+    groupsEndingAt(group.endMillis).remove(group);
+    finish(group);
+  }
 
   private Group groupOf(EnvelopeView reading) {
     long pane = reading.paneStartMillis();

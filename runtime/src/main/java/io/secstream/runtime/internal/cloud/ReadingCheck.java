@@ -26,12 +26,12 @@ final class ReadingCheck {
   }
 
   private final long paneMillis;
-private final int maxReadings;
+  private final int maxReadings;
   private final ColumnCheck[] columns;
 
   ReadingCheck(DeviceContract contract) {
     paneMillis = contract.pane().toMillis();
-maxReadings = contract.readingsPerEnvelope();
+    maxReadings = contract.readingsPerEnvelope();
     columns = new ColumnCheck[contract.columns().size()];
     Arrays.setAll(columns, place -> checkFor(contract, place));
   }
@@ -45,9 +45,13 @@ maxReadings = contract.readingsPerEnvelope();
       throw Format.ENVELOPE.malformed("its time is not the start of a pane");
     }
     if (reading.readings() > maxReadings) {
-  throw Format.ENVELOPE.malformed("it stands for " + reading.readings() + " readings, but its contract allows " + maxReadings);
-}
-if (reading.columnCount() != columns.length) {
+      throw Format.ENVELOPE.malformed(
+          "it stands for "
+              + reading.readings()
+              + " readings, but its contract allows "
+              + maxReadings);
+    }
+    if (reading.columnCount() != columns.length) {
       throw Format.ENVELOPE.malformed(
           "it has " + reading.columnCount() + " columns, but its contract has " + columns.length);
     }

@@ -1,7 +1,5 @@
 package io.secstream.runtime.internal.trusted;
 
-import java.util.Arrays;
-import java.util.stream.IntStream;
 import io.secstream.crypto.InvalidCiphertextException;
 import io.secstream.crypto.SlotLayout;
 import io.secstream.crypto.key.PaillierDecryptor;
@@ -14,10 +12,12 @@ import io.secstream.protocol.internal.wire.PackedSums;
 import io.secstream.protocol.internal.wire.Packet;
 import io.secstream.protocol.internal.wire.SumCell;
 import java.math.BigInteger;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Decrypts the sums of one stream under any additive scheme, and checks their public bounds. */
 final class SumOpener {
@@ -64,7 +64,9 @@ final class SumOpener {
     if (contract.schemeInForce(column).hasKey()) {
       keys.requireKept(sum.getKeySet());
     }
-    BigInteger[] parts; try { parts =
+    BigInteger[] parts;
+    try {
+      parts =
           layouts
               .computeIfAbsent(sum.getColumn(), absent -> layoutOf(column))
               .unpack(plaintextOf(sum, column));
@@ -72,23 +74,25 @@ final class SumOpener {
       throw new DamagedCiphertextException(column, "is damaged, or was made under another key");
     }
     BigInteger[] totals = Arrays.copyOf(parts, column.slots().size());
-for (int i = 0; i < parts.length; i++) {
-  int slot = i % totals.length;
-  if (i != slot) {
-    totals[slot] = totals[slot].add(parts[i]);
+    for (int i = 0; i < parts.length; i++) {
+      int slot = i % totals.length;
+      if (i != slot) {
+        totals[slot] = totals[slot].add(parts[i]);
+      }
+      // Each total on the way is that of some of the readings, and so has their bounds.
+      if (!column.slots().get(slot).admits(totals[slot], sum.getAdded(), sum.getSubtracted())) {
+        throw new DamagedCiphertextException(column, "sums to a value outside its bounds");
+      }
+    }
+    return totals;
   }
-  // Each total on the way is that of some of the readings, and so has their bounds.
-  if (!column.slots().get(slot).admits(totals[slot], sum.getAdded(), sum.getSubtracted())) {
-    throw new DamagedCiphertextException(column, "sums to a value outside its bounds");
-  }
-}
-return totals; }
 
-/** The slots, once for each reading that an envelope packs. */
-private static SlotLayout layoutOf(Column.Packed column) {
-  int[] bits = column.slotBits();
-  return SlotLayout.of(IntStream.range(0, column.pack() * bits.length).map(i -> bits[i % bits.length]).toArray());
-}
+  /** The slots, once for each reading that an envelope packs. */
+  private static SlotLayout layoutOf(Column.Packed column) {
+    int[] bits = column.slotBits();
+    return SlotLayout.of(
+        IntStream.range(0, column.pack() * bits.length).map(i -> bits[i % bits.length]).toArray());
+  }
 
   Column.Packed columnOf(SumCell sum) {
     long added = sum.getAdded();

@@ -66,7 +66,7 @@ class EnvelopeViewFuzz {
     assertThat(view.device()).isEqualTo(reading.getDevice());
     assertThat(view.boot()).isEqualTo(reading.getBoot());
     assertThat(view.sequence()).isEqualTo(reading.getSequence());
-assertThat(view.readings()).isEqualTo(Integer.toUnsignedLong(reading.getMoreReadings()) + 1);
+    assertThat(view.readings()).isEqualTo(Integer.toUnsignedLong(reading.getMoreReadings()) + 1);
     assertThat(view.paneStartMillis()).isEqualTo(reading.getPaneStartMillis());
     assertThat(view.columnCount()).isEqualTo(reading.getColumnsCount());
     for (int i = 0; i < Math.min(COLUMNS, view.columnCount()); i++) {
