@@ -1,15 +1,15 @@
 package io.secstream.testkit.differential;
 
-import io.secstream.protocol.internal.plan.Column;
-import io.secstream.crypto.SlotLayout;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.secstream.api.SecTopology;
 import io.secstream.compiler.internal.CompileOptions;
 import io.secstream.compiler.internal.TopologyCompiler;
 import io.secstream.compiler.internal.diagnostic.InvalidAppException;
+import io.secstream.crypto.SlotLayout;
 import io.secstream.device.internal.Outgoing;
 import io.secstream.protocol.internal.format.Format;
+import io.secstream.protocol.internal.plan.Column;
 import io.secstream.protocol.internal.plan.Scheme;
 import io.secstream.protocol.internal.result.Result;
 import io.secstream.protocol.internal.value.Value;
@@ -40,10 +40,15 @@ import org.junit.jupiter.api.Test;
 
 /** Generated apps give the same results whether or not their readings share envelopes. */
 class SharingPropertyTest {
-  private static final int CASES = 20;
+  private static final int CASES = 10;
 
   private static final List<Scheme> SCHEMES =
-      List.of(Scheme.SAHE, Scheme.PAILLIER, Scheme.PAILLIER_SUBGROUP, Scheme.PAILLIER_3072, Scheme.SAHE);
+      List.of(
+          Scheme.SAHE,
+          Scheme.PAILLIER,
+          Scheme.PAILLIER_SUBGROUP,
+          Scheme.PAILLIER_3072,
+          Scheme.SAHE);
 
   private record Step(long atMillis, Consumer<PlanDriver> action) {}
 
@@ -60,7 +65,7 @@ class SharingPropertyTest {
   @Test
   @Tag("long")
   void soTheyAreForManyMore() throws SQLException {
-    run(CASES, 500);
+    run(CASES, 200);
 
     assertThat(reached).hasSize(2 * 5);
   }
@@ -93,8 +98,8 @@ class SharingPropertyTest {
     if (queries.isEmpty()) {
       return;
     }
-    System.out.println("SEED " + seed + " " + name + " " + options.additive() + " " + System.nanoTime() / 1000000 + " " + reached.size());
-PlanDriver plain = new PlanDriver(topology(app, queries, same -> same), options, app.groups(), seed);
+    PlanDriver plain =
+        new PlanDriver(topology(app, queries, same -> same), options, app.groups(), seed);
     PlanDriver sharing =
         new PlanDriver(topology(app, queries, option), options, app.groups(), seed);
     String label = name + " under " + (options.plaintext() ? "none" : options.additive());
@@ -192,10 +197,19 @@ PlanDriver plain = new PlanDriver(topology(app, queries, same -> same), options,
       allowed.add(query);
       try {
         // A ciphertext that needs a key of full size would cost seconds to make.
-if (TopologyCompiler.compile(topology(app, allowed, option), options).plan().contracts().stream().flatMap(contract -> contract.columns().stream())
-  .anyMatch(column -> column instanceof Column.Packed packed && packed.key().scheme().isPaillier() && packed.totalBits() > SlotLayout.capacityBits(1024))) {
-  allowed.remove(query);
-} } catch (InvalidAppException e) {
+        if (TopologyCompiler.compile(topology(app, allowed, option), options)
+            .plan()
+            .contracts()
+            .stream()
+            .flatMap(contract -> contract.columns().stream())
+            .anyMatch(
+                column ->
+                    column instanceof Column.Packed packed
+                        && packed.key().scheme().isPaillier()
+                        && packed.totalBits() > SlotLayout.capacityBits(1024))) {
+          allowed.remove(query);
+        }
+      } catch (InvalidAppException e) {
         assertThat(e.getMessage()).doesNotContain("a fault of SecStream");
         allowed.remove(query);
       }

@@ -1,6 +1,5 @@
 package io.secstream.cli.internal.run;
 
-import java.util.function.Predicate;
 import static java.util.Objects.requireNonNull;
 
 import io.secstream.cli.internal.intake.Reading;
@@ -18,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 
 /** The simulated devices of files, which follow their groups' rotations. Not thread-safe. */
 final class PlayedDevices {
@@ -32,7 +32,7 @@ final class PlayedDevices {
   private final Set<String> revoked = new TreeSet<>();
   private final Map<String, String> groups = new HashMap<>();
   private long checkedNanos = System.nanoTime();
-private Set<Long> activeKeySets = Set.of();
+  private Set<Long> activeKeySets = Set.of();
 
   PlayedDevices(Deployment deployment, Rotation rotation) {
     this.deployment = deployment;
@@ -40,12 +40,12 @@ private Set<Long> activeKeySets = Set.of();
   }
 
   /**
- * Gets, in one call, the bundles that these readings' devices lack.
- *
- * @return the envelopes that were open when a group rotated
- */
-List<Draft> prepare(List<Reading> readings) {
-Set<Long> before = activeKeySets;
+   * Gets, in one call, the bundles that these readings' devices lack.
+   *
+   * @return the envelopes that were open when a group rotated
+   */
+  List<Draft> prepare(List<Reading> readings) {
+    Set<Long> before = activeKeySets;
     if (System.nanoTime() - checkedNanos > BETWEEN_CHECKS.toNanos()) {
       followRotationsIfAnswered();
     }
@@ -66,26 +66,28 @@ Set<Long> before = activeKeySets;
         bundles
             .next()
             .ifPresentOrElse(
-                bundle -> fetched.put(sender, bundle), () -> revoked.add(sender.device())); } }
-return activeKeySets.equals(before) ? List.of() : flush(stream -> true);
-}
+                bundle -> fetched.put(sender, bundle), () -> revoked.add(sender.device()));
+      }
+    }
+    return activeKeySets.equals(before) ? List.of() : flush(stream -> true);
+  }
 
-boolean isRevoked(Reading reading) {
-  return !revoked.isEmpty() && revoked.contains(senderOf(reading).device());
-}
+  boolean isRevoked(Reading reading) {
+    return !revoked.isEmpty() && revoked.contains(senderOf(reading).device());
+  }
 
-/** Returns the envelopes that the reading completes. */
-List<Draft> add(Reading reading) {
-  return fleet.add(reading.contract(), reading.values());
-}
+  /** Returns the envelopes that the reading completes. */
+  List<Draft> add(Reading reading) {
+    return fleet.add(reading.contract(), reading.values());
+  }
 
-List<Draft> flush(Predicate<String> streams) {
-  return fleet.flush(streams);
-}
+  List<Draft> flush(Predicate<String> streams) {
+    return fleet.flush(streams);
+  }
 
   void followRotations() {
     activeKeySets = Set.copyOf(deployment.describe().getActiveKeySetsList());
-fleet.retain(activeKeySets);
+    fleet.retain(activeKeySets);
     checkedNanos = System.nanoTime();
   }
 

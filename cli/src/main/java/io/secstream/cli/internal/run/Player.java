@@ -18,7 +18,6 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -46,8 +45,9 @@ public final class Player {
       List<Outgoing> records = new ArrayList<>();
       for (int i = 0; i < readings.size(); i++) {
         records.addAll(marksBefore.getOrDefault(i, List.of()));
-        records.add(readings.get(i)); }
-records.addAll(marksBefore.getOrDefault(readings.size(), List.of()));
+        records.add(readings.get(i));
+      }
+      records.addAll(marksBefore.getOrDefault(readings.size(), List.of()));
       return records;
     }
   }
@@ -137,9 +137,9 @@ records.addAll(marksBefore.getOrDefault(readings.size(), List.of()));
       while (readings.hasNext() && taken < until && underWay.size() < 2 * THREADS) {
         Chunk chunk = nextChunk(readings, Math.min(CHUNK_READINGS, until - taken));
         if (!readings.hasNext() || taken == until) {
-  chunk.drafts().addAll(devices.flush(stream -> true));
-}
-counts.add(taken);
+          chunk.drafts().addAll(devices.flush(stream -> true));
+        }
+        counts.add(taken);
         underWay.add(CompletableFuture.supplyAsync(chunk::encrypt, encryptors));
       }
       underWay.remove().join().forEach(transport::send);
@@ -157,7 +157,7 @@ counts.add(taken);
     }
     taken += next.size();
     Chunk chunk = new Chunk();
-chunk.drafts().addAll(devices.prepare(next));
+    chunk.drafts().addAll(devices.prepare(next));
     for (Reading reading : next) {
       if (devices.isRevoked(reading)) {
         withheld++;
@@ -167,7 +167,7 @@ chunk.drafts().addAll(devices.prepare(next));
         long pane = contract.paneStartMillis(reading.timeMillis());
         Long last = watermarks.put(contract.stream(), pane);
         if (last == null || last < pane) {
-chunk.drafts().addAll(devices.flush(contract.stream()::equals));
+          chunk.drafts().addAll(devices.flush(contract.stream()::equals));
           chunk
               .marksBefore()
               .computeIfAbsent(chunk.drafts().size(), absent -> new ArrayList<>())

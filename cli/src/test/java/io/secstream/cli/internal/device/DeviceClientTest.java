@@ -1,10 +1,5 @@
 package io.secstream.cli.internal.device;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
-import io.secstream.device.BufferFullException;
-import io.secstream.device.DeviceOptions;
-import java.util.Optional;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -18,7 +13,9 @@ import io.secstream.crypto.internal.key.ShortKeys;
 import io.secstream.crypto.key.PaillierDecryptor;
 import io.secstream.crypto.key.PaillierPrivateKey;
 import io.secstream.crypto.key.SecretBytes;
+import io.secstream.device.BufferFullException;
 import io.secstream.device.DeviceClient;
+import io.secstream.device.DeviceOptions;
 import io.secstream.device.internal.KafkaTransport;
 import io.secstream.device.internal.Outgoing;
 import io.secstream.keymanager.internal.KeyManager;
@@ -47,10 +44,13 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.LongStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
@@ -84,7 +84,7 @@ class DeviceClientTest {
   private final String name = "home-" + ++devices;
   private final DeviceBundle bundle = KEYS.forDevice(name, List.of("readings"), KEY_SET);
   private Link link;
-@TempDir Path folder;
+  @TempDir Path folder;
 
   @BeforeAll
   static void startBroker() {
@@ -159,12 +159,13 @@ class DeviceClientTest {
         assertThatThrownBy(device::flush)
             .isInstanceOf(IOException.class)
             .hasMessageContaining("5 envelopes");
-publish(device, 10, 11);
+        publish(device, 10, 11);
       } finally {
         kafka = EmbeddedKafka.start(directory);
       }
       link.connect(kafka);
-awaitEmptyBuffer(device); }
+      awaitEmptyBuffer(device);
+    }
 
     assertThat(watts(firstArrivals())).isEqualTo(upTo(11));
   }
@@ -187,71 +188,88 @@ awaitEmptyBuffer(device); }
   }
 
   /** Each reading is a batch, so the oldest gives up while younger ones are still waiting. */
-@Test
-void laterReadingsDoNotOvertakeOneThatFailed() throws Exception {
-  try (DeviceClient device = impatient()) {
-    publish(device, 0, 1);
-    flushUntilDone(device);
+  @Test
+  void laterReadingsDoNotOvertakeOneThatFailed() throws Exception {
+    try (DeviceClient device = impatient()) {
+      publish(device, 0, 1);
+      flushUntilDone(device);
+      link.cut();
+      publish(device, 1, 20);
+      assertThatThrownBy(device::flush).isInstanceOf(IOException.class);
+      publish(device, 20, 30);
+      link.connect(kafka);
+      flushUntilDone(device);
+    }
+
+    assertThat(watts(firstArrivals())).isEqualTo(upTo(30));
+  }
+
+  @Test
+  void withoutABrokerPublishNeverWaitsAndAFullBufferRefusesTheReading() throws Exception {
     link.cut();
-    publish(device, 1, 20);
-    assertThatThrownBy(device::flush).isInstanceOf(IOException.class);
-    publish(device, 20, 30);
-    link.connect(kafka);
-    flushUntilDone(device);
+    DeviceOptions small = DeviceOptions.defaults().withBufferIn(folder).withBufferBytes(4096);
+    AtomicInteger taken = new AtomicInteger();
+    // Kafka's producer, as it is set here, would wait a minute for its first contact.
+    try (DeviceClient device =
+        DeviceClient.open(
+            bundle.toBytes(),
+            Map.of("bootstrap.servers", link.address(), "reconnect.backoff.max.ms", 50),
+            small)) {
+      assertThatThrownBy(
+              () -> {
+                for (; taken.get() < 100; taken.incrementAndGet()) {
+                  device.publish("readings", reading(taken.get()));
+                }
+              })
+          .isInstanceOf(BufferFullException.class)
+          .hasMessageContaining("has not confirmed " + taken + " envelopes");
+      assertThat(device.bufferedBytes()).isBetween(2048L, 4096L);
+
+      link.connect(kafka);
+      awaitEmptyBuffer(device);
+      publish(device, taken.get(), taken.incrementAndGet());
+    }
+
+    assertThat(watts(stored())).isEqualTo(upTo(taken.get()));
+    assertThat(stored().stream().map(envelope -> open(envelope).getSequence()))
+        .isEqualTo(upTo(taken.get()));
   }
 
-  assertThat(watts(firstArrivals())).isEqualTo(upTo(30));
-}
+  @Test
+  void readingsWaitForTheClockAndFlushSaysSo() throws Exception {
+    AtomicReference<Instant> clock = new AtomicReference<>();
+    DeviceOptions options =
+        DeviceOptions.defaults()
+            .withClock(() -> Optional.ofNullable(clock.get()))
+            .withHeldBytes(1000)
+            .withoutBackgroundPrecomputation();
+    try (DeviceClient device =
+        DeviceClient.open(bundle.toBytes(), Map.of("bootstrap.servers", link.address()), options)) {
+      device.publish("readings", Map.of("meter", name, "kw", 0));
+      device.publish("readings", Map.of("meter", name, "kw", 0.001));
+      assertThatThrownBy(() -> device.publish("readings", Map.of("meter", name, "kw", 9)))
+          .isInstanceOf(BufferFullException.class)
+          .hasMessageContaining("the clock is not set");
+      assertThatThrownBy(device::flush).hasMessageContaining("2 readings had no time");
+      assertThat(device.poolDepth()).isZero();
+      assertThat(device.precompute(Duration.ZERO)).isTrue();
+      assertThat(device.poolDepth()).isOne();
 
-@Test
-void withoutABrokerPublishNeverWaitsAndAFullBufferRefusesTheReading() throws Exception {
-  link.cut();
-  DeviceOptions small = DeviceOptions.defaults().withBufferIn(folder).withBufferBytes(4096);
-  AtomicInteger taken = new AtomicInteger();
-  // Kafka's producer, as it is set here, would wait a minute for its first contact.
-  try (DeviceClient device = DeviceClient.open(bundle.toBytes(), Map.of("bootstrap.servers", link.address(), "reconnect.backoff.max.ms", 50), small)) {
-    assertThatThrownBy(() -> {
-      for (; taken.get() < 100; taken.incrementAndGet()) {
-        device.publish("readings", reading(taken.get()));
-      }
-    }).isInstanceOf(BufferFullException.class).hasMessageContaining("has not confirmed " + taken + " envelopes");
-    assertThat(device.bufferedBytes()).isBetween(2048L, 4096L);
+      clock.set(TIME);
+    }
 
-    link.connect(kafka);
-    awaitEmptyBuffer(device);
-    publish(device, taken.get(), taken.incrementAndGet());
+    assertThat(watts(stored())).isEqualTo(upTo(2));
   }
 
-  assertThat(watts(stored())).isEqualTo(upTo(taken.get()));
-  assertThat(stored().stream().map(envelope -> open(envelope).getSequence())).isEqualTo(upTo(taken.get()));
-}
-
-@Test
-void readingsWaitForTheClockAndFlushSaysSo() throws Exception {
-  AtomicReference<Instant> clock = new AtomicReference<>();
-  DeviceOptions options = DeviceOptions.defaults().withClock(() -> Optional.ofNullable(clock.get())).withHeldBytes(1000).withoutBackgroundPrecomputation();
-  try (DeviceClient device = DeviceClient.open(bundle.toBytes(), Map.of("bootstrap.servers", link.address()), options)) {
-    device.publish("readings", Map.of("meter", name, "kw", 0));
-    device.publish("readings", Map.of("meter", name, "kw", 0.001));
-    assertThatThrownBy(() -> device.publish("readings", Map.of("meter", name, "kw", 9))).isInstanceOf(BufferFullException.class).hasMessageContaining("the clock is not set");
-    assertThatThrownBy(device::flush).hasMessageContaining("2 readings had no time");
-    assertThat(device.poolDepth()).isZero();
-    assertThat(device.precompute(Duration.ZERO)).isTrue();
-    assertThat(device.poolDepth()).isOne();
-
-    clock.set(TIME);
-  }
-
-  assertThat(watts(stored())).isEqualTo(upTo(2));
-}
-
-@Test
-void closeSaysHowManyReadingsItLost() throws Exception {
+  @Test
+  void closeSaysHowManyReadingsItLost() throws Exception {
     link.cut();
     DeviceClient device = impatient();
     publish(device, 0, 1);
 
-    assertThatThrownBy(device::close) .isInstanceOf(IOException.class) .hasMessageContainingAll("1 envelope", "is lost");
+    assertThatThrownBy(device::close)
+        .isInstanceOf(IOException.class)
+        .hasMessageContainingAll("1 envelope", "is lost");
   }
 
   @Test
@@ -346,12 +364,12 @@ void closeSaysHowManyReadingsItLost() throws Exception {
   }
 
   private static void awaitEmptyBuffer(DeviceClient device) throws InterruptedException {
-  while (device.bufferedBytes() > 0) {
-    Thread.sleep(10);
+    while (device.bufferedBytes() > 0) {
+      Thread.sleep(10);
+    }
   }
-}
 
-/** On a busy machine an impatient device may give up on a healthy broker. */
+  /** On a busy machine an impatient device may give up on a healthy broker. */
   private static void flushUntilDone(DeviceClient device) {
     for (Throwable failure = catchThrowable(device::flush);
         failure != null;

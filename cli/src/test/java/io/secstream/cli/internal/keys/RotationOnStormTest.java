@@ -1,12 +1,5 @@
 package io.secstream.cli.internal.keys;
 
-import java.util.Arrays;
-import io.secstream.protocol.internal.plan.DeviceContract;
-import org.apache.commons.io.file.PathUtils;
-import io.secstream.cli.internal.run.Player;
-import io.secstream.cli.internal.intake.Reading;
-import io.secstream.cli.internal.run.Rotation;
-import java.nio.file.StandardOpenOption;
 import static io.secstream.cli.internal.keys.Meters.reading;
 import static io.secstream.cli.internal.keys.Operator.bundleIn;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -15,16 +8,19 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.secstream.cli.internal.app.LoadedApp;
 import io.secstream.cli.internal.embedded.EmbeddedCluster;
+import io.secstream.cli.internal.intake.Reading;
 import io.secstream.cli.internal.run.Deployment;
+import io.secstream.cli.internal.run.Player;
+import io.secstream.cli.internal.run.Rotation;
 import io.secstream.compiler.internal.CompileOptions;
 import io.secstream.crypto.key.AesSiv;
 import io.secstream.device.DeviceClient;
-import org.apache.commons.io.file.PathUtils;
 import io.secstream.device.internal.Outgoing;
 import io.secstream.keymanager.internal.service.KeyStatus;
 import io.secstream.protocol.internal.keys.client.IdentityFolder;
 import io.secstream.protocol.internal.keys.evaluate.PublicKeySet;
 import io.secstream.protocol.internal.keys.secret.DeviceBundle;
+import io.secstream.protocol.internal.plan.DeviceContract;
 import io.secstream.protocol.internal.plan.Scheme;
 import io.secstream.protocol.internal.wire.AppClock;
 import io.secstream.protocol.internal.wire.EncryptedReading;
@@ -34,12 +30,15 @@ import io.secstream.runtime.internal.kafka.KafkaAccess;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.apache.commons.io.file.PathUtils;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -378,67 +377,80 @@ class RotationOnStormTest {
   }
 
   @Test
-void readingsBufferedAtAPowerCutHoldTheirKeySetAndAllCountOnce() throws IOException {
-  try (Meters app = new Meters(operator.register(Meters.app(Meters.HOURLY)))) {
-    IdentityFolder before = operator.enrol("mill");
-    IdentityFolder mill = new IdentityFolder(before.path().resolveSibling("after-the-cut"));
-    Map<String, String> offline = KeyServerFixture.unreachableKafka().settings();
-    DeviceClient first = DeviceClient.open(before.path(), offline);
-    for (int i = 0; i < 3; i++) {
-      first.publish("readings", reading("mill", 1, 5));
-    }
-    // What the disk has at this moment, and half of a further record.
-    PathUtils.copyDirectory(before.path(), mill.path());
-    Path segment = mill.path().resolve("buffer/0000000000000000.segment");
-    byte[] buffered = Files.readAllBytes(segment);
-    Files.write(segment, Arrays.copyOf(buffered, 100), StandardOpenOption.APPEND);
-    assertThatThrownBy(first::close).hasMessageContainingAll("3 envelopes", "stays on disk");
-
-    operator.keys("rotate", "--wait", "0s").expect(0);
-    for (int boots = 0; boots < 2; boots++) {
-      DeviceClient cutOff = DeviceClient.open(mill.path(), offline);
-      Operator.eventually(() -> assertThat(bundleIn(mill).keys().epoch()).isEqualTo(2));
-      assertThatThrownBy(cutOff::close).hasMessageContaining("3 envelopes");
-    }
-    assertThat(operator.keys("destroy", "default", 1).expect(1).err()).contains("may still send under it: mill");
-
-    try (DeviceClient back = operator.open(mill)) {
+  void readingsBufferedAtAPowerCutHoldTheirKeySetAndAllCountOnce() throws IOException {
+    try (Meters app = new Meters(operator.register(Meters.app(Meters.HOURLY)))) {
+      IdentityFolder before = operator.enrol("mill");
+      IdentityFolder mill = new IdentityFolder(before.path().resolveSibling("after-the-cut"));
+      Map<String, String> offline = KeyServerFixture.unreachableKafka().settings();
+      DeviceClient first = DeviceClient.open(before.path(), offline);
       for (int i = 0; i < 3; i++) {
-        back.publish("readings", reading("mill", 1, 5));
+        first.publish("readings", reading("mill", 1, 5));
       }
-      operator.awaitPhases("default", "retired", "active");
-    }
+      // What the disk has at this moment, and half of a further record.
+      PathUtils.copyDirectory(before.path(), mill.path());
+      Path segment = mill.path().resolve("buffer/0000000000000000.segment");
+      byte[] buffered = Files.readAllBytes(segment);
+      Files.write(segment, Arrays.copyOf(buffered, 100), StandardOpenOption.APPEND);
+      assertThatThrownBy(first::close).hasMessageContainingAll("3 envelopes", "stays on disk");
 
-    assertThat(app.end()).returns(6L, Tally::getReadings).returns(0L, Tally::getDuplicates);
-    assertThat(app.rows("hourly")).containsExactly("0 mill 30");
-    List<EncryptedReading> sent = app.sentBy(bundleIn(mill));
-    assertThat(sent).extracting(EncryptedReading::getSequence).containsExactly(0L, 1L, 2L, 0L, 1L, 2L);
-    assertThat(sent).extracting(EncryptedReading::getBoot, EncryptedReading::getSequence).doesNotHaveDuplicates();
-    assertThat(sent).extracting(EncryptedReading::getColumnsList).doesNotHaveDuplicates();
-    assertThat(sent.subList(0, 3)).allSatisfy(each -> assertThat(buffered).containsSequence(each.toByteArray()));
-  }
-}
-
-@Test
-void playedDevicesSendTheirOpenEnvelopesBeforeEachWatermarkAndRotation() throws IOException {
-  String yaml = Meters.app(Meters.HOURLY).replace("lateness: 0s", "lateness: 0s\n    aggregate: 30m");
-  try (Meters app = new Meters(operator.register(yaml))) {
-    DeviceContract contract = app.deployment.plan().contract("readings");
-    List<Reading> readings = new ArrayList<>();
-    for (int minute = 0; minute < 120; minute += 10) {
-      for (String meter : minute < 50 ? List.of("mill", "barn") : List.of("mill")) {
-        readings.add(new Reading(contract, Meters.minute(minute).toEpochMilli(), contract.inFieldOrder(reading(meter, minute, minute - 20))));
+      operator.keys("rotate", "--wait", "0s").expect(0);
+      for (int boots = 0; boots < 2; boots++) {
+        DeviceClient cutOff = DeviceClient.open(mill.path(), offline);
+        Operator.eventually(() -> assertThat(bundleIn(mill).keys().epoch()).isEqualTo(2));
+        assertThatThrownBy(cutOff::close).hasMessageContaining("3 envelopes");
       }
+      assertThat(operator.keys("destroy", "default", 1).expect(1).err())
+          .contains("may still send under it: mill");
+
+      try (DeviceClient back = operator.open(mill)) {
+        for (int i = 0; i < 3; i++) {
+          back.publish("readings", reading("mill", 1, 5));
+        }
+        operator.awaitPhases("default", "retired", "active");
+      }
+
+      assertThat(app.end()).returns(6L, Tally::getReadings).returns(0L, Tally::getDuplicates);
+      assertThat(app.rows("hourly")).containsExactly("0 mill 30");
+      List<EncryptedReading> sent = app.sentBy(bundleIn(mill));
+      assertThat(sent)
+          .extracting(EncryptedReading::getSequence)
+          .containsExactly(0L, 1L, 2L, 0L, 1L, 2L);
+      assertThat(sent)
+          .extracting(EncryptedReading::getBoot, EncryptedReading::getSequence)
+          .doesNotHaveDuplicates();
+      assertThat(sent).extracting(EncryptedReading::getColumnsList).doesNotHaveDuplicates();
+      assertThat(sent.subList(0, 3))
+          .allSatisfy(each -> assertThat(buffered).containsSequence(each.toByteArray()));
     }
-
-    new Player(app.deployment, new Rotation(1, 15), List.of(contract)).play(readings.iterator(), sent -> {});
-
-    assertThat(app.end()).returns(17L, Tally::getReadings).returns(0L, Tally::getLate);
-    assertThat(app.rows("hourly")).containsExactlyInAnyOrder("0 mill 30", "0 barn 0", "60 mill 390");
   }
-}
 
-/** Whether any key of the bundle opens the reading's one comparable column. */
+  @Test
+  void playedDevicesSendTheirOpenEnvelopesBeforeEachWatermarkAndRotation() throws IOException {
+    String yaml =
+        Meters.app(Meters.HOURLY).replace("lateness: 0s", "lateness: 0s\n    aggregate: 30m");
+    try (Meters app = new Meters(operator.register(yaml))) {
+      DeviceContract contract = app.deployment.plan().contract("readings");
+      List<Reading> readings = new ArrayList<>();
+      for (int minute = 0; minute < 120; minute += 10) {
+        for (String meter : minute < 50 ? List.of("mill", "barn") : List.of("mill")) {
+          readings.add(
+              new Reading(
+                  contract,
+                  Meters.minute(minute).toEpochMilli(),
+                  contract.inFieldOrder(reading(meter, minute, minute - 20))));
+        }
+      }
+
+      new Player(app.deployment, new Rotation(1, 15), List.of(contract))
+          .play(readings.iterator(), sent -> {});
+
+      assertThat(app.end()).returns(17L, Tally::getReadings).returns(0L, Tally::getLate);
+      assertThat(app.rows("hourly"))
+          .containsExactlyInAnyOrder("0 mill 30", "0 barn 0", "60 mill 390");
+    }
+  }
+
+  /** Whether any key of the bundle opens the reading's one comparable column. */
   private static boolean opens(DeviceBundle bundle, EncryptedReading reading) {
     return bundle.keys().material().entrySet().stream()
         .filter(key -> key.getKey().scheme() == Scheme.DET)
