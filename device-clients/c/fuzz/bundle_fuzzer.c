@@ -1,6 +1,7 @@
 /*
- * Any bytes are refused as a bundle, or give a device that stays within the memory that was measured.
- * Each input is tried as it is, and again with its checksum and ids mended, to get past those.
+ * Any bytes are refused as a bundle, or give a device that stays within the memory that was
+ * measured. Each input is tried as it is, and again with its checksum and ids mended, to get past
+ * those.
  */
 #include <stdlib.h>
 

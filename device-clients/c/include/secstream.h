@@ -84,8 +84,8 @@ secstream_status secstream_switch(secstream_device *device, secstream_bytes bund
 /*
  * Starts a boot under the same bundle. It must be the first call in a copy of the arena, as after a
  * fork or a restored snapshot, and the platform's generator must have been seeded afresh. It drops
- * all that the original may also send: pools, guesses, open envelopes and held readings. If it fails,
- * the copy must not encrypt.
+ * all that the original may also send: pools, guesses, open envelopes and held readings. If it
+ * fails, the copy must not encrypt.
  */
 secstream_status secstream_new_boot(secstream_device *device);
 
@@ -150,7 +150,8 @@ static inline secstream_value secstream_null(const char *name) {
 }
 
 static inline secstream_value secstream_decimal(const char *name, int64_t units, int32_t scale) {
-  return (secstream_value){.name = name, .kind = SECSTREAM_DECIMAL, .scale = scale, .number = units};
+  return (secstream_value){
+      .name = name, .kind = SECSTREAM_DECIMAL, .scale = scale, .number = units};
 }
 
 static inline secstream_value secstream_integer(const char *name, int64_t number) {
@@ -196,12 +197,13 @@ typedef struct {
 } secstream_envelope;
 
 /*
- * Checks a reading, computes its derived fields, and encrypts it. `stream` may be NULL if the device
- * has just one. Values come in any order, and a field that is left out is NULL. Numbers are rounded
- * to their field's scale, half away from zero: at two decimals, -1.005 is -1.01.
+ * Checks a reading, computes its derived fields, and encrypts it. `stream` may be NULL if the
+ * device has just one. Values come in any order, and a field that is left out is NULL. Numbers are
+ * rounded to their field's scale, half away from zero: at two decimals, -1.005 is -1.01.
  *
  * Where the app has `aggregate` or `pack`, the reading joins its stream's open envelope. What comes
- * out is then that envelope if it is full, the one before if the reading did not fit it, or nothing.
+ * out is then that envelope if it is full, the one before if the reading did not fit it, or
+ * nothing.
  *
  * To send an envelope again, send the same bytes. Encrypting a reading again counts it twice.
  *
@@ -237,10 +239,11 @@ secstream_status secstream_flush(secstream_device *device, int64_t now_millis,
 secstream_status secstream_precompute(secstream_device *device, bool *more);
 
 /*
- * Does one short slice of encrypting a likely next reading, such as the last one again; call it with
- * the same guess while there is `more`. A column of a real reading that equals a guess's then costs
- * a copy. Deterministic columns go to the cache. Public-key columns are kept within
- * speculation_bytes, newest first, and each ciphertext is used once. The others cannot be made ahead.
+ * Does one short slice of encrypting a likely next reading, such as the last one again; call it
+ * with the same guess while there is `more`. A column of a real reading that equals a guess's then
+ * costs a copy. Deterministic columns go to the cache. Public-key columns are kept within
+ * speculation_bytes, newest first, and each ciphertext is used once. The others cannot be made
+ * ahead.
  */
 secstream_status secstream_speculate(secstream_device *device, const char *stream,
                                      const secstream_value *values, size_t count, bool *more);
@@ -248,8 +251,8 @@ secstream_status secstream_speculate(secstream_device *device, const char *strea
 /* ---- Before the clock is valid ---- */
 
 /*
- * Checks a reading that has no time yet, and copies it, unencrypted, into the arena. The stamp is of
- * any clock that runs steadily since power-up. Past hold_bytes the status is SECSTREAM_FULL.
+ * Checks a reading that has no time yet, and copies it, unencrypted, into the arena. The stamp is
+ * of any clock that runs steadily since power-up. Past hold_bytes the status is SECSTREAM_FULL.
  */
 secstream_status secstream_hold(secstream_device *device, const char *stream,
                                 const secstream_value *values, size_t count,
@@ -285,9 +288,10 @@ secstream_status secstream_ask(const secstream_crypto *crypto, secstream_bytes p
                                size_t *length);
 
 /*
- * Decrypts the answer to just that ask, in place. `bundle` then points into it, and is empty if there
- * is no news. Fails with SECSTREAM_REVOKED, or with SECSTREAM_BUNDLE_CUT_OFF, _TOO_NEW or _ALTERED;
- * the last also stands for the answer to another ask. A failure may leave `answer` zeroed.
+ * Decrypts the answer to just that ask, in place. `bundle` then points into it, and is empty if
+ * there is no news. Fails with SECSTREAM_REVOKED, or with SECSTREAM_BUNDLE_CUT_OFF, _TOO_NEW or
+ * _ALTERED; the last also stands for the answer to another ask. A failure may leave `answer`
+ * zeroed.
  */
 secstream_status secstream_open_answer(const secstream_crypto *crypto, secstream_bytes provision,
                                        secstream_bytes ask, uint8_t *answer, size_t length,

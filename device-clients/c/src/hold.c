@@ -1,6 +1,7 @@
 /*
  * Readings that wait for the clock. They are kept by name, so that they outlast a new contract. A
- * record is its stamp, its stream and its count of values, then each value's name, kind and content.
+ * record is its stamp, its stream and its count of values, then each value's name, kind and
+ * content.
  */
 #include "bytes.h"
 #include "device.h"

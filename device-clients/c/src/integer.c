@@ -203,8 +203,8 @@ ss_integer ss_integer_divide_small(ss_workspace *work, ss_integer x, uint32_t y,
 }
 
 /*
- * One word of long division, as in Knuth's algorithm D. With the divisor's top bit set, the estimate
- * from the top words is at most two too large. `rest` has one word more than the divisor.
+ * One word of long division, as in Knuth's algorithm D. With the divisor's top bit set, the
+ * estimate from the top words is at most two too large. `rest` has one word more than the divisor.
  */
 static uint32_t divide_step(uint32_t *rest, ss_integer divisor) {
   size_t top = divisor.length;

@@ -1,6 +1,7 @@
 /*
- * Signed integers for readings and formulas, as long as the workspace allows. They are not for keys:
- * their time depends on their values. Where room runs out, the result is zero and the workspace fails.
+ * Signed integers for readings and formulas, as long as the workspace allows. They are not for
+ * keys: their time depends on their values. Where room runs out, the result is zero and the
+ * workspace fails.
  */
 #ifndef SECSTREAM_INTEGER_H
 #define SECSTREAM_INTEGER_H

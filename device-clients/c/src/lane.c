@@ -3,7 +3,8 @@
 
 static secstream_status ready(secstream_device *device, ss_lane *lane, ss_cipher *cipher) {
   *cipher = (ss_cipher){device->config.crypto, lane->state, device->scratch};
-  secstream_status status = lane->started ? SECSTREAM_OK : lane->scheme->start(cipher, &lane->column);
+  secstream_status status =
+      lane->started ? SECSTREAM_OK : lane->scheme->start(cipher, &lane->column);
   lane->started = status == SECSTREAM_OK;
   return status;
 }

@@ -1,6 +1,6 @@
 /*
- * One walk over the contracts serves to check them, to measure and to build. While it only measures,
- * no memory is handed out, and each part is read into a variable that is then dropped.
+ * One walk over the contracts serves to check them, to measure and to build. While it only
+ * measures, no memory is handed out, and each part is read into a variable that is then dropped.
  */
 #include "bytes.h"
 #include "device.h"
@@ -221,7 +221,8 @@ static void read_column(layout *plan, secstream_bytes contract, secstream_bytes 
   ss_lane dropped;
   ss_lane *lane = stream->lanes != NULL ? &stream->lanes[place] : &dropped;
   uint64_t scheme = ss_wire_value(message, COLUMN_SCHEME);
-  if (!passes(plan, scheme > SS_SMHE ? SECSTREAM_BUNDLE_TOO_NEW : ss_wire_check(message, "02222"))) {
+  if (!passes(plan,
+              scheme > SS_SMHE ? SECSTREAM_BUNDLE_TOO_NEW : ss_wire_check(message, "02222"))) {
     return;
   }
   *lane = (ss_lane){.column = {.scheme = (ss_scheme_id)scheme,
@@ -295,8 +296,9 @@ static void find_time_and_device(layout *plan, secstream_bytes contract, ss_stre
   ss_wire_field device = ss_wire_find(contract, SS_CONTRACT_DEVICE_FIELD);
   if (device.number != 0 &&
       passes(plan, ss_contract_field(contract, device.bytes, &stream->device_field, &type))) {
-    require(plan, stream->device_field < stream->given_fields);
-    passes(plan, type.kind == SS_TIME ? SECSTREAM_LEFT_OUT : SECSTREAM_OK);
+    require(plan, stream->device_field < stream->given_fields &&
+                      (type.kind == SS_TEXT || type.kind == SS_ENUM ||
+                       (type.kind == SS_NUMBER && type.scale == 0)));
   }
 }
 

@@ -1,6 +1,7 @@
 /*
- * Each column's plaintext has a fixed place and width, so that two can be compared or added as bytes.
- * A single one is encoded as ContractColumn.single says, and a packed one as under SCHEME_PLAIN.
+ * Each column's plaintext has a fixed place and width, so that two can be compared or added as
+ * bytes. A single one is encoded as ContractColumn.single says, and a packed one as under
+ * SCHEME_PLAIN.
  */
 #include "bytes.h"
 #include "device.h"

@@ -1,4 +1,6 @@
-/* The ask and the answer by which a bundle reaches a device through a gateway that cannot read it. */
+/*
+ * The ask and the answer by which a bundle reaches a device through a gateway that cannot read it.
+ */
 #include "bytes.h"
 #include "scheme.h"
 #include "secstream.h"

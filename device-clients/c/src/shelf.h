@@ -21,7 +21,9 @@ typedef struct {
 /* All plaintexts of a shelf have one length. NULL if this one is not there. */
 ss_entry *ss_shelf_find(ss_shelf *shelf, secstream_bytes plain);
 
-/* A free entry for the plaintext, in place of one that was long unused. The capacity is not zero. */
+/*
+ * A free entry for the plaintext, in place of one that was long unused. The capacity is not zero.
+ */
 ss_entry *ss_shelf_claim(ss_shelf *shelf, secstream_bytes plain);
 
 #endif

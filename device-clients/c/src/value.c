@@ -169,27 +169,21 @@ static bool take_last(secstream_bytes *rest, uint32_t symbol) {
   return rest->length > 0 && rest->data[--rest->length] == symbol;
 }
 
-static bool number_spells(ss_workspace *work, const ss_number *number, secstream_bytes text) {
+static bool integer_spells(ss_workspace *work, ss_integer integer, secstream_bytes text) {
   uint8_t *mark = work->next;
-  ss_integer rest = number->units;
+  ss_integer rest = integer;
   bool same = true;
-  for (int32_t place = 0; same && (rest.length > 0 || place <= number->scale); place++) {
+  do {
     uint32_t digit = 0;
     rest = ss_integer_divide_small(work, rest, 10, &digit);
     ss_integer_keep(work, mark, &rest, NULL);
-    same = (place == 0 || place != number->scale || take_last(&text, '.')) &&
-           take_last(&text, '0' + digit);
-  }
+    same = take_last(&text, '0' + digit);
+  } while (same && rest.length > 0);
   work->next = mark;
-  return same && (!number->units.negative || take_last(&text, '-')) && text.length == 0;
+  return same && (!integer.negative || take_last(&text, '-')) && text.length == 0;
 }
 
 bool ss_value_spells(ss_workspace *work, const ss_value *value, secstream_bytes text) {
-  if (value->kind == SS_NUMBER) {
-    return number_spells(work, &value->number, text);
-  }
-  if (value->kind == SS_BOOLEAN) {
-    return ss_equal(text, ss_string(value->flag ? "true" : "false"));
-  }
-  return value->kind == SS_TEXT && ss_equal(text, value->text);
+  return value->kind == SS_NUMBER ? integer_spells(work, value->number.units, text)
+                                  : ss_equal(text, value->text);
 }

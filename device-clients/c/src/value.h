@@ -7,10 +7,14 @@
 
 #define SS_YEAR_10000_MILLIS INT64_C(253402300800000)
 
-/* The first five are numbered as ContractType's fields. No value is of SS_ENUM, which holds text. */
+/*
+ * The first five are numbered as ContractType's fields. No value is of SS_ENUM, which holds text.
+ */
 typedef enum { SS_NUMBER = 1, SS_TEXT, SS_BOOLEAN, SS_TIME, SS_ENUM, SS_NULL, SS_ABSENT } ss_kind;
 
-/* units * 10^-scale or, if `below` is not zero, the fraction units / below that no decimal holds. */
+/*
+ * units * 10^-scale or, if `below` is not zero, the fraction units / below that no decimal holds.
+ */
 typedef struct {
   ss_integer units;
   ss_integer below;
@@ -55,7 +59,7 @@ ss_value ss_value_from(ss_workspace *work, const ss_type *type, const secstream_
 /* Fails the workspace unless the value fits the type. A number must have the type's scale. */
 void ss_value_check(ss_workspace *work, const ss_type *type, const ss_value *value);
 
-/* Whether a checked value, written as text, is this. */
+/* Whether a text, or a whole number written as text, is this. */
 bool ss_value_spells(ss_workspace *work, const ss_value *value, secstream_bytes text);
 
 #endif

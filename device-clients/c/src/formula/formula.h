@@ -5,8 +5,8 @@
 #include "value.h"
 
 /*
- * Checks that a ContractFormulas has a formula for each field from `given` up to `all`, and that all
- * their steps can be taken. Says how much workspace the deepest stack takes.
+ * Checks that a ContractFormulas has a formula for each field from `given` up to `all`, and that
+ * all their steps can be taken. Says how much workspace the deepest stack takes.
  */
 secstream_status ss_formulas_check(secstream_bytes formulas, size_t given, size_t all,
                                    size_t *stack_bytes);

@@ -1,6 +1,6 @@
 /*
- * Exact arithmetic on decimals and fractions. It gives what Numbers.java gives, down to the scale of
- * each decimal, because the last of a root's 80 decimals depends on that.
+ * Exact arithmetic on decimals and fractions. It gives what Numbers.java gives, down to the scale
+ * of each decimal, because the last of a root's 80 decimals depends on that.
  */
 #ifndef SECSTREAM_NUMBER_H
 #define SECSTREAM_NUMBER_H

@@ -5,8 +5,8 @@
 #include "value.h"
 
 /*
- * Steps come in postfix order, so both branches of an IF are computed. A failure is therefore a value,
- * which counts only where Java would have evaluated it.
+ * Steps come in postfix order, so both branches of an IF are computed. A failure is therefore a
+ * value, which counts only where Java would have evaluated it.
  */
 typedef struct {
   ss_value value;

@@ -48,7 +48,8 @@ static void a_newer_version_or_an_unknown_part_of_a_contract_is_too_new(fixture 
   EXPECT(BUNDLE_TOO_NEW, refusal_of(f, ss_string("\x08\x02 and anything")));
   message changed = with_contract_number(f, 99, 1);
   EXPECT(BUNDLE_TOO_NEW, refusal_of(f, bytes_of(&changed)));
-  message contract = with_bytes(contract_in(&f->bundle), SS_CONTRACT_COLUMNS, ss_string("\x08\x63"));
+  message contract =
+      with_bytes(contract_in(&f->bundle), SS_CONTRACT_COLUMNS, ss_string("\x08\x63"));
   changed = with_contract(f, &contract);
   EXPECT(BUNDLE_TOO_NEW, refusal_of(f, bytes_of(&changed)));
 }

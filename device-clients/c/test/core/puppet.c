@@ -4,8 +4,9 @@
  *   open BUNDLE BOOT BUDGET FORMULA_BYTES TABLES    read VALUE...    guess VALUE...
  *   idle SLICES                                     flush
  *
- * A VALUE is NAME KIND NUMBER SCALE TEXT. The reply is "done FAULT PARTITION ENVELOPE STATUS". Before
- * it the device may ask "zone NAME MILLIS" or "case UPPER TEXT", so that it has Java's own tables.
+ * A VALUE is NAME KIND NUMBER SCALE TEXT. The reply is "done FAULT PARTITION ENVELOPE STATUS".
+ * Before it the device may ask "zone NAME MILLIS" or "case UPPER TEXT", so that it has Java's own
+ * tables.
  */
 #include <inttypes.h>
 #include <stdio.h>

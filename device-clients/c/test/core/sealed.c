@@ -43,7 +43,8 @@ static void an_ask_names_its_credential_and_key_sets_under_a_tag(fixture *f) {
   CHECK(ask.data[34] == 1 && ask.data[41] == 8 && ask.data[49] == 9);
   uint8_t key[32];
   uint8_t hash[32];
-  CHECK(f->crypto.hmac_sha256(f, key_for(f, "ask", key), &(secstream_bytes){ask.data, 50}, 1, hash));
+  secstream_bytes tagged = {ask.data, 50};
+  CHECK(f->crypto.hmac_sha256(f, key_for(f, "ask", key), &tagged, 1, hash));
   CHECK(memcmp(hash, ask.data + 50, 16) == 0);
   secstream_bytes provision = ss_string(provision_text);
   CHECK(ss_equal(secstream_provision_pseudonym(provision), ss_string("device pseudonym")));
