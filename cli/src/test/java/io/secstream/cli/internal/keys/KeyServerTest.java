@@ -31,4 +31,7 @@ class KeyServerTest {
 
   @Nested
   class Store extends StoreRules {}
+
+  @Nested
+  class Sealed extends SealedRules {}
 }

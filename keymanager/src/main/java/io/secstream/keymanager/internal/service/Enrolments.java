@@ -1,5 +1,6 @@
 package io.secstream.keymanager.internal.service;
 
+import com.google.protobuf.ByteString;
 import io.secstream.keymanager.internal.store.KeyStore;
 import io.secstream.keymanager.internal.store.Kind;
 import io.secstream.protocol.internal.keys.client.KeyServiceException.Reason;
@@ -48,6 +49,9 @@ final class Enrolments {
     if (request.getLifetimeMillis() < 1 || request.getLifetimeMillis() > LONGEST_TOKEN.toMillis()) {
       throw Reason.INVALID.because("a token lasts more than no time, and at most 366 days");
     }
+    if (request.getSealed() && request.getRole() != Role.DEVICE) {
+      throw Reason.INVALID.because("only a device gets sealed bundles; leave out --sealed");
+    }
     Set<String> names = new HashSet<>();
     for (Enrollee enrollee : request.getEnrolleesList()) {
       if (enrollee.getName().length() > LONGEST_NAME) {
@@ -72,6 +76,16 @@ final class Enrolments {
             startClock(registry.app(credential.getApp()));
           }
         });
+  }
+
+  /** The first ask under a provision is its device's enrolment. Call it within the store's lock. */
+  void noteAsk(StoredCredential credential) {
+    if (credential.getGeneration() == 0 && !credential.getRevoked()) {
+      store.put(credential.toBuilder().setGeneration(1));
+      store.audit(
+          Credentials.actorOf(credential), "enrol", credential.getApp(), credential.getName());
+      startClock(registry.app(credential.getApp()));
+    }
   }
 
   private void startClock(App app) {
@@ -102,9 +116,23 @@ final class Enrolments {
       }
       StoredCredential.Builder credential =
           Credentials.newCredential(Role.DEVICE, app.name(), device.getName());
-      reply.addTokens(credentials.token(credential, server, request.getLifetimeMillis()));
+      if (request.getSealed()) {
+        ByteString pseudonym = app.keys().pseudonym(device.getName());
+        Provision provision = Provision.random();
+        store.put(
+            credential
+                .setId(provision.credential())
+                .setProvisionSecret(ByteString.copyFrom(provision.secret().reveal())));
+        reply.addTokens(provision.toHex(pseudonym)).addMqttUsers(Kind.hex(pseudonym));
+      } else {
+        reply.addTokens(credentials.token(credential, server, request.getLifetimeMillis()));
+      }
       holders.put(device.setCredential(credential.getId()));
-      store.audit(caller.actor(), "token", app.name(), device.getName());
+      store.audit(
+          caller.actor(),
+          request.getSealed() ? "provision" : "token",
+          app.name(),
+          device.getName());
     }
     return reply.build();
   }
@@ -133,7 +161,7 @@ final class Enrolments {
       throw Reason.CONFLICT.because(
           "device '"
               + name
-              + "' is enrolled already; if it has lost its certificate, revoke it, and enrol it with --replace");
+              + "' is enrolled already; if it has lost its certificate or provision, revoke it, and enrol it with --replace");
     }
     if (!enrollee.getGroup().isEmpty()) {
       Registry.requireGroupName(enrollee.getGroup());

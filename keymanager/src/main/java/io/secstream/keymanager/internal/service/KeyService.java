@@ -69,8 +69,9 @@ public final class KeyService {
     this.ledger = new Ledger(parts);
     this.rotations = new Rotations(parts, ledger, tables);
     this.upkeep = new Upkeep(parts, ledger, rotations, destruction);
-    serveCertificates(new Enrolments(parts, url), new Trust(parts), authorityChanged);
-    serveKeys(new Bundles(parts));
+    Enrolments enrolments = new Enrolments(parts, url);
+    serveCertificates(enrolments, new Trust(parts), authorityChanged);
+    serveKeys(new Bundles(parts), enrolments);
     serveApps(new Registrations(parts), tables);
     serveRotation(new Membership(parts, rotations), destruction);
     serveRecords(new StatusSurvey(parts));
@@ -135,8 +136,10 @@ public final class KeyService {
         });
   }
 
-  private void serveKeys(Bundles bundles) {
+  private void serveKeys(Bundles bundles, Enrolments enrolments) {
     onHolding(Route.BUNDLE, bundles::forDevice);
+    SealedBundles sealed = new SealedBundles(store, bundles, enrolments);
+    on(Route.SEALED_BUNDLE, (stranger, ask) -> sealed.answer(ask));
     on(Route.TRUSTED_KEYS, (worker, request) -> bundles.forTrustedTier(request));
     on(
         Route.PLAY,

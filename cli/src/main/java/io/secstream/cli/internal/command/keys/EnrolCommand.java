@@ -22,6 +22,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -34,6 +35,8 @@ import picocli.CommandLine.Parameters;
     description = "Makes one-time tokens, each of which a device spends on its certificate.",
     footer = "%nExample: secstream keys enrol --csv meters.csv --out tokens.csv")
 final class EnrolCommand implements Runnable {
+  private static final Duration TOKEN_LIFETIME = Duration.ofDays(7);
+
   @Mixin private OperatorAccess operator;
   @Mixin private AppOption app;
 
@@ -71,7 +74,13 @@ final class EnrolCommand implements Runnable {
       names = "--expires",
       paramLabel = "SPAN",
       description = "How long the tokens last; by default 7d.")
-  private Duration lifetime = Duration.ofDays(7);
+  private @Nullable Duration lifetime;
+
+  @Option(
+      names = "--sealed",
+      description =
+          "Makes provisions in place of tokens, for devices that get their keys through a gateway.")
+  private boolean sealed;
 
   @Option(names = "--replace", description = "Gives revoked devices' names to new ones.")
   private boolean replace;
@@ -87,6 +96,10 @@ final class EnrolCommand implements Runnable {
   public void run() {
     if (names.isEmpty() == (csv == null)) {
       throw new UsageException("give either the devices' names or --csv FILE");
+    }
+    if (sealed && lifetime != null) {
+      throw new UsageException(
+          "a provision lasts until its device is revoked; leave out --expires");
     }
     if (out != null) {
       Folders.requireWritable(requireNonNull(out.toAbsolutePath().getParent()), "--out");
@@ -106,12 +119,15 @@ final class EnrolCommand implements Runnable {
                 .setRole(role)
                 .setApp(app.name())
                 .addAllEnrollees(enrollees)
-                .setLifetimeMillis(lifetime.toMillis())
+                .setLifetimeMillis(Objects.requireNonNullElse(lifetime, TOKEN_LIFETIME).toMillis())
+                .setSealed(sealed)
                 .setReplace(replace)
                 .build());
     reply.getNewGroupsList().forEach(made -> operator.tell("Made the group " + made + "."));
-    deliver(
-        names.size() == 1 ? reply.getTokens(0) + "\n" : toCsv(enrollees, reply.getTokensList()));
+    deliver(names.size() == 1 ? reply.getTokens(0) + "\n" : toCsv(enrollees, reply));
+    if (sealed && names.size() == 1) {
+      operator.tell("Its MQTT user name is " + reply.getMqttUsers(0) + ".");
+    }
   }
 
   private void deliver(String tokens) {
@@ -131,15 +147,20 @@ final class EnrolCommand implements Runnable {
               + "; run the command again, which replaces the tokens",
           e);
     }
-    operator.print("The tokens are in " + out + ".");
+    operator.print("The " + (sealed ? "provisions" : "tokens") + " are in " + out + ".");
   }
 
-  private static String toCsv(List<Enrollee> enrollees, List<String> tokens) {
+  private String toCsv(List<Enrollee> enrollees, TokenReply reply) {
     StringWriter text = new StringWriter();
     try (CsvWriter writer = CsvWriter.builder().lineDelimiter(LineDelimiter.LF).build(text)) {
-      writer.writeRecord("device", "token");
-      for (int i = 0; i < tokens.size(); i++) {
-        writer.writeRecord(CsvFile.inert(enrollees.get(i).getName()), tokens.get(i));
+      writer.writeRecord(
+          sealed ? List.of("device", "provision", "mqtt_user") : List.of("device", "token"));
+      for (int i = 0; i < enrollees.size(); i++) {
+        String name = CsvFile.inert(enrollees.get(i).getName());
+        writer.writeRecord(
+            sealed
+                ? List.of(name, reply.getTokens(i), reply.getMqttUsers(i))
+                : List.of(name, reply.getTokens(i)));
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);

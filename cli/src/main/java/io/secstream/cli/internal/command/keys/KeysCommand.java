@@ -11,6 +11,7 @@ import picocli.CommandLine.Command;
       ServeCommand.class,
       EnrolCommand.class,
       JoinCommand.class,
+      AuthorityCommand.class,
       KeyStatusCommand.class,
       RotateCommand.class,
       MoveCommand.class,

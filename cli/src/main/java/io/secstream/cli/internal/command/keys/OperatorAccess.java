@@ -44,6 +44,10 @@ final class OperatorAccess {
     return client.call(route, request);
   }
 
+  IdentityFolder folder() {
+    return new IdentityFolder(config.load().keys().operator());
+  }
+
   void print(String text) {
     StandardOutput.deliver(text, command.commandLine().getOut());
   }

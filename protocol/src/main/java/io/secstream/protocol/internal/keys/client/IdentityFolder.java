@@ -54,6 +54,17 @@ public record IdentityFolder(Path path) {
     }
   }
 
+  /** The certificate by which it knows the key manager, as PEM. It is no secret. */
+  public String authority() {
+    try {
+      byte[] certificate =
+          Pem.read(identityFile(), Pem.PRIVATE_KEY, Pem.CERTIFICATE, Pem.CERTIFICATE).get(2);
+      return Pem.text(List.of(new PemObject(Pem.CERTIFICATE, certificate)));
+    } catch (IOException e) {
+      throw unusable(identityFile(), e);
+    }
+  }
+
   Identity read() {
     try {
       List<byte[]> blocks =

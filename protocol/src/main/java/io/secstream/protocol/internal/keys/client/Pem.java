@@ -23,13 +23,17 @@ final class Pem {
   private Pem() {}
 
   static void write(Path file, List<PemObject> blocks) throws IOException {
+    PrivateFiles.write(file, text(blocks).getBytes(UTF_8));
+  }
+
+  static String text(List<PemObject> blocks) throws IOException {
     StringWriter text = new StringWriter();
     try (PemWriter writer = new PemWriter(text)) {
       for (PemObject block : blocks) {
         writer.writeObject(block);
       }
     }
-    PrivateFiles.write(file, text.toString().getBytes(UTF_8));
+    return text.toString();
   }
 
   /** The contents of the file's blocks, which must be of these types. */

@@ -57,6 +57,8 @@ public record Route<Q extends MessageLite, A extends MessageLite>(
   public static final Route<BundleRequest, BundleReply> BUNDLE =
       new Route<>(
           "bundle", Set.of(Role.DEVICE), SMALL, BundleRequest.parser(), BundleReply.parser());
+  public static final Route<Blob, Blob> SEALED_BUNDLE =
+      new Route<>("sealed-bundle", Set.of(), SMALL, Blob.parser(), Blob.parser());
   public static final Route<AppRequest, TrustedReply> TRUSTED_KEYS =
       new Route<>(
           "trusted-keys", Set.of(Role.TRUSTED), SMALL, AppRequest.parser(), TrustedReply.parser());
