@@ -26,6 +26,7 @@
     <module>scheduler</module>
     <module>keymanager</module>
     <module>device-clients/java</module>
+    <module>device-clients/gateway</module>
     <module>testkit</module>
     <module>topologies</module>
     <module>cli</module>
@@ -91,6 +92,11 @@
       <dependency>
         <groupId>io.secstream</groupId>
         <artifactId>secstream-device</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.secstream</groupId>
+        <artifactId>secstream-gateway</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -56,6 +56,10 @@
     </dependency>
     <dependency>
       <groupId>io.secstream</groupId>
+      <artifactId>secstream-gateway</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.secstream</groupId>
       <artifactId>secstream-scheduler</artifactId>
     </dependency>
     <dependency>

@@ -24,6 +24,11 @@ class ArchitectureTest {
   }
 
   @Test
+  void gatewayCannotReachAKeySide() {
+    Rules.GATEWAY_CANNOT_REACH_A_KEY_SIDE.check(PRODUCT);
+  }
+
+  @Test
   void operatorsKnowNothingOfStorm() {
     Rules.OPERATORS_KNOW_NOTHING_OF_STORM.check(PRODUCT);
   }

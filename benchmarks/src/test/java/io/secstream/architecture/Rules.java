@@ -36,6 +36,7 @@ final class Rules {
           "io.secstream.runtime",
           "io.secstream.topologies");
 
+  static final String GATEWAY = "io.secstream.gateway";
   static final String SCHEDULER = "io.secstream.scheduler";
   static final String STORM_ADAPTER = "io.secstream.runtime.internal.storm";
   static final String TRUSTED_TOPOLOGY = STORM_ADAPTER + ".trusted";
@@ -47,6 +48,14 @@ final class Rules {
           .should()
           .transitivelyDependOnClassesThat(under(KEY_SIDES))
           .as("cloud code cannot reach a key side")
+          .allowEmptyShould(false);
+
+  static final ArchRule GATEWAY_CANNOT_REACH_A_KEY_SIDE =
+      noClasses()
+          .that(under(List.of(GATEWAY)))
+          .should()
+          .transitivelyDependOnClassesThat(under(KEY_SIDES))
+          .as("the gateway cannot reach a key side")
           .allowEmptyShould(false);
 
   static final ArchRule OPERATORS_KNOW_NOTHING_OF_STORM =

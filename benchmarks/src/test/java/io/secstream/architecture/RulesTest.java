@@ -38,6 +38,11 @@ class RulesTest {
   }
 
   @Test
+  void gatewayThatReachesAKeySideIsCaught() throws IOException {
+    assertBroken(Rules.GATEWAY_CANNOT_REACH_A_KEY_SIDE, Rules.GATEWAY + ".Relay", OPERATOR, KEY);
+  }
+
+  @Test
   void keySideReachedThroughAnotherModuleIsCaught() throws IOException {
     assertBroken(CLOUD_CODE_CANNOT_REACH_A_KEY_SIDE, OPERATOR, "io.secstream.cli.Between", KEY);
   }

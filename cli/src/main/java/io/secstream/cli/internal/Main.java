@@ -6,6 +6,7 @@ import io.secstream.cli.internal.command.BenchCommand;
 import io.secstream.cli.internal.command.ClusterCommand;
 import io.secstream.cli.internal.command.DemoCommand;
 import io.secstream.cli.internal.command.ExplainCommand;
+import io.secstream.cli.internal.command.GatewayCommand;
 import io.secstream.cli.internal.command.InspectCommand;
 import io.secstream.cli.internal.command.PublishCommand;
 import io.secstream.cli.internal.command.ReplayCommand;
@@ -76,6 +77,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       StatusCommand.class,
       StopCommand.class,
       TrustedCommand.class,
+      GatewayCommand.class,
       InspectCommand.class,
       ReplayCommand.class,
       KeysCommand.class,

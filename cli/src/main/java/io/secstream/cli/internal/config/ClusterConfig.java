@@ -43,6 +43,7 @@ public final class ClusterConfig {
   private final @Nullable URI cloudRedis;
   private final @Nullable URI trustedRedis;
   private final KeySettings keys;
+  private final GatewaySettings gateway;
 
   private ClusterConfig(Path file, Map<String, Setting> sections) {
     this.file = file;
@@ -54,6 +55,7 @@ public final class ClusterConfig {
     cloudRedis = redisUrl(redis.get("cloud"));
     trustedRedis = redisUrl(redis.get("trusted"));
     keys = KeySettings.of(file, section(sections, "keys", KeySettings.KEYS));
+    gateway = GatewaySettings.of(section(sections, "gateway", GatewaySettings.KEYS));
   }
 
   /** What an empty file in this place would say. */
@@ -74,7 +76,9 @@ public final class ClusterConfig {
     return new ClusterConfig(
         file,
         Setting.parse(file, textOf(file), environment)
-            .map(root -> root.entries(List.of("kafka", "storm", "redis", "keys", "results")))
+            .map(
+                root ->
+                    root.entries(List.of("kafka", "storm", "redis", "keys", "results", "gateway")))
             .orElse(Map.of()));
   }
 
@@ -157,6 +161,10 @@ public final class ClusterConfig {
 
   public KeySettings keys() {
     return keys;
+  }
+
+  public GatewaySettings gateway() {
+    return gateway;
   }
 
   @Override

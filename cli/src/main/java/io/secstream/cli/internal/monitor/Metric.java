@@ -7,7 +7,7 @@ import java.util.Locale;
  * Every metric. Its public name is its own in lower case after "secstream_", and is kept for good.
  */
 enum Metric {
-  REACHABLE("service", "1 if kafka, nimbus or the key manager answers"),
+  REACHABLE("service", "1 if kafka, nimbus, the key manager or the MQTT broker answers"),
   READINGS_TOTAL("app", "Readings that reached the cloud, repeats only once"),
   LATE_TOTAL("app", "Readings that at least one query or vertex missed"),
   DUPLICATES_TOTAL("app", "Repeats that were dropped"),
@@ -23,7 +23,8 @@ enum Metric {
   KEY_ROTATION_DUE("app,group", "1 if a group is due to be rotated"),
   KEY_STRAGGLERS("app,group", "Devices that may still send under an earlier epoch"),
   COPY_PARTITIONS("app", "Trusted partitions that this copy runs"),
-  COPY_PARTITIONS_HELD_UP("app", "Those of them that cannot go on");
+  COPY_PARTITIONS_HELD_UP("app", "Those of them that cannot go on"),
+  GATEWAY_MESSAGES_TOTAL("outcome", "Messages that this gateway carried, refused or dropped");
 
   private static final String COUNTER_SUFFIX = "_TOTAL";
 

@@ -6,6 +6,8 @@ import io.secstream.cli.internal.run.AppStatus;
 import io.secstream.cli.internal.run.Site;
 import io.secstream.cli.internal.run.TierStatus;
 import io.secstream.cli.internal.run.TrustedCopy;
+import io.secstream.gateway.internal.Fate;
+import io.secstream.gateway.internal.Journal;
 import io.secstream.keymanager.internal.service.KeyStatus;
 import io.secstream.protocol.internal.format.FormatException;
 import io.secstream.protocol.internal.keys.client.KeyServiceException;
@@ -72,6 +74,15 @@ public final class Samples {
     } catch (KafkaException e) {
       sample.putReachable(KAFKA, false);
     }
+    return sample;
+  }
+
+  public static Sample ofGateway(Journal journal) {
+    Sample sample = new Sample();
+    for (Fate fate : Fate.values()) {
+      sample.put(Metric.GATEWAY_MESSAGES_TOTAL, (double) journal.count(fate), fate.label());
+    }
+    journal.reachable().forEach((peer, answers) -> sample.putReachable(peer.label(), answers));
     return sample;
   }
 

@@ -15,13 +15,13 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
 /** A command that runs in a thread of this JVM until it ends or is closed. */
-final class Background implements AutoCloseable {
+public final class Background implements AutoCloseable {
   private final StringWriter out = new StringWriter();
   private final StringWriter err = new StringWriter();
   private final CompletableFuture<Integer> status = new CompletableFuture<>();
   private final Thread thread;
 
-  Background(Object... arguments) {
+  public Background(Object... arguments) {
     thread =
         new Thread(
             () ->
@@ -34,7 +34,7 @@ final class Background implements AutoCloseable {
   }
 
   /** Waits until the text has the part, and returns it. */
-  static String await(Supplier<String> text, String part) throws InterruptedException {
+  public static String await(Supplier<String> text, String part) throws InterruptedException {
     long deadline = System.nanoTime() + Duration.ofMinutes(1).toNanos();
     String now = text.get();
     while (!now.contains(part) && System.nanoTime() - deadline < 0) {
@@ -45,16 +45,16 @@ final class Background implements AutoCloseable {
     return now;
   }
 
-  String out() {
+  public String out() {
     return out.toString();
   }
 
-  String err() {
+  public String err() {
     return err.toString();
   }
 
   /** Asks the server that the command has announced, and returns the status and the body. */
-  String get(String path) {
+  public String get(String path) {
     try (HttpAnswer answer =
         new HttpAnswer(
             URI.create(await(this::out, "http://").strip().replaceAll(".* ", "") + path))) {
