@@ -15,11 +15,13 @@ function(add_firmware name)
   set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/mps2-an385.ld)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE board secstream_bearssl)
-  target_link_options(${name} PRIVATE -T${script} -nostartfiles --specs=nano.specs -Wl,--gc-sections)
+  target_link_options(${name} PRIVATE -T${script} -nostartfiles --specs=nano.specs
+                      -Wl,--gc-sections)
   set_target_properties(${name} PROPERTIES SUFFIX .elf LINK_DEPENDS ${script}
                         RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR})
 endfunction()
 
+add_subdirectory(../bench bench EXCLUDE_FROM_ALL)
 if(EXISTS ${PROJECT_SOURCE_DIR}/example/CMakeLists.txt)
   add_subdirectory(example)
 endif()
