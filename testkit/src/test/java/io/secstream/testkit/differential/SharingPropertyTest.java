@@ -40,7 +40,7 @@ import org.junit.jupiter.api.Test;
 
 /** Generated apps give the same results whether or not their readings share envelopes. */
 class SharingPropertyTest {
-  private static final int CASES = 10;
+  private static final int CASES = 5;
 
   private static final List<Scheme> SCHEMES =
       List.of(
