@@ -31,7 +31,7 @@ static size_t common_width(secstream_bytes x, secstream_bytes y) {
 static bool difference(secstream_bytes x, secstream_bytes y, uint8_t *out) {
   uint32_t borrow = 0;
   uint32_t excess = 0;
-  for (size_t i = 0; i < common_width(x, y); i++) {
+  for (size_t i = 0; i < BLOCK || i < common_width(x, y); i++) {
     uint32_t byte = (uint32_t)ss_signed_byte(x, i) - ss_signed_byte(y, i) - borrow;
     borrow = byte >> 31;
     if (i < BLOCK) {
