@@ -7,11 +7,15 @@ import com.google.protobuf.ByteString;
 import io.secstream.cli.internal.command.Background;
 import io.secstream.cli.internal.command.Call;
 import io.secstream.cli.internal.device.Link;
+import io.secstream.cli.internal.device.LinuxDevice;
 import io.secstream.cli.internal.embedded.EmbeddedCluster;
 import io.secstream.cli.internal.run.Deployment;
 import io.secstream.crypto.InvalidCiphertextException;
+import io.secstream.device.DeviceClient;
 import io.secstream.device.internal.Outgoing;
+import io.secstream.keymanager.internal.service.KeyStatus;
 import io.secstream.protocol.internal.codec.Envelopes;
+import io.secstream.protocol.internal.keys.secret.DeviceBundle;
 import io.secstream.protocol.internal.plan.Topic;
 import io.secstream.runtime.internal.kafka.KafkaAccess;
 import io.secstream.runtime.internal.kafka.TopicReader;
@@ -20,9 +24,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -35,6 +42,22 @@ class GatewayTest {
   private static final List<String> SEALED =
       List.of("honest", "liar", "victim", "patient", "flood", "stolen", "returning");
 
+  private static final String SITE =
+      """
+        site: |
+          SELECT window_start, SUM(kw) AS total, COUNT(*) AS n
+          FROM TABLE(TUMBLE(TABLE readings, DESCRIPTOR(ts), INTERVAL '1' HOUR))
+          GROUP BY window_start, window_end
+      """;
+
+  private static final FutureTask<Boolean> programs =
+      new FutureTask<>(
+          () -> {
+            EmulatedMeter.build();
+            LinuxDevice.build();
+            return true;
+          });
+
   @TempDir static Path directory;
   private static EmbeddedCluster cluster;
   private static Operator operator;
@@ -43,18 +66,20 @@ class GatewayTest {
   private static Background gateway;
   private static Path config;
 
-  /** It is not started: these tests look at its topic. */
+  /** One test runs it, on readings of its second hour. The others look at its topic. */
   private static Deployment app;
 
   private static final Map<String, SealedDevice> devices = new HashMap<>();
 
   @BeforeAll
   static void startServers() throws Exception {
+    new Thread(programs).start();
     cluster = EmbeddedCluster.start(directory.resolve("cluster"));
     operator =
         new Operator(directory, KafkaAccess.at(cluster.kafka().bootstrapServers()), cluster::storm)
             .serve();
-    app = operator.register(Meters.app(Meters.HOURLY));
+    app = operator.register(Meters.app(Meters.HOURLY + SITE));
+    devices.put("m3", new SealedDevice(operator.token("m3", "--sealed", "--group", "mixed")));
     for (String name : SEALED) {
       devices.put(name, new SealedDevice(operator.token(name, "--sealed")));
     }
@@ -91,6 +116,73 @@ class GatewayTest {
         Mosquitto mosquitto = broker) {
       gateway.close();
       assertThat(gateway.err()).contains("The gateway stops").doesNotContain(Mosquitto.PASSWORD);
+    }
+  }
+
+  @Test
+  void oneWindowFromJavaLinuxAndACortexM3IsExactAcrossARotationAndAPowerCut() throws Exception {
+    Path board = directory.resolve("m3");
+    try (Meters meters = new Meters(app);
+        DeviceClient java = operator.open(operator.enrol("java", "--group", "mixed"))) {
+      programs.get();
+      Path folder = directory.resolve("linux");
+      LinuxDevice.run("enrol", operator.token("linux", "--group", "mixed"), folder).expect(0);
+      List<DeviceBundle> senders =
+          Stream.of("java", "linux", "m3").map(name -> app.enrol(name, "readings")).toList();
+      try (LinuxDevice linux =
+              LinuxDevice.start(
+                  "publish",
+                  folder,
+                  "--kafka",
+                  cluster.kafka().bootstrapServers(),
+                  "--stream",
+                  "readings");
+          EmulatedMeter m3 = new EmulatedMeter(board, devices.get("m3"), broker)) {
+        java.publish("readings", Meters.reading("java", 61, 1));
+        linux.write(line(62, 2));
+        Operator.eventually(() -> assertThat(meters.sentBy(senders.get(1))).isNotEmpty());
+        m3.sense(Meters.minute(63), 4);
+        m3.awaitSaid("Kafka has an envelope", 1);
+
+        assertThat(operator.keys("rotate", "mixed", "--wait", "90s").expect(0).err()).isEmpty();
+        java.publish("readings", Meters.reading("java", 64, 8));
+        linux.write(line(65, 16)).finish().expect(0);
+        m3.sense(Meters.minute(66), 5000);
+        m3.sense(Meters.minute(66), -32);
+        m3.awaitSaid("refused a reading", 1);
+        m3.awaitSaid("Kafka has an envelope", 2);
+
+        kafkaLink.loseAnswers();
+        m3.sense(Meters.minute(67), 64);
+        m3.sense(Meters.minute(68), 128);
+        m3.awaitSaid("stored an envelope", 4);
+      } finally {
+        kafkaLink.connect(cluster.kafka());
+      }
+      try (EmulatedMeter m3 = new EmulatedMeter(board, devices.get("m3"), broker)) {
+        m3.awaitSaid("started on stored keys", 1);
+        m3.awaitSaid("the pool is full", 1);
+        m3.sense(Meters.minute(69), 256);
+        m3.awaitSaid("Kafka has an envelope", 3);
+        operator.keys("revoke", "m3", "--wait", "0s").expect(0);
+        m3.awaitSaid("erased the keys", 1);
+      }
+      java.flush();
+      meters.end();
+
+      assertThat(meters.rows("site")).contains("60 447 9");
+      assertThat(meters.rows("hourly"))
+          .filteredOn(row -> row.startsWith("60 "))
+          .containsExactlyInAnyOrder("60 java 9", "60 linux 18", "60 m3 420");
+      for (DeviceBundle sender : senders) {
+        assertThat(meters.sentBy(sender))
+            .extracting(sent -> HexFormat.of().toHexDigits(sent.getKeySet()))
+            .hasSameElementsAs(
+                operator.group("mixed").epochs().stream()
+                    .limit(2)
+                    .map(KeyStatus.Epoch::keySet)
+                    .toList());
+      }
     }
   }
 
@@ -226,6 +318,10 @@ class GatewayTest {
                             .err())
                     .contains(reason)
                     .doesNotContain("hunter"));
+  }
+
+  private static String line(int minute, int kw) {
+    return "{\"ts\": \"" + Meters.minute(minute) + "\", \"kw\": " + kw + "}";
   }
 
   private static MqttDevice connect(String name) throws InterruptedException {
