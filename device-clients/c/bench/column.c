@@ -5,7 +5,7 @@
 #include "case_file.h"
 #include "machine.h"
 #include "schemes/schemes.h"
-#include "secstream_ff1.h"
+#include "secstream.h"
 
 static _Alignas(max_align_t) uint8_t memory[44 * 1024];
 static size_t memory_used;

@@ -2,7 +2,7 @@
 #ifndef SECSTREAM_MACHINE_H
 #define SECSTREAM_MACHINE_H
 
-#include "secstream_platform.h"
+#include "secstream.h"
 
 /* Opens the file "input" of the working directory, and the port. */
 bool machine_start(secstream_crypto *crypto);

@@ -27,9 +27,90 @@
 #ifndef SECSTREAM_H
 #define SECSTREAM_H
 
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
 #include <string.h>
 
-#include "secstream_platform.h"
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Statuses, and what a platform supplies ---- */
+
+/* Unless its contract says otherwise, a call that fails has written and changed nothing. */
+typedef enum {
+  SECSTREAM_OK = 0,
+  SECSTREAM_BUNDLE_CUT_OFF,
+  SECSTREAM_BUNDLE_ALTERED,
+  SECSTREAM_BUNDLE_TOO_NEW,
+  SECSTREAM_BUNDLE_OLDER_EPOCH,
+  SECSTREAM_BUNDLE_OF_ANOTHER,
+  SECSTREAM_LEFT_OUT, /* the contract needs a scheme or a function that this build lacks */
+  SECSTREAM_UNKNOWN_STREAM,
+  SECSTREAM_UNKNOWN_FIELD,
+  SECSTREAM_WRONG_TYPE,
+  SECSTREAM_OUT_OF_RANGE,
+  SECSTREAM_MISSING_VALUE,
+  SECSTREAM_WRONG_DEVICE,
+  SECSTREAM_OVERFLOW,
+  SECSTREAM_NOT_FLUSHED,
+  SECSTREAM_SHORT_OUTPUT,
+  SECSTREAM_SHORT_MEMORY,
+  SECSTREAM_NO_ENTROPY,
+  SECSTREAM_NO_CLOCK,
+  SECSTREAM_FULL,
+  SECSTREAM_EMPTY,
+  SECSTREAM_STORAGE_FAILED,
+  SECSTREAM_PLATFORM_FAILED,
+  SECSTREAM_REVOKED,
+  SECSTREAM_UNREACHABLE,
+  SECSTREAM_REFUSED,
+  SECSTREAM_INVALID_ARGUMENT
+} secstream_status;
+
+typedef struct {
+  const uint8_t *data;
+  size_t length;
+} secstream_bytes;
+
+enum { SECSTREAM_HASH_BYTES = 32, SECSTREAM_NONCE_BYTES = 12, SECSTREAM_TAG_BYTES = 16 };
+
+enum { SECSTREAM_BLOCK_BYTES = 16, SECSTREAM_POINT_BYTES = 65 };
+
+/* An AES key in whatever form the platform likes. It is copied and wiped, but never released. */
+typedef struct {
+  uint64_t opaque[32];
+} secstream_aes;
+
+/* Each function gets `context`, and returns false if it fails. */
+typedef struct {
+  void *context;
+  /* Fails until its generator has been seeded. */
+  bool (*random)(void *context, uint8_t *out, size_t length);
+  bool (*sha256)(void *context, const secstream_bytes *parts, size_t count, uint8_t *hash);
+  bool (*hmac_sha256)(void *context, secstream_bytes key, const secstream_bytes *parts,
+                      size_t count, uint8_t *hash);
+  /* AES-GCM in place. Opening fails if the tag is wrong. */
+  bool (*gcm_seal)(void *context, secstream_bytes key, const uint8_t *nonce,
+                   secstream_bytes associated, uint8_t *text, size_t length, uint8_t *tag);
+  bool (*gcm_open)(void *context, secstream_bytes key, const uint8_t *nonce,
+                   secstream_bytes associated, uint8_t *text, size_t length, const uint8_t *tag);
+  /* Takes a key of 16, 24 or 32 bytes. */
+  bool (*aes_expand)(void *context, secstream_bytes key, secstream_aes *aes);
+  /* Encrypts each of `count` blocks by itself, in place. */
+  bool (*aes_blocks)(void *context, const secstream_aes *aes, uint8_t *blocks, size_t count);
+  /* Writes `count` blocks of CTR key stream. The whole block `counter` counts, big-endian. */
+  bool (*aes_stream)(void *context, const secstream_aes *aes, const uint8_t *counter,
+                     uint8_t *blocks, size_t count);
+  /*
+   * P-256, for ElGamal and EC-ElGamal alone. Points are uncompressed, as in SEC 1. A scalar is
+   * secret, big-endian, and from 1 to the order less one. The first sets `out` to scalar * point,
+   * where NULL is the generator; the second adds scalar * generator to `point`.
+   */
+  bool (*p256_multiply)(void *context, const uint8_t *point, secstream_bytes scalar, uint8_t *out);
+  bool (*p256_add_multiple)(void *context, uint8_t *point, secstream_bytes scalar);
+} secstream_crypto;
 
 /* A sentence that names the cause and the mend. Never NULL. */
 const char *secstream_status_text(secstream_status status);
@@ -296,5 +377,139 @@ secstream_status secstream_ask(const secstream_crypto *crypto, secstream_bytes p
 secstream_status secstream_open_answer(const secstream_crypto *crypto, secstream_bytes provision,
                                        secstream_bytes ask, uint8_t *answer, size_t length,
                                        secstream_bytes *bundle);
+
+/* ---- The outbox: a bounded queue of envelopes that survives a power cut at any point ---- */
+
+enum { SECSTREAM_TOPIC_BYTES = 249, SECSTREAM_MOST_WRITE_BYTES = 32 };
+
+/*
+ * NOR flash, or a file that acts like it. Offsets count from the start of the first block. Each
+ * function gets `context`, and returns false if it fails.
+ */
+typedef struct {
+  void *context;
+  /* At least 2. One is always kept spare, and they wear evenly. */
+  uint32_t blocks;
+  /* Must hold the largest envelope, its topic and 128 bytes. It may span several sectors. */
+  uint32_t block_bytes;
+  /* A power of two up to SECSTREAM_MOST_WRITE_BYTES. Each write is of whole, aligned units of this
+   * size within one block, and no unit is written twice between erasures. */
+  uint32_t write_bytes;
+  bool (*read)(void *context, uint32_t offset, uint8_t *out, size_t length);
+  bool (*write)(void *context, uint32_t offset, const uint8_t *data, size_t length);
+  /* Sets each byte of the block to 0xFF. */
+  bool (*erase)(void *context, uint32_t block);
+  /* Makes all earlier writes last. NULL if each lasts once it has returned, as in flash. */
+  bool (*sync)(void *context);
+} secstream_storage;
+
+/* Where an envelope goes, and the key set that it is under. */
+typedef struct {
+  const char *topic; /* needs no terminator */
+  size_t topic_length;
+  uint32_t partition;
+  uint64_t key_set;
+} secstream_route;
+
+typedef struct {
+  /* Names the envelope for as long as it is held. Later envelopes have greater ids; none has 0. */
+  uint64_t id;
+  uint64_t key_set;
+  uint32_t partition;
+  size_t length;
+  char topic[SECSTREAM_TOPIC_BYTES + 1];
+} secstream_outbox_entry;
+
+/* Not thread-safe. After SECSTREAM_STORAGE_FAILED every call returns that until it is opened again.
+ */
+typedef struct {
+  /* The envelopes that it holds. */
+  uint32_t count;
+  /* Those found spoilt by a fault of the storage since it was opened. They are lost. */
+  uint32_t damaged;
+  /* The rest is private. */
+  secstream_storage storage;
+  uint64_t oldest;
+  uint64_t end;
+  uint32_t next_number;
+  bool failed;
+} secstream_outbox;
+
+/*
+ * Finds what the storage holds. Storage that was never an outbox is empty, and need not be erased.
+ * SECSTREAM_INVALID_ARGUMENT: the sizes are impossible. SECSTREAM_REFUSED: it was written with
+ * other sizes or in a newer format; erase all blocks to give that up.
+ */
+secstream_status secstream_outbox_open(secstream_outbox *outbox, const secstream_storage *storage);
+
+/*
+ * Whether `secstream_outbox_add` has room for an envelope: SECSTREAM_OK, SECSTREAM_FULL, or
+ * SECSTREAM_OUT_OF_RANGE if no block could hold it.
+ */
+secstream_status secstream_outbox_room(const secstream_outbox *outbox, size_t topic_length,
+                                       size_t envelope_length);
+
+/*
+ * Queues an envelope, or fails as `secstream_outbox_room` does: nothing is dropped to make room.
+ * After a power cut during the call, or SECSTREAM_STORAGE_FAILED, it is held whole or not at all.
+ */
+secstream_status secstream_outbox_add(secstream_outbox *outbox, const secstream_route *route,
+                                      secstream_bytes envelope);
+
+/*
+ * Reads the oldest envelope whose id is above `after`, which is 0 for the oldest of all, and keeps
+ * it. SECSTREAM_EMPTY: there is none. SECSTREAM_SHORT_OUTPUT: `entry` is set, and has the length.
+ * `out` may be overwritten even if the call fails.
+ */
+secstream_status secstream_outbox_next(secstream_outbox *outbox, uint64_t after,
+                                       secstream_outbox_entry *entry, uint8_t *out,
+                                       size_t capacity);
+
+/*
+ * Drops an envelope that Kafka has. Any order will do, but space comes back from the oldest on, a
+ * block at a time. SECSTREAM_EMPTY: none with this id is held.
+ */
+secstream_status secstream_outbox_remove(secstream_outbox *outbox, uint64_t id);
+
+/* Where the storage has `sync`, additions and removals are sure to last only after this call. */
+secstream_status secstream_outbox_sync(secstream_outbox *outbox);
+
+/*
+ * Lists the key sets of the envelopes held, each once and the oldest first. A device reports them
+ * when it asks for keys, so that none is destroyed too soon. SECSTREAM_SHORT_OUTPUT: there are more
+ * than `capacity`, and the oldest are listed.
+ */
+secstream_status secstream_outbox_key_sets(secstream_outbox *outbox, uint64_t *key_sets,
+                                           size_t capacity, size_t *count);
+
+/* ---- FF1 ---- */
+
+/*
+ * Format-preserving encryption (FF1, NIST SP 800-38G), for values that you send yourself: no
+ * contract uses it. It shows which values repeat under one tweak, and it is not authenticated.
+ * A key has 16, 24 or 32 bytes, and a tweak is public and may be empty. A domain of fewer than a
+ * million values gives SECSTREAM_INVALID_ARGUMENT.
+ */
+enum { SECSTREAM_FF1_MAX_NUMERALS = 1024 };
+
+/*
+ * Encrypts in place numerals below a radix of 2 to 256, as Java's Ff1Text does the places of its
+ * symbols in their alphabet. If the platform fails, they are zeroed.
+ */
+secstream_status secstream_ff1_encrypt(const secstream_crypto *crypto, secstream_bytes key,
+                                       secstream_bytes tweak, unsigned radix, uint8_t *numerals,
+                                       size_t count);
+
+/*
+ * Turns a number from `min` to `max` into another, as Java's Ff1Integers does. Give each range a
+ * key of its own. It encrypts until the result is in the range, so its time depends on the value.
+ */
+secstream_status secstream_ff1_encrypt_integer(const secstream_crypto *crypto, secstream_bytes key,
+                                               secstream_bytes tweak, int64_t min, int64_t max,
+                                               int64_t *number);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

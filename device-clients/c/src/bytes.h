@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "secstream_platform.h"
+#include "secstream.h"
 
 static inline secstream_bytes ss_string(const char *text) {
   return (secstream_bytes){(const uint8_t *)text, strlen(text)};

@@ -2,7 +2,7 @@
 #ifndef SECSTREAM_POOL_H
 #define SECSTREAM_POOL_H
 
-#include "secstream_platform.h"
+#include "secstream.h"
 
 typedef struct {
   uint8_t *items;

@@ -2,7 +2,7 @@
 #ifndef SECSTREAM_SCHEME_H
 #define SECSTREAM_SCHEME_H
 
-#include "secstream_platform.h"
+#include "secstream.h"
 
 /* The numbers of SchemeId in contract.proto. */
 typedef enum {

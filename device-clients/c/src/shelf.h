@@ -2,7 +2,7 @@
 #ifndef SECSTREAM_SHELF_H
 #define SECSTREAM_SHELF_H
 
-#include "secstream_platform.h"
+#include "secstream.h"
 
 typedef struct {
   size_t length; /* of the ciphertext; zero if the entry is free */

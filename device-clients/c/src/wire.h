@@ -2,7 +2,7 @@
 #ifndef SECSTREAM_WIRE_H
 #define SECSTREAM_WIRE_H
 
-#include "secstream_platform.h"
+#include "secstream.h"
 
 typedef enum { SS_VARINT = 0, SS_FIXED64 = 1, SS_DELIMITED = 2, SS_FIXED32 = 5 } ss_wire_type;
 

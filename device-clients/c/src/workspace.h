@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "secstream_platform.h"
+#include "secstream.h"
 
 /* The first failure sticks, so that a chain of operations needs one check, at its end. */
 typedef struct {

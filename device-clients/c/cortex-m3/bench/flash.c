@@ -1,7 +1,7 @@
 /* Links the port and the symbol KEPT, so that its size less that without KEPT is the scheme's. */
 #include "../../bench/machine.h"
 #include "schemes/schemes.h"
-#include "secstream_ff1.h"
+#include "secstream.h"
 
 #ifndef KEPT
 #define KEPT ss_wipe

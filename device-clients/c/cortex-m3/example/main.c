@@ -11,7 +11,6 @@
 #include "mqtt.h"
 #include "secstream.h"
 #include "secstream_bearssl.h"
-#include "secstream_outbox.h"
 #include "storage.h"
 
 /* A device in the field would ask for keys every hour or so, and wait longer for replies. */

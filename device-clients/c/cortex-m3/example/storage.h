@@ -2,7 +2,7 @@
 #ifndef EXAMPLE_STORAGE_H
 #define EXAMPLE_STORAGE_H
 
-#include "secstream_outbox.h"
+#include "secstream.h"
 
 extern const secstream_storage OUTBOX_STORAGE;
 

@@ -4,7 +4,7 @@
 
 #include "background.h"
 #include "folder.h"
-#include "secstream_outbox.h"
+#include "secstream.h"
 
 typedef struct {
   const sl_folder *folder;

@@ -4,7 +4,7 @@
 
 #include <bearssl.h>
 
-#include "secstream_platform.h"
+#include "secstream.h"
 
 enum { SECSTREAM_BEARSSL_SEED_BYTES = 32 };
 

@@ -2,7 +2,7 @@
 #ifndef SECSTREAM_OPENSSL_H
 #define SECSTREAM_OPENSSL_H
 
-#include "secstream_platform.h"
+#include "secstream.h"
 
 /* The functions keep no state and are thread-safe. OpenSSL itself uses the heap. */
 void secstream_openssl_crypto(secstream_crypto *out);

@@ -14,7 +14,7 @@
 #ifndef SECSTREAM_OUTBOX_LOG_H
 #define SECSTREAM_OUTBOX_LOG_H
 
-#include "secstream_outbox.h"
+#include "secstream.h"
 
 enum { SS_LOG_HEADER_BYTES = 32 };
 

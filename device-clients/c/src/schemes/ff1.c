@@ -1,6 +1,6 @@
 /* Algorithm 7 of NIST SP 800-38G, on the platform's AES. */
 #include "schemes.h"
-#include "secstream_ff1.h"
+#include "secstream.h"
 
 enum {
   BLOCK = SECSTREAM_BLOCK_BYTES,

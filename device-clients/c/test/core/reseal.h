@@ -1,7 +1,7 @@
 #ifndef SECSTREAM_RESEAL_H
 #define SECSTREAM_RESEAL_H
 
-#include "secstream_platform.h"
+#include "secstream.h"
 
 /* Mends a changed bundle's digests, ids and checksum in place, wherever it still has them. */
 void reseal(const secstream_crypto *crypto, uint8_t *bundle, size_t length);

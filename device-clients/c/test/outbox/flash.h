@@ -3,7 +3,7 @@
 #define SECSTREAM_TEST_FLASH_H
 
 #include "require.h"
-#include "secstream_outbox.h"
+#include "secstream.h"
 
 enum { FLASH_BYTES = 2048, NEVER = -1 };
 

@@ -3,7 +3,7 @@
 
 #include "fixture.h"
 #include "schemes/modular.h"
-#include "secstream_ff1.h"
+#include "secstream.h"
 
 static const uint8_t ONE[] = {1};
 static const ss_plain SMALL = {{ONE, 1}, false};

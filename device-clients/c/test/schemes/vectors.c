@@ -7,7 +7,7 @@
 
 #include "fixture.h"
 #include "schemes/schemes.h"
-#include "secstream_ff1.h"
+#include "secstream.h"
 
 #ifdef SS_TRACK_SECRETS
 #define HIDE(bytes) ((void)VALGRIND_MAKE_MEM_UNDEFINED((bytes).data, (bytes).length))
