@@ -187,7 +187,7 @@ class FaultTest {
     assertThat(secretsUnder(cluster.layout.cloud(), secrets)).isEmpty();
     assertThat(
             secretsUnder(
-                    cluster.layout.cloud(), List.of("secstream.billing.partials".getBytes(UTF_8)))
+                    cluster.layout.cloud(), List.of("cloud-readings".getBytes(UTF_8)))
                 .values()
                 .iterator()
                 .next())
