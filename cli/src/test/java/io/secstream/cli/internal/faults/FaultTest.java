@@ -186,8 +186,7 @@ class FaultTest {
     assertThat(secretsUnder(control, secrets)).hasSameSizeAs(secrets);
     assertThat(secretsUnder(cluster.layout.cloud(), secrets)).isEmpty();
     assertThat(
-            secretsUnder(
-                    cluster.layout.cloud(), List.of("cloud-readings".getBytes(UTF_8)))
+            secretsUnder(cluster.layout.cloud(), List.of("cloud-readings".getBytes(UTF_8)))
                 .values()
                 .iterator()
                 .next())
