@@ -55,7 +55,7 @@ if is_stale "$kernel"; then
   fi
   if [ "$processor" = x86-64 ] &&
     can_build '#if __GNUC__ < 8 && __clang_major__ < 12\n#error too old for IFMA\n#endif'; then
-    set -- "$@" "$sources"/ifma/*.c
+    set -- "$@" "$sources"/ifma/*.c "$sources"/avx2/*.c
   fi
   compile "$@" -o "$kernel"
 fi

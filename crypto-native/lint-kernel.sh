@@ -10,7 +10,7 @@ fi
 
 set -- src/main/c/*.c src/main/c/gmp/*.c src/main/c/openssl/*.c src/main/c/portable/*.c
 case $(uname -m) in
-  x86_64 | amd64) set -- "$@" src/main/c/ifma/*.c ;;
+  x86_64 | amd64) set -- "$@" src/main/c/ifma/*.c src/main/c/avx2/*.c ;;
 esac
 if [ -n "${BIGDIGITS_HOME:-}" ]; then
   set -- "$@" src/main/c/bigdigits/*.c --extra-arg=-isystem"$BIGDIGITS_HOME/include"

@@ -11,9 +11,9 @@
  * Memory.  The caller owns all of it, and aligns rings, tables and workspaces to SS_ALIGNMENT. A
  *          call takes under 64 KiB of stack. Only the OpenSSL back end uses the heap.
  * Threads. Rings and tables are read-only once initialised. A workspace serves one call at a time.
- * Timing.  In the IFMA, GMP and portable back ends, no branch or address depends on the value of
- *          any number, root or exponent, except in ss_pack and ss_table_init, which are for public
- *          values, and in ss_multiply with two digits. The others make no such promise.
+ * Timing.  In the IFMA, AVX2, GMP and portable back ends, no branch or address depends on the value
+ *          of any number, root or exponent, except in ss_pack and ss_table_init, which are for
+ *          public values, and in ss_multiply with two digits. The others make no such promise.
  */
 #ifndef SECSTREAM_KERNEL_H
 #define SECSTREAM_KERNEL_H
@@ -40,6 +40,7 @@ typedef struct ss_ring ss_ring;
 
 /* Link only the back ends that you want. Each returns NULL where it cannot run. */
 SS_API const ss_backend *ss_backend_ifma(void);
+SS_API const ss_backend *ss_backend_avx2(void);
 SS_API const ss_backend *ss_backend_gmp(void);
 SS_API const ss_backend *ss_backend_portable(void);
 SS_API const ss_backend *ss_backend_openssl(void);

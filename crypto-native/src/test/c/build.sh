@@ -13,6 +13,9 @@ flags="-std=c11 -Wall -Wextra -Werror -I$main ${CFLAGS:-}"
 if [ "$1" = sanitized ]; then
   flags="$flags -O1 -fsanitize=address,undefined -fno-sanitize-recover=all"
   set -- $main/kernel.c $main/gmp/*.c $main/openssl/*.c $main/portable/*.c
+  case $(uname -m) in
+    x86_64 | amd64) set -- "$@" $main/avx2/*.c ;;
+  esac
 else
   flags="$flags -O2"
   if [ "$(uname -s)" = Linux ]; then
@@ -25,9 +28,8 @@ compile() {
   "${CC:-cc}" $flags "$@"
 }
 
-for source in "$main"/ifma/*.c; do
-  compile -c -include src/test/c/emulated_ifma.h "$source" -o "$program-$(basename "$source").o"
-done
+# Its wide vectors pass only between its own functions, so their ABI does not matter.
+compile -c -Wno-psabi -include src/test/c/emulated_ifma.h $main/ifma/backend.c -o "$program-ifma.o"
 compile -c -DSS_NARROW_LIMBS -Dss_backend_portable=ss_backend_narrow_portable \
   $main/portable/backend.c -o "$program-narrow.o"
 # shellcheck disable=SC2086 # A list of flags.

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 
 /* Only functions with this mark may use AVX-512, so that the library loads on any x86-64. */
-#define IFMA __attribute__((target("avx512f,avx512bw,avx512vbmi,avx512ifma")))
+#define SIMD __attribute__((target("avx512f,avx512bw,avx512vbmi,avx512ifma")))
 
 /* Makes the compiler forget what it knows of a vector. */
 #define HIDE(vector) __asm__("" : "+v"(vector))

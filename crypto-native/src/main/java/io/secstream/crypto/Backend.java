@@ -15,6 +15,9 @@ import org.slf4j.LoggerFactory;
 public enum Backend {
   /** The C kernel on AVX-512 IFMA, eight numbers side by side. */
   IFMA("ifma", true),
+
+  /** The C kernel on AVX2, four numbers side by side. */
+  AVX2("avx2", true),
   /** The C kernel on the system's GMP library. */
   GMP("gmp", true),
   /** The C kernel on its own C11 code, which needs no library. */

@@ -48,8 +48,12 @@ class BackendTest {
   @Test
   void everyBackendThatThisProcessorCanRunIsThere() throws IOException {
     Path cpuInfo = Path.of("/proc/cpuinfo");
-    if (Files.exists(cpuInfo) && Files.readString(cpuInfo).contains("avx512ifma")) {
+    String features = Files.exists(cpuInfo) ? Files.readString(cpuInfo) : "";
+    if (features.contains("avx512ifma")) {
       Backend.IFMA.requireAvailable();
+    }
+    if (features.contains(" avx2")) {
+      Backend.AVX2.requireAvailable();
     }
     if (!System.getenv().getOrDefault("BIGDIGITS_HOME", "").isEmpty()) {
       Backend.BIG_DIGITS.requireAvailable();
@@ -84,7 +88,7 @@ class BackendTest {
   @Test
   void withoutGmpAConstantTimeBackendStillRunsWithoutAWarning() throws Exception {
     Files.writeString(gmp, "not a library");
-    Backend expected = FASTEST == Backend.IFMA ? Backend.IFMA : Backend.PORTABLE;
+    Backend expected = FASTEST == Backend.GMP ? Backend.PORTABLE : FASTEST;
     assertThat(run("", "")).isEqualTo(new Run(0, expected + " -90\n"));
   }
 

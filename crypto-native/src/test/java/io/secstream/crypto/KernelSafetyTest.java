@@ -46,11 +46,17 @@ class KernelSafetyTest {
     return Backend.available().stream().filter(backend -> backend != Backend.BIG_INTEGER);
   }
 
+  static Stream<String> sanitizedBackends() {
+    return Stream.concat(
+        Stream.of("emulated_ifma", "gmp", "portable", "narrow_portable", "openssl"),
+        nativeBackends().filter(Backend.AVX2::equals).map(Backend::id));
+  }
+
   /** Valgrind cannot run AVX-512, so IFMA's source runs on its emulation. */
   static Stream<String> constantTimeBackends() {
     return Stream.concat(
         Stream.of("emulated_ifma", "narrow_portable"),
-        Stream.of(Backend.values())
+        nativeBackends()
             .filter(backend -> backend.constantTime() && backend != Backend.IFMA)
             .map(Backend::id));
   }
@@ -62,7 +68,7 @@ class KernelSafetyTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"emulated_ifma", "gmp", "portable", "narrow_portable", "openssl"})
+  @MethodSource("sanitizedBackends")
   void theSourceIsRightAndCleanUnderAsanAndUbsan(String backend) throws Exception {
     assertThat(Run.of(Map.of(), program("sanitized"), "answers", backend)).isEqualTo(SUCCESS);
   }

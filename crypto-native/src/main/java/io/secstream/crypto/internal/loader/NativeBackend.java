@@ -22,7 +22,7 @@ public final class NativeBackend {
   private static final String DIRECTORY = "/io/secstream/crypto/native/";
 
   /** The others have a library each, so that a machine without theirs still loads the kernel. */
-  private static final Set<String> INSIDE_KERNEL = Set.of("ifma", "portable");
+  private static final Set<String> INSIDE_KERNEL = Set.of("ifma", "avx2", "portable");
 
   /** Also keeps the libraries reachable: JNA unloads those that are not. */
   private static final Map<String, NativeLibrary> LIBRARIES = new ConcurrentHashMap<>();

@@ -1,8 +1,11 @@
 /*
- * Products of uneven lengths on eight lanes. A round takes 1, 2, 4 or 8 products and gives each an
+ * Products of uneven lengths on all lanes. A round takes up to LANES products and gives each an
  * equal team of lanes. A team takes its product's factors in turn, and then folds into one lane.
  */
-#include "ifma.h"
+#ifndef SECSTREAM_PARALLEL_PRODUCTS_H
+#define SECSTREAM_PARALLEL_PRODUCTS_H
+
+#include "arithmetic.h"
 
 /* In n-by-n multiplications. */
 enum { LOAD_COST = 1, MULTIPLY_COST = 5, STORE_COST = 2 };
@@ -42,7 +45,7 @@ static round_plan plan_round(const uint32_t *lengths, size_t count) {
 }
 
 /* Points each lane at its factor for a step, and returns the lanes that have one. */
-static __mmask8 deal(const round_plan *plan, size_t step, const uint8_t *factors,
+static unsigned deal(const round_plan *plan, size_t step, const uint8_t *factors,
                      const uint32_t *lengths, size_t width, sources *from) {
   unsigned dealt = 0;
   *from = (sources){{NULL}};
@@ -57,56 +60,54 @@ static __mmask8 deal(const round_plan *plan, size_t step, const uint8_t *factors
     }
     factors += lengths[product] * width;
   }
-  return (__mmask8)dealt;
+  return dealt;
 }
 
 /* Multiplies into the active lanes and leaves the other started ones alone. Spoils the factor. */
-IFMA static void multiply_lanes(const modulus *mod, element *product, element *factor,
-                                __mmask8 active, __mmask8 started) {
+SIMD static void multiply_lanes(const modulus *mod, element *product, element *factor,
+                                unsigned active, unsigned started) {
   if (active == started) {
-    ifma_multiply(mod, product, product, factor);
+    element_multiply(mod, product, product, factor);
   } else if (active != 0) {
-    ifma_multiply(mod, factor, product, factor);
-    ifma_copy_lanes(product->limb, factor->limb, ifma_element_limbs(mod), active);
+    element_multiply(mod, factor, product, factor);
+    copy_lanes(product->limb, factor->limb, element_limbs(mod), active);
   }
 }
 
-IFMA static void run_round(const modulus *mod, const round_plan *plan, const uint8_t *factors,
+SIMD static void run_round(const modulus *mod, const round_plan *plan, const uint8_t *factors,
                            const uint32_t *lengths, uint8_t *products) {
   size_t width = mod->digits * mod->root_bytes;
   element product, factor;
   sources from;
-  __mmask8 started = deal(plan, 0, factors, lengths, width, &from);
-  ifma_load(mod, &product, &from);
+  unsigned started = deal(plan, 0, factors, lengths, width, &from);
+  element_load(mod, &product, &from);
   for (size_t step = 1; step < plan->steps; step++) {
-    __mmask8 active = deal(plan, step, factors, lengths, width, &from);
-    ifma_load(mod, &factor, &from);
+    unsigned active = deal(plan, step, factors, lengths, width, &from);
+    element_load(mod, &factor, &from);
     multiply_lanes(mod, &product, &factor, active, started);
   }
 
   for (size_t distance = plan->team / 2; distance > 0; distance /= 2) {
-    vector partners = _mm512_add_epi64(_mm512_setr_epi64(0, 1, 2, 3, 4, 5, 6, 7),
-                                       _mm512_set1_epi64((long long)distance));
-    for (size_t i = 0; i < ifma_element_limbs(mod); i++) {
-      factor.limb[i] = _mm512_permutexvar_epi64(partners, product.limb[i]);
+    for (size_t i = 0; i < element_limbs(mod); i++) {
+      factor.limb[i] = lanes_down(product.limb[i], distance);
     }
     /* Lanes in the upper part of a team take in garbage, but are not read again. */
-    multiply_lanes(mod, &product, &factor, (__mmask8)(started >> distance), started);
+    multiply_lanes(mod, &product, &factor, started >> distance, started);
   }
 
   targets to = {{NULL}};
   for (size_t i = 0; i < plan->products; i++) {
     to.lane[i * plan->team] = products + i * width;
   }
-  ifma_store(mod, &product, &to);
+  element_store(mod, &product, &to);
 }
 
-IFMA ss_status ifma_products(const ss_ring *ring, const uint8_t *factors, const uint32_t *lengths,
-                             size_t count, uint8_t *products) {
+SIMD static ss_status multiply_all(const ss_ring *ring, const uint8_t *factors,
+                                   const uint32_t *lengths, size_t count, uint8_t *products) {
   size_t width = ring->number_bytes;
   for (size_t done = 0; done < count;) {
     round_plan plan = plan_round(lengths + done, count - done);
-    run_round(&ifma_ring_of(ring)->mod, &plan, factors, lengths + done, products + done * width);
+    run_round(&own_ring(ring)->mod, &plan, factors, lengths + done, products + done * width);
     factors += plan.factors * width;
     done += plan.products;
   }
@@ -114,36 +115,39 @@ IFMA ss_status ifma_products(const ss_ring *ring, const uint8_t *factors, const 
 }
 
 /* Horner's rule with a pack in each lane. A short pack stays 1 until its highest slot is due. */
-IFMA static void pack_round(const ifma_ring *ring, const round_plan *plan, const uint8_t *factors,
-                            const uint32_t *lengths, size_t slot_bits, uint8_t *products) {
+SIMD static void pack_round(const parallel_ring *ring, const round_plan *plan,
+                            const uint8_t *factors, const uint32_t *lengths, size_t slot_bits,
+                            uint8_t *products) {
   const modulus *mod = &ring->mod;
   size_t width = ring->common.number_bytes;
   element product, factor;
   sources from;
-  __mmask8 used = deal(plan, 0, factors, lengths, width, &from);
-  ifma_one(ring, &product);
+  unsigned used = deal(plan, 0, factors, lengths, width, &from);
+  element_one(ring, &product);
   for (size_t slot = plan->steps; slot-- > 0;) {
-    __mmask8 active = deal(plan, slot, factors, lengths, width, &from);
-    ifma_load(mod, &factor, &from);
-    ifma_multiply(mod, &factor, &factor, &ring->lift);
+    unsigned active = deal(plan, slot, factors, lengths, width, &from);
+    element_load(mod, &factor, &from);
+    element_multiply(mod, &factor, &factor, &ring->lift);
     multiply_lanes(mod, &product, &factor, active, used);
     for (size_t bit = 0; bit < slot_bits && slot > 0; bit++) {
-      ifma_square(mod, &product, &product);
+      element_square(mod, &product, &product);
     }
   }
-  ifma_divide_by_r(mod, &product, &product);
-  targets to = ifma_targets(products, width, plan->products);
-  ifma_store(mod, &product, &to);
+  element_divide_by_r(mod, &product, &product);
+  targets to = targets_at(products, width, plan->products);
+  element_store(mod, &product, &to);
 }
 
-IFMA ss_status ifma_pack(const ss_ring *ring, const uint8_t *factors, const uint32_t *lengths,
-                         size_t count, size_t slot_bits, uint8_t *products) {
+SIMD static ss_status pack(const ss_ring *ring, const uint8_t *factors, const uint32_t *lengths,
+                           size_t count, size_t slot_bits, uint8_t *products) {
   size_t width = ring->number_bytes;
   for (size_t done = 0; done < count; done += LANES) {
     round_plan plan = plan_with_team(lengths + done, count - done, 1);
-    pack_round(ifma_ring_of(ring), &plan, factors, lengths + done, slot_bits,
+    pack_round(own_ring(ring), &plan, factors, lengths + done, slot_bits,
                products + done * width);
     factors += plan.factors * width;
   }
   return SS_OK;
 }
+
+#endif
