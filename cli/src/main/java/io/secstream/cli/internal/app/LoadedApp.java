@@ -19,12 +19,12 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.ServiceLoader;
 import java.util.jar.JarFile;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,17 +53,26 @@ public record LoadedApp(
       AppFile file = AppFile.load(path);
       return new LoadedApp(file.topology(), options, TopologyCompiler.compile(file, options), null);
     }
-    List<SecTopology> references =
-        ServiceLoader.load(SecApp.class).stream().map(found -> found.get().topology()).toList();
-    for (SecTopology topology : references) {
+    List<String> others = new ArrayList<>();
+    for (SecApp reference : ServiceLoader.load(SecApp.class)) {
+      SecTopology topology = topologyOf(reference);
       if (topology.name().equals(app)) {
         return of(topology, options);
       }
+      others.add(topology.name());
     }
     throw new UsageException(
         "there is no app file '%s'; give a file, my.jar:com.example.MyApp, or one of the reference applications: %s"
-            .formatted(
-                app, references.stream().map(SecTopology::name).collect(Collectors.joining(", "))));
+            .formatted(app, String.join(", ", others)));
+  }
+
+  /** A reference application may take settings from the environment. */
+  private static SecTopology topologyOf(SecApp reference) {
+    try {
+      return reference.topology();
+    } catch (IllegalArgumentException e) {
+      throw new UsageException(String.valueOf(e.getMessage()));
+    }
   }
 
   /** An app whose classes are on the class path. */

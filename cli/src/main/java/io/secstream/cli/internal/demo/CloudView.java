@@ -8,10 +8,12 @@ import io.secstream.protocol.internal.codec.Envelopes;
 import io.secstream.protocol.internal.format.Format;
 import io.secstream.protocol.internal.plan.Column;
 import io.secstream.protocol.internal.plan.DeviceContract;
+import io.secstream.protocol.internal.plan.Scheme;
 import io.secstream.protocol.internal.wire.EncryptedReading;
 import io.secstream.protocol.internal.wire.Envelope;
 import io.secstream.runtime.internal.kafka.TopicReader;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -33,7 +35,7 @@ final class CloudView {
         List.of(
             contract.timeField(),
             Instant.ofEpochMilli(reading.getPaneStartMillis()).toString(),
-            "rounded down to " + contract.pane().toMinutes() + " minutes"));
+            "rounded down to " + contract.pane().toSeconds() + " seconds"));
     for (int i = 0; i < reading.getColumnsCount(); i++) {
       Column column = contract.columns().get(i);
       String field =
@@ -41,9 +43,14 @@ final class CloudView {
               ? packed.slots().get(0).field()
               : ((Column.Single) column).field();
       ByteString bytes = reading.getColumns(i);
+      Scheme scheme = column.key().scheme();
       rows.add(
-          List.of(
-              field, hex(bytes), column.key().scheme().label() + ", " + bytes.size() + " bytes"));
+          column instanceof Column.Single single && scheme == Scheme.PLAIN
+              ? List.of(
+                  field,
+                  single.codec().decode(bytes.toByteArray()).toText(ZoneOffset.UTC),
+                  "public")
+              : List.of(field, hex(bytes), scheme.label() + ", " + bytes.size() + " bytes"));
     }
     return rows;
   }

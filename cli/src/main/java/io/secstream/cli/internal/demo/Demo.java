@@ -20,7 +20,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 
 /** Runs the smart-meter application on generated readings, shows it, and checks every result. */
 public final class Demo {
@@ -28,15 +27,15 @@ public final class Demo {
   private static final long SEED = 2025;
   private static final int HOMES = 30;
   private static final int MINUTES = 120;
-  private static final int ROWS_SHOWN = 5;
+  private static final int ROWS_SHOWN = 3;
 
   private final List<MeterReading> readings = MeterReading.generate(SEED, HOMES, MINUTES);
   private final List<List<String>> cloudView = new ArrayList<>();
 
   /** Leaves the readings, the results and the logs in the directory. */
   public void run(Path directory, PrintWriter out, PrintWriter err) throws IOException {
-    LoadedApp app = LoadedApp.of(new SmartMeter().topology(), CompileOptions.defaults());
-    Path file = writeReadings(directory.resolve(STREAM + ".csv"));
+    LoadedApp app = LoadedApp.of(SmartMeter.withPublicTariff(), CompileOptions.defaults());
+    Path file = Files.write(directory.resolve(STREAM + ".csv"), MeterReading.toFile(readings));
     Input input =
         new Input(
             app.topology().streams().get(0),
@@ -84,19 +83,13 @@ public final class Demo {
         check(outcome));
   }
 
-  private Path writeReadings(Path file) throws IOException {
-    List<String> lines = new ArrayList<>(List.of("meter,ts,kw"));
-    readings.forEach(
-        reading -> lines.add(reading.meter() + "," + reading.time() + "," + reading.kw()));
-    return Files.write(file, lines);
-  }
-
   /** Returns how many results were compared. */
   private long check(Outcome outcome) throws IOException {
-    Map<String, List<String>> answers = PlainAnswers.of(readings);
+    PlainAnswers answers = new PlainAnswers(readings);
     long compared = 0;
     for (Written.Table table : outcome.results().tables()) {
-      if (!Files.readAllLines(table.file()).equals(answers.get(table.node()))) {
+      List<String> lines = Files.readAllLines(table.file());
+      if (!answers.match(table.node(), lines.subList(1, lines.size()))) {
         throw new RunFailedException(table.file() + " differs from the plain computation");
       }
       compared += table.rows();

@@ -23,15 +23,15 @@ class DemoCommandTest {
     String[] first = readings.get(1).split(",", -1);
     int cloudView = shown.indexOf("as the cloud sees it");
     assertThat(shown.substring(0, cloudView)).contains("3,600 encrypted readings").contains(first);
-    assertThat(shown.substring(cloudView, shown.indexOf("hourly:")))
+    assertThat(shown.substring(cloudView, shown.indexOf("q1_readings:")))
         .contains("paillier, 512 bytes")
         .doesNotContain(first);
-    assertThat(shown).endsWith("All 512 results equal a plain computation, to the last digit.\n");
+    assertThat(shown).endsWith("All 1,620 results equal a plain computation, to the last digit.\n");
 
-    BigDecimal total = sumOfThirdColumn("readings.csv");
-    assertThat(sumOfThirdColumn("hourly.csv")).isEqualTo(total);
-    // Each reading is in six sliding windows.
-    assertThat(sumOfThirdColumn("last_hour.csv")).isEqualTo(total.multiply(BigDecimal.valueOf(6)));
+    assertThat(
+            List.of("q2_consumption", "q3_peaks", "q4_top_consumers", "q5_series", "use_by_hour"))
+        .map(result -> sumOfLastColumn(result + ".csv"))
+        .containsOnly(sumOfLastColumn("readings.csv"));
   }
 
   @Test
@@ -43,10 +43,10 @@ class DemoCommandTest {
     assertThat(Child.scratchIn(directory)).isEmptyDirectory();
   }
 
-  private BigDecimal sumOfThirdColumn(String file) throws IOException {
+  private BigDecimal sumOfLastColumn(String file) throws IOException {
     return Files.readAllLines(directory.resolve(file)).stream()
         .skip(1)
-        .map(line -> new BigDecimal(line.split(",", -1)[2]))
+        .map(line -> new BigDecimal(line.substring(line.lastIndexOf(',') + 1)))
         .reduce(BigDecimal.ZERO, BigDecimal::add);
   }
 }

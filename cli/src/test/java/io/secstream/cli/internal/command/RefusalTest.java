@@ -108,8 +108,8 @@ class RefusalTest {
                       .contains(file + " is not a folder", "another folder")
                       .doesNotContain("Reading", "java."));
     }
-    Files.createDirectories(out.resolve("hourly.csv"));
-    assertThat(refusedRun("smart-meter", input)).contains("hourly.csv is in the way");
+    Files.createDirectories(out.resolve("q5_series.csv"));
+    assertThat(refusedRun("smart-meter", input)).contains("q5_series.csv is in the way");
     Files.createFile(out.resolve("logs"));
     assertThat(refusal("run", "smart-meter", input, "--out", out)).contains("logs is not a folder");
   }
@@ -126,8 +126,8 @@ class RefusalTest {
 
   @Test
   void nothingOfTheUsersIsReplaced() throws IOException {
-    Path hourly = Files.copy(file, Files.createDirectory(out).resolve("hourly.csv"));
-    assertThat(refusedRun("smart-meter", "--input=readings=" + hourly))
+    Path series = Files.copy(file, Files.createDirectory(out).resolve("q5_series.csv"));
+    assertThat(refusedRun("smart-meter", "--input=readings=" + series))
         .contains("would replace the input");
     Files.createDirectories(keep.resolve("cloud/kafka"));
     assertThat(refusedRun("smart-meter", input)).contains("holds an earlier run");

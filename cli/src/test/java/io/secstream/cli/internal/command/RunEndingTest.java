@@ -69,8 +69,8 @@ class RunEndingTest {
       assertThat(next.finish().expect(0).err()).contains("Counted 0 readings");
     }
     assertThat(scratch.toFile().listFiles()).containsExactly(usersOwn.toFile());
-    assertThat(directory.resolve("smart-meter-out/hourly.csv"))
-        .hasContent("window_start,n,total,mean_kw");
+    assertThat(directory.resolve("smart-meter-out/q2_consumption.csv"))
+        .hasContent("window_start,total");
   }
 
   @Test

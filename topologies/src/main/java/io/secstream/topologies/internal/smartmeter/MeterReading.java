@@ -6,10 +6,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.SplittableRandom;
+import java.util.stream.Stream;
 
 /** A generated reading for {@link SmartMeter}. */
 public record MeterReading(String meter, Instant time, BigDecimal kw) {
-  private static final Instant START = Instant.parse("2025-01-06T17:00:00Z");
+  private static final Instant START = Instant.parse("2025-01-31T16:00:00Z");
 
   /**
    * One reading a minute from each home, in order of time: a base load, and now and then an oven.
@@ -29,5 +30,13 @@ public record MeterReading(String meter, Instant time, BigDecimal kw) {
       }
     }
     return readings;
+  }
+
+  /** The lines of an input file. */
+  public static List<String> toFile(List<MeterReading> readings) {
+    return Stream.concat(
+            Stream.of("meter,ts,kw"),
+            readings.stream().map(each -> each.meter + "," + each.time + "," + each.kw))
+        .toList();
   }
 }

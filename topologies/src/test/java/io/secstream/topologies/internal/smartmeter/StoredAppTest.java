@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.secstream.api.Grouping;
+import io.secstream.api.SecTopology;
 import io.secstream.compiler.internal.CompileOptions;
 import io.secstream.compiler.internal.TopologyCompiler;
 import io.secstream.crypto.internal.key.ShortKeys;
@@ -19,10 +21,14 @@ import io.secstream.protocol.internal.plan.Topic;
 import io.secstream.protocol.internal.result.Result;
 import io.secstream.protocol.internal.wire.SetAside;
 import io.secstream.protocol.internal.wire.Tally;
+import io.secstream.schema.Field;
+import io.secstream.schema.Sensitivity;
+import io.secstream.schema.StreamSchema;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -97,17 +103,15 @@ class StoredAppTest {
         Map.of("hourly", new ArrayList<>(), "last_hour", new ArrayList<>());
     Tally tally = app.results(result -> results.get(result.node()).add(result));
 
-    Expected.assertHourly(results.get("hourly"), READINGS);
-    Expected.assertLastHour(results.get("last_hour"), READINGS);
+    StoredResults.assertHourly(results.get("hourly"), READINGS);
+    StoredResults.assertLastHour(results.get("last_hour"), READINGS);
     assertThat(List.of(tally.getReadings(), tally.getDuplicates(), tally.getUnusable()))
         .containsExactly(8L, 1L, 1L);
   }
 
   private static StoredApp stoppedMidway() {
     Plan plan =
-        TopologyCompiler.compile(
-                new SmartMeter().topology(), CompileOptions.defaults().withPartitions(1))
-            .plan();
+        TopologyCompiler.compile(topology(), CompileOptions.defaults().withPartitions(1)).plan();
     KeyManager keys = new KeyManager(plan, seed -> ShortKeys.paillier(seed, 512));
     KeySet keySet = keys.newEpoch("north");
     StoredApp app = new StoredApp(plan, keys.forTrustedTier());
@@ -136,6 +140,26 @@ class StoredAppTest {
     // The first of these is a repeat, which only the stored state can tell.
     envelopes.subList(5, 8).forEach(send);
     return app;
+  }
+
+  /** The app of the golden files, whose plan names the class of its vertex. */
+  private static SecTopology topology() {
+    return SecTopology.builder("smart-meter").stream(
+            StreamSchema.builder("readings")
+                .device(Field.string("meter").withSensitivity(Sensitivity.LOW))
+                .time(Field.timestamp("ts"))
+                .field(Field.decimal("kw", 3).withRange(0, 1000))
+                .lateness(Duration.ofMinutes(5))
+                .build())
+        .query(
+            "hourly",
+            """
+            SELECT window_start, COUNT(*) AS n, SUM(kw) AS total, AVG(kw) AS mean_kw
+            FROM TABLE(TUMBLE(TABLE readings, DESCRIPTOR(ts), INTERVAL '1' HOUR))
+            GROUP BY window_start, window_end
+            """)
+        .vertex("last_hour", SlidingGroupSum.class, Grouping.fields("readings", "meter"))
+        .build();
   }
 
   private static MeterReading reading(String meter, String time, String kw) {

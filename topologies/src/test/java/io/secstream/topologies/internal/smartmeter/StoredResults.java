@@ -17,9 +17,9 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
-/** The smart-meter application's results, computed in the clear. */
-final class Expected {
-  private Expected() {}
+/** The results of the app that {@link StoredAppTest} stores, computed in the clear. */
+final class StoredResults {
+  private StoredResults() {}
 
   static void assertHourly(List<Result> results, List<MeterReading> readings) {
     Map<Instant, List<BigDecimal>> hours = new TreeMap<>();
@@ -39,7 +39,7 @@ final class Expected {
                   total,
                   total.divide(BigDecimal.valueOf(loads.size()), 12, RoundingMode.HALF_UP)));
         });
-    assertThat(results.stream().map(Expected::row)).containsExactlyInAnyOrderElementsOf(rows);
+    assertThat(results.stream().map(StoredResults::row)).containsExactlyInAnyOrderElementsOf(rows);
   }
 
   static void assertLastHour(List<Result> results, List<MeterReading> readings) {
@@ -56,7 +56,7 @@ final class Expected {
     }
     List<String> rows = new ArrayList<>();
     totals.forEach((key, total) -> rows.add(row(key.end(), key.meter(), total)));
-    assertThat(results.stream().map(Expected::row)).containsExactlyInAnyOrderElementsOf(rows);
+    assertThat(results.stream().map(StoredResults::row)).containsExactlyInAnyOrderElementsOf(rows);
   }
 
   private static String row(Result result) {
