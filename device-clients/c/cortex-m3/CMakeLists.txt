@@ -22,6 +22,4 @@ function(add_firmware name)
 endfunction()
 
 add_subdirectory(../bench bench EXCLUDE_FROM_ALL)
-if(EXISTS ${PROJECT_SOURCE_DIR}/example/CMakeLists.txt)
-  add_subdirectory(example)
-endif()
+add_subdirectory(example)

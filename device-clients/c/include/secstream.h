@@ -183,6 +183,7 @@ typedef struct {
   uint32_t epoch;
   size_t streams;
   size_t max_envelope_bytes; /* of all its streams */
+  size_t open_envelopes;
 } secstream_identity;
 
 secstream_identity secstream_identity_of(const secstream_device *device);
@@ -363,7 +364,10 @@ enum {
 /* Points into the provision; empty if that is malformed. */
 secstream_bytes secstream_provision_pseudonym(secstream_bytes provision);
 
-/* Asks for the current bundle. `holding` has at most 255 key sets that the device still uses. */
+/*
+ * Asks for the current bundle. `holding` has at most 64 key sets: first the one in use, or zero if
+ * there is none, and then those of the envelopes that still wait.
+ */
 secstream_status secstream_ask(const secstream_crypto *crypto, secstream_bytes provision,
                                const uint64_t *holding, size_t count, uint8_t *ask, size_t capacity,
                                size_t *length);
@@ -443,11 +447,12 @@ typedef struct {
 secstream_status secstream_outbox_open(secstream_outbox *outbox, const secstream_storage *storage);
 
 /*
- * Whether `secstream_outbox_add` has room for an envelope: SECSTREAM_OK, SECSTREAM_FULL, or
- * SECSTREAM_OUT_OF_RANGE if no block could hold it.
+ * Whether `secstream_outbox_add` has room for `count` envelopes of up to this length: SECSTREAM_OK,
+ * SECSTREAM_FULL, or SECSTREAM_OUT_OF_RANGE if no block could hold one. Before a reading, ask for
+ * one more than the device's open_envelopes, so that those can always be flushed.
  */
-secstream_status secstream_outbox_room(const secstream_outbox *outbox, size_t topic_length,
-                                       size_t envelope_length);
+secstream_status secstream_outbox_room(const secstream_outbox *outbox, size_t count,
+                                       size_t topic_length, size_t envelope_length);
 
 /*
  * Queues an envelope, or fails as `secstream_outbox_room` does: nothing is dropped to make room.

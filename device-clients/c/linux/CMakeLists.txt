@@ -11,12 +11,13 @@ if(NOT (TRANSPORTS_FOUND AND JSON_FOUND AND UNISTRING_HEADERS AND UNISTRING_LIBR
     "libssl-dev, libjson-c-dev and libunistring-dev. Install them, or set SECSTREAM_WITH_LINUX=OFF.")
 endif()
 
-add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
+add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64 _TIME_BITS=64)
 
 add_library(secstream_linux STATIC
-  src/background.c src/buffer.c src/client.c src/encryptor.c src/enrolment.c src/folder.c
-  src/https.c src/identity.c src/key_client.c src/key_updates.c src/letter_case.c src/message.c
-  src/reading.c src/report.c src/sender.c src/spool.c src/token.c src/zone_rule.c src/zones.c)
+  src/background.c src/buffer.c src/client.c src/clocks.c src/encryptor.c src/enrolment.c
+  src/folder.c src/https.c src/identity.c src/key_client.c src/key_updates.c src/letter_case.c
+  src/message.c src/reading.c src/report.c src/sender.c src/spool.c src/token.c src/zone_rule.c
+  src/zones.c)
 target_include_directories(secstream_linux PUBLIC include PRIVATE ../src ${UNISTRING_HEADERS})
 target_link_libraries(secstream_linux
   PUBLIC secstream_openssl PkgConfig::TRANSPORTS ${UNISTRING_LIBRARY} Threads::Threads)

@@ -82,12 +82,7 @@ static secstream_status may_follow(const secstream_device *device, const ss_bund
   if (boot_bytes > device->boot_capacity) {
     return SECSTREAM_SHORT_MEMORY;
   }
-  for (size_t i = 0; i < device->stream_count; i++) {
-    if (device->streams[i].open_readings > 0) {
-      return SECSTREAM_NOT_FLUSHED;
-    }
-  }
-  return SECSTREAM_OK;
+  return secstream_identity_of(device).open_envelopes > 0 ? SECSTREAM_NOT_FLUSHED : SECSTREAM_OK;
 }
 
 secstream_status secstream_switch(secstream_device *device, secstream_bytes bundle) {
@@ -135,6 +130,7 @@ secstream_identity secstream_identity_of(const secstream_device *device) {
   for (size_t i = 0; i < device->stream_count; i++) {
     identity.max_envelope_bytes =
         ss_larger(identity.max_envelope_bytes, ss_envelope_max_bytes(&device->streams[i]));
+    identity.open_envelopes += device->streams[i].open_readings > 0;
   }
   return identity;
 }

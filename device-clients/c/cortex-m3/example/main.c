@@ -69,9 +69,9 @@ static void require(secstream_status status, const char *otherwise) {
 /* ---- From the sensor to the outbox ---- */
 
 /* Asked before encrypting, since an envelope that found no room would be lost. */
-static bool outbox_has_room(void) {
+static bool outbox_has_room(size_t envelopes) {
   size_t largest = secstream_identity_of(device).max_envelope_bytes;
-  return secstream_outbox_room(&outbox, SECSTREAM_TOPIC_BYTES, largest) == SECSTREAM_OK;
+  return secstream_outbox_room(&outbox, envelopes, SECSTREAM_TOPIC_BYTES, largest) == SECSTREAM_OK;
 }
 
 static void keep(const secstream_envelope *envelope) {
@@ -85,10 +85,11 @@ static void keep(const secstream_envelope *envelope) {
   say("stored an envelope", "");
 }
 
-/* Without keys or room, samples wait in the sensor. */
+/* Without keys or room, samples wait in the sensor. An open envelope keeps its room. */
 static bool take_sample(void) {
   sample next;
-  if (device == NULL || !outbox_has_room() || !sensor_read(&next)) {
+  if (device == NULL || !outbox_has_room(secstream_identity_of(device).open_envelopes + 1) ||
+      !sensor_read(&next)) {
     return false;
   }
   secstream_value reading[] = {
@@ -105,7 +106,7 @@ static bool take_sample(void) {
 
 /* An app with `aggregate` or `pack` leaves envelopes open. */
 static void flush_until(int64_t unix_millis) {
-  while (device != NULL && outbox_has_room()) {
+  while (device != NULL && outbox_has_room(1)) {
     secstream_envelope envelope = {.data = scratch, .capacity = sizeof scratch};
     require(secstream_flush(device, unix_millis, &envelope), "cannot flush: ");
     if (envelope.length == 0) {
@@ -145,11 +146,11 @@ static void on_ack(const uint8_t *tag, size_t length) {
 
 /* First the key set in use, then those of the outbox, so that none is destroyed too soon. */
 static size_t list_key_sets(uint64_t *held) {
-  if (device == NULL) {
+  if (device == NULL && outbox.count == 0) {
     return 0;
   }
   size_t waiting = 0;
-  held[0] = secstream_identity_of(device).key_set;
+  held[0] = device == NULL ? 0 : secstream_identity_of(device).key_set;
   secstream_status status =
       secstream_outbox_key_sets(&outbox, held + 1, MOST_KEY_SETS - 1, &waiting);
   if (status == SECSTREAM_SHORT_OUTPUT) {
@@ -280,6 +281,10 @@ static void start_crypto(void) {
   size_t seeded = generator_read(seed, sizeof seed) ? sizeof seed : 0;
   secstream_bearssl_crypto(&crypto, &port);
   require(secstream_bearssl_seed(&port, (secstream_bytes){seed, seeded}), "cannot start: ");
+  /* It would give away the randomness of every reading so far. */
+  for (volatile uint8_t *byte = seed; byte < seed + sizeof seed; byte++) {
+    *byte = 0;
+  }
 }
 
 int main(void) {

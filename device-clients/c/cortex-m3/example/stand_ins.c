@@ -77,8 +77,12 @@ bool sensor_read(sample *out) {
   }
   char *rest = NULL;
   out->unix_millis = strtoll(line, &rest, 10);
-  out->kilowatts = rest + strspn(rest, " ");
-  start_unix_millis = out->unix_millis - (int64_t)chip_millis();
+  /* Or a line of just "1.25" would be 0.25 kW in 1970. */
+  bool timed = rest != line && *rest == ' ';
+  out->kilowatts = timed ? rest + strspn(rest, " ") : "";
+  if (timed) {
+    start_unix_millis = out->unix_millis - (int64_t)chip_millis();
+  }
   return true;
 }
 

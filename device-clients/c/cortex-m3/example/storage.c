@@ -27,14 +27,24 @@ static uint32_t block_in_use(void) { return bundle_in(0).length > 0 ? 0 : 1; }
 
 secstream_bytes stored_bundle(void) { return bundle_in(block_in_use()); }
 
+static bool is_staged(uint32_t block, secstream_bytes bundle) {
+  static const header erased = {UINT32_MAX, UINT32_MAX};
+  const uint8_t *start = flash_at(block * FLASH_BLOCK_BYTES);
+  return memcmp(start, &erased, sizeof erased) == 0 &&
+         memcmp(start + sizeof erased, bundle.data, bundle.length) == 0;
+}
+
 secstream_bytes stage_bundle(secstream_bytes bundle) {
   if (bundle.length > MOST_BUNDLE_BYTES) {
     return (secstream_bytes){NULL, 0};
   }
   uint32_t spare = 1 - block_in_use();
   uint32_t start = spare * FLASH_BLOCK_BYTES + sizeof(header);
-  flash_erase(spare);
-  flash_write(start, bundle.data, bundle.length);
+  /* A bundle that is refused comes again with each answer, which must not wear the block out. */
+  if (!is_staged(spare, bundle)) {
+    flash_erase(spare);
+    flash_write(start, bundle.data, bundle.length);
+  }
   return (secstream_bytes){flash_at(start), bundle.length};
 }
 

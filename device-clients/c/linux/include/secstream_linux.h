@@ -16,6 +16,10 @@
 
 #include "secstream.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /* A call that fails puts the cause and the mend here, unless the pointer is NULL. */
 typedef struct {
   char text[512];
@@ -61,7 +65,7 @@ typedef struct {
   void (*warn)(void *context, const char *text);
 } secstream_linux_config;
 
-/* A `clock` that is known only while the kernel says that NTP or the like has set it. */
+/* A `clock` that is known once the kernel has said that NTP or the like has set it. */
 bool secstream_linux_synchronised_clock(void *context, int64_t *millis);
 
 typedef struct secstream_linux secstream_linux;
@@ -116,5 +120,9 @@ secstream_status secstream_linux_flush(secstream_linux *client, int64_t timeout_
  * than SECSTREAM_OK tells of readings that did not get into the buffer, and are lost.
  */
 secstream_status secstream_linux_close(secstream_linux *client, secstream_linux_error *error);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

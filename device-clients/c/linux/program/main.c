@@ -1,6 +1,9 @@
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
+#include <unistd.h>
 
+#include "folder.h"
 #include "publish.h"
 
 static const char HELP[] =
@@ -44,16 +47,28 @@ static exit_status enrol(const char *token, const char *folder) {
   if (strcmp(token, "-") == 0) {
     token = fgets(line, sizeof line, stdin) == NULL ? "" : line;
   }
+  bool enrolled = sl_folder_has(folder, SL_IDENTITY_FILE);
   secstream_linux_error error;
   secstream_status status = secstream_linux_enrol(token, folder, &error);
   if (status != SECSTREAM_OK) {
     return refuse(status, &error);
   }
-  say("%s holds a certificate and keys", folder);
+  say("%s holds a certificate and keys%s", folder,
+      enrolled ? " already, so no token is spent; to enrol anew, use an empty folder" : "");
   return DONE;
 }
 
+/* Or one that the caller has closed would be given to a file of the client, such as its buffer. */
+static void occupy_standard_descriptors(void) {
+  for (int standard = STDIN_FILENO; standard <= STDERR_FILENO; standard++) {
+    if (fcntl(standard, F_GETFD) < 0) {
+      (void)open("/dev/null", O_RDWR);
+    }
+  }
+}
+
 int main(int count, char **arguments) {
+  occupy_standard_descriptors();
   (void)signal(SIGPIPE, SIG_IGN);
   const char *command = count > 1 ? arguments[1] : "";
   if (is_given(count, arguments, "--help") || is_given(count, arguments, "-h")) {

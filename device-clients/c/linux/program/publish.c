@@ -112,6 +112,9 @@ static bool take_input(session *run) {
       return false;
     }
   }
+  if (!run->input.ended) {
+    say("a signal ends the input after line %" PRIu64, run->input.number);
+  }
   return true;
 }
 

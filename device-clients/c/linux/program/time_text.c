@@ -36,12 +36,13 @@ static int take_thousandths(const char **text) {
 
 static bool parse_count(const char *text, int64_t *millis) {
   size_t digits = strspn(text, DIGITS);
-  bool seconds = digits <= 10;
-  if (digits == 0 || (digits > 14 && digits != 16 && digits != 19)) {
+  bool seconds = digits == 10;
+  /* One of another length is more likely an uptime, or a date such as 20260301, than a time. */
+  if (!seconds && digits != 13 && digits != 16 && digits != 19) {
     return false;
   }
   int64_t whole = 0;
-  for (size_t i = 0; i < (digits > 14 ? 13 : digits); i++) {
+  for (size_t i = 0; i < (seconds ? 10 : 13); i++) {
     whole = 10 * whole + (text[i] - '0');
   }
   text += digits;
@@ -58,8 +59,7 @@ static bool parse_offset(const char *text, int *minutes) {
     if (!take_any(&text, "+-") || !take_digits(&text, 2, &hour)) {
       return false;
     }
-    take_any(&text, ":");
-    if (!take_digits(&text, 2, &minute)) {
+    if ((take_any(&text, ":") || *text != 0) && !take_digits(&text, 2, &minute)) {
       return false;
     }
   }

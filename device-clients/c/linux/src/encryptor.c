@@ -1,9 +1,8 @@
 #include "encryptor.h"
 
 #include <stdlib.h>
-#include <sys/timex.h>
-#include <time.h>
 
+#include "clocks.h"
 #include "letter_case.h"
 #include "reading.h"
 #include "secstream_openssl.h"
@@ -19,19 +18,6 @@ enum {
   /* Keeps a backlog of held readings from blocking other threads for long. */
   RELEASES_IN_ONE_TURN = 16
 };
-
-static bool system_clock(void *context, int64_t *millis) {
-  (void)context;
-  struct timespec now;
-  clock_gettime(CLOCK_REALTIME, &now);
-  *millis = (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-  return true;
-}
-
-bool secstream_linux_synchronised_clock(void *context, int64_t *millis) {
-  struct timex state = {0};
-  return adjtimex(&state) >= 0 && (state.status & STA_UNSYNC) == 0 && system_clock(context, millis);
-}
 
 static bool read_clock(const sl_clock *clock, int64_t *millis) {
   return clock->read(clock->context, millis) && *millis >= clock->earliest_millis;
@@ -49,8 +35,8 @@ static void end_boot(sl_boot *boot) {
 }
 
 /* Room comes first, since a reading that has been encrypted cannot be given back. */
-static secstream_status blank_envelope(sl_encryptor *encryptor, secstream_envelope *envelope,
-                                       secstream_linux_error *error) {
+static secstream_status blank_envelope(sl_encryptor *encryptor, size_t room_for,
+                                       secstream_envelope *envelope, secstream_linux_error *error) {
   sl_boot *boot = &encryptor->boot;
   size_t most = secstream_identity_of(boot->device).max_envelope_bytes;
   if (boot->envelope_capacity < most) {
@@ -60,7 +46,17 @@ static secstream_status blank_envelope(sl_encryptor *encryptor, secstream_envelo
   }
   *envelope = (secstream_envelope){.data = boot->envelope, .capacity = boot->envelope_capacity};
   return boot->envelope == NULL ? SL_OUT_OF_MEMORY(error)
-                                : sl_spool_room(encryptor->spool, most, error);
+                                : sl_spool_room(encryptor->spool, room_for, most, error);
+}
+
+static size_t open_envelopes(const sl_encryptor *encryptor) {
+  return secstream_identity_of(encryptor->boot.device).open_envelopes;
+}
+
+/* Open envelopes keep their room, or a full buffer would lose readings that have been taken. */
+static secstream_status envelope_for_reading(sl_encryptor *encryptor, secstream_envelope *envelope,
+                                             secstream_linux_error *error) {
+  return blank_envelope(encryptor, open_envelopes(encryptor) + 1, envelope, error);
 }
 
 static secstream_status keep(sl_encryptor *encryptor, const secstream_envelope *envelope,
@@ -70,23 +66,13 @@ static secstream_status keep(sl_encryptor *encryptor, const secstream_envelope *
                                : sl_spool_add(encryptor->spool, envelope, key_set, error);
 }
 
-static bool has_open_envelope(const secstream_device *device) {
-  secstream_stream stream;
-  for (size_t i = 0; secstream_stream_at(device, i, &stream) == SECSTREAM_OK; i++) {
-    if (stream.open_readings > 0) {
-      return true;
-    }
-  }
-  return false;
-}
-
 static secstream_status close_envelopes(sl_encryptor *encryptor, int64_t now_millis,
                                         secstream_linux_error *error) {
   secstream_device *device = encryptor->boot.device;
   secstream_status status = SECSTREAM_OK;
-  for (bool more = true; status == SECSTREAM_OK && more && has_open_envelope(device);) {
+  for (bool more = true; status == SECSTREAM_OK && more && open_envelopes(encryptor) > 0;) {
     secstream_envelope envelope;
-    status = blank_envelope(encryptor, &envelope, error);
+    status = blank_envelope(encryptor, 1, &envelope, error);
     if (status == SECSTREAM_OK) {
       status = sl_explained(error, secstream_flush(device, now_millis, &envelope));
     }
@@ -101,7 +87,7 @@ static secstream_status close_envelopes(sl_encryptor *encryptor, int64_t now_mil
 static secstream_status release_one(sl_encryptor *encryptor, secstream_linux_error *error) {
   secstream_device *device = encryptor->boot.device;
   secstream_envelope envelope;
-  secstream_status status = blank_envelope(encryptor, &envelope, error);
+  secstream_status status = envelope_for_reading(encryptor, &envelope, error);
   if (status != SECSTREAM_OK) {
     return status;
   }
@@ -186,7 +172,7 @@ static secstream_status seal(sl_encryptor *encryptor, const char *stream, const 
                              secstream_linux_error *error) {
   secstream_device *device = encryptor->boot.device;
   secstream_envelope envelope;
-  secstream_status status = blank_envelope(encryptor, &envelope, error);
+  secstream_status status = envelope_for_reading(encryptor, &envelope, error);
   if (status == SECSTREAM_OK) {
     status = secstream_encrypt(device, stream, reading->values, reading->count, &envelope);
     sl_reading_verdict(device, status, error);
@@ -203,7 +189,7 @@ void sl_encryptor_open(sl_encryptor *encryptor, sl_spool *spool,
                        const secstream_linux_config *config, int64_t earliest_millis) {
   *encryptor = (sl_encryptor){
       .spool = spool,
-      .clock = {config->context, config->clock != NULL ? config->clock : system_clock,
+      .clock = {config->context, config->clock != NULL ? config->clock : sl_system_clock,
                 earliest_millis},
       .lock = SL_FAIR_LOCK,
       .locale = {&encryptor->zones, sl_zone_offset, sl_map_case},

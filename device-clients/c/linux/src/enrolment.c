@@ -48,7 +48,7 @@ static secstream_status fetch_keys(const sl_folder *folder, secstream_linux_erro
   sl_buffer bundle = {0};
   secstream_status status = sl_key_client_open(&client, folder, (sl_listener){0}, -1, error);
   if (status == SECSTREAM_OK) {
-    status = sl_fetch_bundle(&client, &bundle, error);
+    status = sl_fetch_bundle(&client, NULL, 0, &bundle, error);
   }
   sl_discard(&bundle);
   sl_key_client_close(&client);

@@ -31,7 +31,7 @@ static secstream_status read_pem(const sl_folder *folder, const char *name, EVP_
     ERR_clear_error();
     if (!whole) {
       status = SL_FAIL(error, SECSTREAM_INVALID_ARGUMENT,
-                       "%s/%s is damaged; remove it, and enrol again with a new token",
+                       "%s/%s is damaged; enrol again, into an empty folder",
                        folder->path, name);
     }
   }

@@ -62,7 +62,7 @@ secstream_status sl_ask_for_keys(sl_key_client *client, const uint64_t *holding,
                                  bool wait, sl_key_news *news, secstream_linux_error *error) {
   if (X509_cmp_current_time(X509_get0_notAfter(client->https.identity.certificate)) < 0) {
     return SL_FAIL(error, SECSTREAM_REFUSED,
-                   "the certificate in %s has expired; enrol again with a new token",
+                   "the certificate in %s has expired; enrol again, into an empty folder",
                    client->folder->path);
   }
   sl_buffer request = {0};
@@ -87,10 +87,10 @@ secstream_status sl_ask_for_keys(sl_key_client *client, const uint64_t *holding,
   return status;
 }
 
-secstream_status sl_fetch_bundle(sl_key_client *client, sl_buffer *bundle,
-                                 secstream_linux_error *error) {
+secstream_status sl_fetch_bundle(sl_key_client *client, const uint64_t *holding, size_t count,
+                                 sl_buffer *bundle, secstream_linux_error *error) {
   sl_key_news news = {0};
-  secstream_status status = sl_ask_for_keys(client, NULL, 0, false, &news, error);
+  secstream_status status = sl_ask_for_keys(client, holding, count, false, &news, error);
   *bundle = news.bundle;
   return status != SECSTREAM_OK
              ? status

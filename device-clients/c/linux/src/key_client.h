@@ -26,8 +26,8 @@ void sl_key_client_close(sl_key_client *client);
 secstream_status sl_ask_for_keys(sl_key_client *client, const uint64_t *holding, size_t count,
                                  bool wait, sl_key_news *news, secstream_linux_error *error);
 
-/* Fetches and stores the bundle of a device that has none. */
-secstream_status sl_fetch_bundle(sl_key_client *client, sl_buffer *bundle,
-                                 secstream_linux_error *error);
+/* Fetches and stores the bundle of a device that has none. `holding` starts with zero, if any. */
+secstream_status sl_fetch_bundle(sl_key_client *client, const uint64_t *holding, size_t count,
+                                 sl_buffer *bundle, secstream_linux_error *error);
 
 #endif

@@ -104,6 +104,18 @@ static void *keep_asking(void *argument) {
   return NULL;
 }
 
+/* No key set is in use, but those of the buffer are still held. */
+static secstream_status fetch_again(sl_key_updates *updates, sl_buffer *bundle,
+                                    secstream_linux_error *error) {
+  uint64_t holding[MOST_HELD] = {0};
+  size_t spooled = 0;
+  secstream_status status =
+      sl_spool_key_sets(updates->encryptor->spool, holding + 1, MOST_HELD - 1, &spooled, error);
+  size_t count = spooled == 0 ? 0 : 1 + spooled;
+  return status != SECSTREAM_OK ? status
+                                : sl_fetch_bundle(updates->client, holding, count, bundle, error);
+}
+
 /* The stored bundle or, if that is missing or damaged, the key manager's. */
 static secstream_status use_first_bundle(sl_key_updates *updates, secstream_linux_error *error) {
   const sl_folder *folder = updates->client->folder;
@@ -117,7 +129,7 @@ static secstream_status use_first_bundle(sl_key_updates *updates, secstream_linu
   if (status != SECSTREAM_OK) {
     sl_warn(&updates->client->listener, "the keys in %s are fetched again: %s", folder->path,
             problem.text);
-    status = sl_fetch_bundle(updates->client, &bundle, error);
+    status = fetch_again(updates, &bundle, error);
     if (status == SECSTREAM_OK) {
       status = sl_encryptor_switch(updates->encryptor, sl_bytes_of(&bundle), error);
     }

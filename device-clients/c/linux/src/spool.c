@@ -161,9 +161,10 @@ void sl_spool_close(sl_spool *spool) {
   }
 }
 
-secstream_status sl_spool_room(sl_spool *spool, size_t length, secstream_linux_error *error) {
+secstream_status sl_spool_room(sl_spool *spool, size_t count, size_t length,
+                               secstream_linux_error *error) {
   sl_lock(&spool->lock);
-  return release(spool, secstream_outbox_room(&spool->outbox, SECSTREAM_TOPIC_BYTES, length),
+  return release(spool, secstream_outbox_room(&spool->outbox, count, SECSTREAM_TOPIC_BYTES, length),
                  error);
 }
 

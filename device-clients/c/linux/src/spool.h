@@ -31,8 +31,9 @@ secstream_status sl_spool_open(sl_spool *spool, const sl_folder *folder, size_t 
 
 void sl_spool_close(sl_spool *spool);
 
-/* Whether an envelope of this length would be taken, whatever its topic. */
-secstream_status sl_spool_room(sl_spool *spool, size_t length, secstream_linux_error *error);
+/* Whether so many envelopes of this length would be taken, whatever their topics. */
+secstream_status sl_spool_room(sl_spool *spool, size_t count, size_t length,
+                               secstream_linux_error *error);
 
 secstream_status sl_spool_add(sl_spool *spool, const secstream_envelope *envelope, uint64_t key_set,
                               secstream_linux_error *error);

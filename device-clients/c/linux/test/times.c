@@ -1,8 +1,10 @@
-/* Time zones against the C library's, case mapping, and the spellings of a time. */
+/* Time zones against the C library's, case mapping, the spellings of a time, and the clock. */
+#include <sys/timex.h>
 #include <time.h>
 
 #include "../../test/outbox/require.h"
 #include "letter_case.h"
+#include "secstream_linux.h"
 #include "time_text.h"
 #include "zones.h"
 
@@ -62,6 +64,7 @@ static void times_are_read_exactly_or_not_at_all(void) {
   const char *same[] = {"2025-01-06T00:00:00.25Z",
                         "2025-01-05 19:00:00.2509-05:00",
                         "2025-01-06T05:45:00.250+0545",
+                        "2025-01-06 01:00:00.25+01",
                         "1736121600.25",
                         "1736121600250",
                         "1736121600250999",
@@ -73,7 +76,11 @@ static void times_are_read_exactly_or_not_at_all(void) {
                          "2025-01-06T00:60:00Z",
                          "2025-01-06T00:00:00Z ",
                          "1.7e9",
-                         "173612160025099"};
+                         "173612160025099",
+                         "86400",
+                         "20250106",
+                         "202501060000",
+                         "20250106000000"};
   int64_t millis = 0;
   for (size_t i = 0; i < sizeof same / sizeof *same; i++) {
     REQUIRE(parse_time(same[i], &millis) && millis == 1736121600250);
@@ -83,7 +90,26 @@ static void times_are_read_exactly_or_not_at_all(void) {
   }
 }
 
+static int kernel_status;
+
+/* Stands in for the C library's. */
+int adjtimex(struct timex *state) {
+  state->status = kernel_status;
+  return 0;
+}
+
+static void a_clock_that_ntp_has_set_stays_valid_offline(void) {
+  int64_t millis = 0;
+  kernel_status = STA_UNSYNC;
+  REQUIRE(!secstream_linux_synchronised_clock(NULL, &millis));
+  kernel_status = 0;
+  REQUIRE(secstream_linux_synchronised_clock(NULL, &millis));
+  kernel_status = STA_UNSYNC;
+  REQUIRE(secstream_linux_synchronised_clock(NULL, &millis));
+}
+
 int main(void) {
+  a_clock_that_ntp_has_set_stays_valid_offline();
   offsets_are_those_of_the_c_library();
   case_mapping_is_the_full_one();
   times_are_read_exactly_or_not_at_all();

@@ -109,15 +109,25 @@ secstream_status secstream_outbox_open(secstream_outbox *outbox, const secstream
   return unless_failed(outbox, SECSTREAM_OK);
 }
 
-secstream_status secstream_outbox_room(const secstream_outbox *outbox, size_t topic_length,
-                                       size_t envelope_length) {
+secstream_status secstream_outbox_room(const secstream_outbox *outbox, size_t count,
+                                       size_t topic_length, size_t envelope_length) {
   uint32_t most = outbox->storage.block_bytes - SS_LOG_HEADER_BYTES;
   uint64_t bytes = ss_log_record_bytes(outbox, topic_length, envelope_length);
   if (topic_length > SECSTREAM_TOPIC_BYTES || envelope_length > most || bytes > most) {
     return unless_failed(outbox, SECSTREAM_OUT_OF_RANGE);
   }
-  bool room = fits_newest_block(outbox, bytes) || outbox->count == 0 ||
-              ss_serial_of(outbox->oldest) >= oldest_serial(outbox, ss_serial_of(outbox->end) + 1);
+  uint32_t newest = ss_serial_of(outbox->end);
+  /* The oldest block that must stay. Serials count from 1. */
+  uint32_t kept = outbox->count > 0 ? ss_serial_of(outbox->oldest) : newest + (newest == 0);
+  uint64_t left = outbox->storage.block_bytes - ss_offset_of(outbox->end);
+  bool room = true;
+  for (size_t i = 0; room && i < count; i++, left -= bytes) {
+    if (bytes > left) {
+      left = most;
+      room = oldest_serial(outbox, ++newest) <= kept;
+    }
+  }
+  room = room || (outbox->count == 0 && count == 1);
   return unless_failed(outbox, room ? SECSTREAM_OK : SECSTREAM_FULL);
 }
 
@@ -126,7 +136,7 @@ secstream_status secstream_outbox_add(secstream_outbox *outbox, const secstream_
   if (route->topic_length == 0 || envelope.length == 0) {
     return SECSTREAM_INVALID_ARGUMENT;
   }
-  secstream_status status = secstream_outbox_room(outbox, route->topic_length, envelope.length);
+  secstream_status status = secstream_outbox_room(outbox, 1, route->topic_length, envelope.length);
   if (status != SECSTREAM_OK) {
     return status;
   }

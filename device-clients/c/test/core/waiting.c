@@ -65,6 +65,7 @@ static void an_open_envelope_is_due_when_its_period_ends_and_bars_a_switch(fixtu
     EXPECT(OK, fixture_encrypt(f));
     CHECK(f->envelope.length == 0);
   }
+  CHECK(secstream_identity_of(f->device).open_envelopes == 1);
   EXPECT(NOT_FLUSHED, secstream_switch(f->device, bytes_of(&f->bundle)));
   EXPECT(OK, secstream_flush(f->device, WORKED_MILLIS + 499, &f->envelope));
   CHECK(f->envelope.length == 0);

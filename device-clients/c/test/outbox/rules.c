@@ -52,10 +52,18 @@ static void a_full_outbox_refuses_and_drops_nothing(bench *b) {
   REQUIRE(add(b, 7) == SECSTREAM_OK && b->outbox.count == 5);
 }
 
+static void the_room_that_is_promised_is_the_room_that_there_is(bench *b) {
+  for (size_t held = 0; held <= 6; held++) {
+    REQUIRE(secstream_outbox_room(&b->outbox, 6 - held, 1, LENGTH) == SECSTREAM_OK);
+    REQUIRE(secstream_outbox_room(&b->outbox, 7 - held, 1, LENGTH) == SECSTREAM_FULL);
+    REQUIRE(add(b, 1) == (held < 6 ? SECSTREAM_OK : SECSTREAM_FULL));
+  }
+}
+
 static void what_no_block_holds_is_out_of_range(bench *b) {
-  REQUIRE(secstream_outbox_room(&b->outbox, 1, 187) == SECSTREAM_OK);
-  REQUIRE(secstream_outbox_room(&b->outbox, 1, 188) == SECSTREAM_OUT_OF_RANGE);
-  REQUIRE(secstream_outbox_room(&b->outbox, 1, SIZE_MAX) == SECSTREAM_OUT_OF_RANGE);
+  REQUIRE(secstream_outbox_room(&b->outbox, 1, 1, 187) == SECSTREAM_OK);
+  REQUIRE(secstream_outbox_room(&b->outbox, 1, 1, 188) == SECSTREAM_OUT_OF_RANGE);
+  REQUIRE(secstream_outbox_room(&b->outbox, 1, 1, SIZE_MAX) == SECSTREAM_OUT_OF_RANGE);
 }
 
 static void an_envelope_stays_until_it_is_removed_once(bench *b) {
@@ -125,6 +133,7 @@ static void the_format_is_pinned(bench *b) {
 
 int main(void) {
   void (*const rules[])(bench *) = {a_full_outbox_refuses_and_drops_nothing,
+                                    the_room_that_is_promised_is_the_room_that_there_is,
                                     what_no_block_holds_is_out_of_range,
                                     an_envelope_stays_until_it_is_removed_once,
                                     key_sets_are_listed_while_they_are_held,

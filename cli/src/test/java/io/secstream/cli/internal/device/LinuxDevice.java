@@ -81,6 +81,12 @@ public final class LinuxDevice implements AutoCloseable {
     return awaitExit();
   }
 
+  /** Sends SIGTERM with its input still open, and waits for it. */
+  public Call terminate() throws IOException, InterruptedException {
+    process.toHandle().destroy();
+    return awaitExit();
+  }
+
   /** Waits for it to stop by itself. */
   public Call awaitExit() throws IOException, InterruptedException {
     boolean ended = process.waitFor(2 * PATIENCE.toSeconds(), TimeUnit.SECONDS);

@@ -23,8 +23,8 @@ import javax.net.ssl.SSLHandshakeException;
 final class AskRelay implements AutoCloseable {
   private static final String ROUTE = "/v1/sealed-bundle";
 
-  /** An ask that names 255 key sets has 2,090. */
-  private static final int LONGEST_ASK_BYTES = 2090;
+  /** An ask that names 64 key sets, which is the most, has 562. */
+  private static final int LONGEST_ASK_BYTES = 562;
 
   private static final int CALLS_AT_ONCE = 8;
   private static final int MOST_WAITING = 4096;
