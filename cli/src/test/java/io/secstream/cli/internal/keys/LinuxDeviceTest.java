@@ -10,6 +10,7 @@ import io.secstream.cli.internal.command.Call;
 import io.secstream.cli.internal.device.Link;
 import io.secstream.cli.internal.device.LinuxDevice;
 import io.secstream.cli.internal.embedded.EmbeddedCluster;
+import io.secstream.device.DeviceClient;
 import io.secstream.keymanager.internal.service.KeyStatus;
 import io.secstream.protocol.internal.keys.client.IdentityFolder;
 import io.secstream.protocol.internal.keys.client.PrivateFiles;
@@ -28,6 +29,7 @@ import java.util.List;
 import java.util.concurrent.FutureTask;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -38,6 +40,9 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The C client for Linux, with a real key manager, Kafka and the embedded engine. */
 class LinuxDeviceTest {
+  /** In minutes, and on the hour. */
+  private static final int IN_A_CENTURY = 100 * 365 * 24 * 60;
+
   private static EmbeddedCluster cluster;
 
   @TempDir Path directory;
@@ -156,10 +161,7 @@ class LinuxDeviceTest {
           publish(mill, down.address(), "--buffer", "32K", "--wait", "0s")
               .write(Collections.nCopies(100, line(1)).toArray(String[]::new))
               .finish();
-      Matcher stop =
-          Pattern.compile("stopped at line (\\d+): the buffer .* full").matcher(full.err());
-      assertThat(stop.find()).as(full.expect(1).err()).isTrue();
-      int buffered = Integer.parseInt(stop.group(1)) - 1;
+      int buffered = linesBeforeTheStop(full);
 
       try (LinuxDevice device = publish(mill, down.address(), "-X", "message.timeout.ms=1500")) {
         device.awaitMessage("Message timed out");
@@ -190,6 +192,34 @@ class LinuxDeviceTest {
   }
 
   @Test
+  void anOpenEnvelopeOutlastsAFullBufferAndASignal() throws Exception {
+    String packing =
+        Meters.app(Meters.HOURLY).replaceFirst("lateness: 0s", "lateness: 0s\n    pack: 3");
+    try (Meters app = new Meters(operator.register(packing));
+        Link down = new Link()) {
+      IdentityFolder mill = enrol("mill");
+      // No timer ends an hour of the future, so each line's envelope stays open until the next.
+      String[] hours =
+          IntStream.range(0, 100)
+              .mapToObj(hour -> lineAt(IN_A_CENTURY + 60 * hour, 1))
+              .toArray(String[]::new);
+      Call full =
+          publish(mill, down.address(), "--buffer", "32K", "--wait", "0s").write(hours).finish();
+      assertThat(full.expect(1).err()).doesNotContain("lost");
+      int buffered = linesBeforeTheStop(full);
+
+      try (LinuxDevice device = publish(mill, servers())) {
+        device.write(lineAt(IN_A_CENTURY, 20), lineAt(IN_A_CENTURY, 300), "not JSON");
+        device.awaitMessage("line 3 is rejected");
+        assertThat(device.terminate().expect(3).err()).contains("ends the input after line 3");
+      }
+
+      assertThat(app.end().getReadings()).isEqualTo(buffered + 2);
+      assertThat(app.rows("hourly")).hasSize(buffered).contains(IN_A_CENTURY + " mill 321");
+    }
+  }
+
+  @Test
   void itKnowsItsKeyManagerAloneAndRenewsUnderANewAuthority() throws Exception {
     operator.register(Meters.app(Meters.HOURLY));
     String token = operator.token("mill");
@@ -214,7 +244,12 @@ class LinuxDeviceTest {
     publish(mill, servers()).finish().expect(0);
     assertThat(KeyServerFixture.certificatesIn(mill)).doesNotContainAnyElementsOf(before);
     assertThat(publish(mill, servers()).finish().expect(0).err()).doesNotContain("works on");
-    operator.open(mill).close();
+    try (DeviceClient java = operator.open(mill)) {
+      assertThatThrownBy(() -> operator.open(mill)).hasMessageContaining("another client");
+      assertThat(publish(mill, servers()).finish().expect(1).err()).contains("another client");
+    }
+    assertThat(LinuxDevice.run("enrol", token, mill.path()).expect(0).err())
+        .contains("no token is spent");
 
     IdentityFolder fromJava = operator.enrol("barn");
     assertThat(publish(fromJava, servers()).finish().expect(0).err()).doesNotContain("works on");
@@ -239,8 +274,19 @@ class LinuxDeviceTest {
             .toArray());
   }
 
+  private static int linesBeforeTheStop(Call full) {
+    Matcher stop =
+        Pattern.compile("stopped at line (\\d+): the buffer .* full").matcher(full.err());
+    assertThat(stop.find()).as(full.expect(1).err()).isTrue();
+    return Integer.parseInt(stop.group(1)) - 1;
+  }
+
   private static String line(int kw) {
-    return "{\"ts\": \"%s\", \"kw\": %d}".formatted(Meters.minute(1), kw);
+    return lineAt(1, kw);
+  }
+
+  private static String lineAt(int minute, int kw) {
+    return "{\"ts\": \"%s\", \"kw\": %d}".formatted(Meters.minute(minute), kw);
   }
 
   private static String servers() {

@@ -9,6 +9,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -39,19 +40,21 @@ public final class DiskBacklog implements Backlog {
   private static final int MARK_BYTES = Long.BYTES + Integer.BYTES;
 
   private final Path folder;
-  private final FileChannel lock;
+  private final FolderLock lock;
   private final RandomAccessFile mark;
   private final Extent extent;
 
   /** The position at which each segment ends, by that at which it starts. */
   private final NavigableMap<Long, Long> segments = new TreeMap<>();
 
+  private final Set<Long> knownAsDamaged = new HashSet<>();
+
   /** The last segment, if this start made it. */
   private @Nullable RandomAccessFile writing;
 
   private boolean unsynced;
 
-  private DiskBacklog(Path folder, FileChannel lock, RandomAccessFile mark) throws IOException {
+  private DiskBacklog(Path folder, FolderLock lock, RandomAccessFile mark) throws IOException {
     this.folder = folder;
     this.lock = lock;
     this.mark = mark;
@@ -68,7 +71,7 @@ public final class DiskBacklog implements Backlog {
       PrivateFiles.createFolder(folder);
       syncFolder(requireNonNull(folder.toAbsolutePath().getParent()));
     }
-    FileChannel lock = FolderLock.take(folder);
+    FolderLock lock = FolderLock.take(folder);
     RandomAccessFile mark = null;
     try {
       mark = new RandomAccessFile(folder.resolve("confirmed").toFile(), "rw");
@@ -201,15 +204,10 @@ public final class DiskBacklog implements Backlog {
     long end = requireNonNull(segments.get(first));
     if (end > extent.start()) {
       extent.skipTo(first);
-      long damaged = end - Math.max(first, extent.start());
       for (BacklogRecords.Found found : unconfirmedIn(first)) {
         extent.add(found.entry().keySet(), found.end());
-        damaged -= BacklogRecords.sizeOf(found.entry().outgoing());
       }
       extent.skipTo(end);
-      if (damaged > 0) {
-        LOG.warn("{} bytes of {} are torn or damaged, and are not sent", damaged, pathOf(first));
-      }
     }
   }
 
@@ -220,7 +218,16 @@ public final class DiskBacklog implements Backlog {
       file.seek(from - first);
       file.readFully(bytes);
     }
-    return BacklogRecords.read(bytes, from);
+    List<BacklogRecords.Found> found = BacklogRecords.read(bytes, from);
+    int whole =
+        found.stream().mapToInt(each -> BacklogRecords.sizeOf(each.entry().outgoing())).sum();
+    if (whole < bytes.length && knownAsDamaged.add(first)) {
+      LOG.warn(
+          "{} bytes of {} are torn or damaged, and are not sent",
+          bytes.length - whole,
+          pathOf(first));
+    }
+    return found;
   }
 
   private RandomAccessFile segmentAt(long position) throws IOException {

@@ -15,7 +15,6 @@ import io.secstream.protocol.internal.wire.BundleReply;
 import io.secstream.protocol.internal.wire.BundleRequest;
 import java.io.IOException;
 import java.io.InterruptedIOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.Collections;
@@ -46,7 +45,7 @@ public final class KeyUpdates implements AutoCloseable {
 
   private final IdentityFolder folder;
   private final KeyClient keyManager;
-  private final FileChannel lock;
+  private final FolderLock lock;
   private final CountDownLatch contacted = new CountDownLatch(1);
 
   private volatile @Nullable Thread thread;
@@ -148,7 +147,7 @@ public final class KeyUpdates implements AutoCloseable {
 
   private void keepAsking(Consumer<DeviceBundle> device, Supplier<Set<Long>> buffered) {
     Duration backOff = SHORTEST_PAUSE;
-    while (revocation == null && lock.isOpen()) {
+    while (revocation == null && lock.isHeld()) {
       Duration pause;
       try {
         pause = ask(device, buffered.get());
@@ -156,7 +155,7 @@ public final class KeyUpdates implements AutoCloseable {
       } catch (IOException | RuntimeException e) {
         if (e instanceof KeyServiceException refusal && refusal.reason() == Reason.REVOKED) {
           revocation = e.getMessage();
-        } else if (backOff.equals(SHORTEST_PAUSE) && lock.isOpen()) {
+        } else if (backOff.equals(SHORTEST_PAUSE) && lock.isHeld()) {
           LOG.warn("The device works on from its stored keys: {}", e.getMessage());
         }
         pause = backOff;
