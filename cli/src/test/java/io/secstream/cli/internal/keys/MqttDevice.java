@@ -75,12 +75,12 @@ final class MqttDevice implements AutoCloseable {
     publish(topicOf(sealed.user(), "keys/ask"), ask);
   }
 
-  /** Repeats one ask until it is answered. */
+  /** Repeats one ask until it is answered. A late answer to an earlier one does not count. */
   byte[] answer() throws InterruptedException {
     byte[] ask = sealed.ask();
     answers.clear();
     byte[] answer = null;
-    while (answer == null) {
+    while (answer == null || !sealed.isForLastAsk(answer)) {
       ask(ask);
       answer = answers.poll(2, TimeUnit.SECONDS);
     }

@@ -3,6 +3,7 @@ package io.secstream.cli.internal.keys;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.secstream.crypto.InvalidCiphertextException;
 import io.secstream.crypto.internal.primitive.Hmac;
 import io.secstream.crypto.key.AesGcm;
 import io.secstream.crypto.key.SecretBytes;
@@ -50,15 +51,27 @@ final class SealedDevice {
 
   /** Opens the answer to the last ask, keeps any bundle, and returns the status. */
   int open(byte[] answer) {
-    assertThat(answer).startsWith(1);
-    byte[] text =
-        new AesGcm(key("answer")).open(Arrays.copyOfRange(answer, 1, answer.length), nonce);
+    byte[] text = textOf(answer);
     if (text[0] == BUNDLE) {
       bundle = DeviceBundle.parse(SecretBytes.copyOf(Arrays.copyOfRange(text, 1, text.length)));
     } else {
       assertThat(text).hasSize(1);
     }
     return text[0];
+  }
+
+  boolean isForLastAsk(byte[] answer) {
+    try {
+      textOf(answer);
+      return true;
+    } catch (InvalidCiphertextException e) {
+      return false;
+    }
+  }
+
+  private byte[] textOf(byte[] answer) {
+    assertThat(answer).startsWith(1);
+    return new AesGcm(key("answer")).open(Arrays.copyOfRange(answer, 1, answer.length), nonce);
   }
 
   private SecretBytes key(String purpose) {
