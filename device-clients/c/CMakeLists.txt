@@ -25,13 +25,11 @@ if(SECSTREAM_SANITIZE)
   add_compile_options(-Werror -g -fsanitize=address,undefined -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
 endif()
-if(SECSTREAM_FUZZ)
-  add_compile_options(-fsanitize=fuzzer-no-link)
-endif()
 
 add_library(secstream STATIC
-  src/bundle.c src/device.c src/envelope.c src/hold.c src/integer.c src/lane.c src/layout.c
-  src/plaintext.c src/reading.c src/sealed.c src/shelf.c src/status.c src/value.c src/wire.c)
+  src/bundle.c src/checksum.c src/device.c src/envelope.c src/hold.c src/integer.c src/lane.c
+  src/layout.c src/plaintext.c src/reading.c src/sealed.c src/shelf.c src/status.c src/value.c
+  src/wire.c)
 if(SECSTREAM_WITH_FORMULAS)
   target_sources(secstream PRIVATE
     src/formula/calendar.c src/formula/formula.c src/formula/number.c src/formula/operation.c
@@ -40,6 +38,12 @@ else()
   target_sources(secstream PRIVATE src/formula/left_out.c)
 endif()
 target_include_directories(secstream PUBLIC include PRIVATE src)
+if(SECSTREAM_FUZZ)
+  target_compile_options(secstream PRIVATE -fsanitize=fuzzer-no-link)
+  # Tracing these would guide the fuzzer nowhere, and takes most of its time and of the tests'.
+  set_source_files_properties(src/checksum.c src/schemes/modular.c src/outbox/log.c
+                              PROPERTIES COMPILE_OPTIONS -fno-sanitize=fuzzer-no-link)
+endif()
 
 if(SECSTREAM_TESTS)
   enable_testing()

@@ -33,7 +33,7 @@ static secstream_status encrypt_ff1(const ss_plain *plain, size_t *length) {
                                          integer_of(file.column.min), integer_of(file.column.max),
                                          &number);
 #endif
-  ss_put_number(out, (uint64_t)number, sizeof number);
+  ss_write_big_endian(out, sizeof number, (uint64_t)number);
   return status;
 }
 

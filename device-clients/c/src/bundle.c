@@ -1,6 +1,7 @@
 #include "bundle.h"
 
 #include "bytes.h"
+#include "checksum.h"
 #include "wire.h"
 
 enum { VERSION = 1, TRAILER_BYTES = 5, MAX_SCALE = 4000, MAX_BOUND_BYTES = 2048 };
@@ -9,17 +10,6 @@ enum { KEY_SET_ID = 1, KEY_SET_GROUP, KEY_SET_EPOCH, KEY_SET_KEYS };
 enum { KEY_SCHEME = 1, KEY_FAMILY, KEY_MATERIAL };
 enum { RANGE_SCALE = 1, RANGE_MIN, RANGE_MAX };
 enum { FIELD_NAME = 1, FIELD_TYPE };
-
-uint32_t ss_crc32c(secstream_bytes bytes) {
-  uint32_t crc = UINT32_MAX;
-  for (size_t i = 0; i < bytes.length; i++) {
-    crc ^= bytes.data[i];
-    for (int bit = 0; bit < 8; bit++) {
-      crc = crc >> 1 ^ (0x82f63b78U & (0 - (crc & 1)));
-    }
-  }
-  return ~crc;
-}
 
 static secstream_status check_frame(secstream_bytes bytes) {
   secstream_bytes rest = bytes;
@@ -38,7 +28,7 @@ static secstream_status check_frame(secstream_bytes bytes) {
     return ends ? SECSTREAM_BUNDLE_ALTERED : SECSTREAM_BUNDLE_CUT_OFF;
   }
   bool sound = rest.length == 0 && ss_wire_value(bytes, BUNDLE_VERSION) == VERSION &&
-               last.value == ss_crc32c(ss_slice(bytes, 0, bytes.length - TRAILER_BYTES));
+               last.value == ss_crc32c(0, bytes.data, bytes.length - TRAILER_BYTES);
   return sound ? SECSTREAM_OK : SECSTREAM_BUNDLE_ALTERED;
 }
 

@@ -43,8 +43,6 @@ typedef struct {
   ss_type type;
 } ss_field;
 
-uint32_t ss_crc32c(secstream_bytes bytes);
-
 /* The first eight bytes of the SHA-256 of a contract without its id and formulas. */
 secstream_status ss_contract_id(const secstream_crypto *crypto, secstream_bytes contract,
                                 uint64_t *id);

@@ -19,6 +19,16 @@ static inline bool ss_equal(secstream_bytes left, secstream_bytes right) {
          (left.length == 0 || memcmp(left.data, right.data, left.length) == 0);
 }
 
+/* The length of the delimiter at a place in the text, or zero. The empty one is white space. */
+static inline size_t ss_delimiter_at(secstream_bytes text, size_t at, secstream_bytes delimiter) {
+  if (delimiter.length == 0) {
+    return text.data[at] == ' ' || (text.data[at] >= '\t' && text.data[at] <= '\r');
+  }
+  bool found = delimiter.length <= text.length - at &&
+               memcmp(text.data + at, delimiter.data, delimiter.length) == 0;
+  return found ? delimiter.length : 0;
+}
+
 static inline uint64_t ss_read_big_endian(const uint8_t *bytes, size_t width) {
   uint64_t value = 0;
   for (size_t i = 0; i < width; i++) {
@@ -27,10 +37,12 @@ static inline uint64_t ss_read_big_endian(const uint8_t *bytes, size_t width) {
   return value;
 }
 
-static inline void ss_write_big_endian(uint8_t *bytes, size_t width, uint64_t value) {
-  for (; width > 0; value >>= 8) {
-    bytes[--width] = (uint8_t)value;
+/* Writes the lowest `width` bytes, and returns their end. */
+static inline uint8_t *ss_write_big_endian(uint8_t *bytes, size_t width, uint64_t value) {
+  for (size_t i = width; i > 0; i--, value >>= 8) {
+    bytes[i - 1] = (uint8_t)value;
   }
+  return bytes + width;
 }
 
 /* The divisor is positive. */

@@ -90,21 +90,11 @@ bool ss_text_like(secstream_bytes text, secstream_bytes pattern, secstream_bytes
   }
 }
 
-/* The length of the delimiter that stands at a place, or zero. */
-static size_t delimiter_at(secstream_bytes text, size_t at, secstream_bytes delimiter) {
-  if (delimiter.length == 0) {
-    return text.data[at] == ' ' || (text.data[at] >= '\t' && text.data[at] <= '\r');
-  }
-  bool found = delimiter.length <= text.length - at &&
-               memcmp(text.data + at, delimiter.data, delimiter.length) == 0;
-  return found ? delimiter.length : 0;
-}
-
 /* Takes the first part, and says whether another follows. */
 static bool take_part(secstream_bytes *rest, secstream_bytes delimiter, secstream_bytes *part) {
   *part = *rest;
   for (size_t at = 0; at < rest->length; at++) {
-    size_t length = delimiter_at(*rest, at, delimiter);
+    size_t length = ss_delimiter_at(*rest, at, delimiter);
     if (length > 0) {
       part->length = at;
       *rest = ss_slice(*rest, at + length, rest->length);

@@ -1,6 +1,7 @@
 #include "log.h"
 
 #include "bytes.h"
+#include "checksum.h"
 
 enum {
   VERSION = 1,
@@ -11,17 +12,6 @@ enum {
   SERIAL_AT = 20,
   CHUNK_BYTES = 4 * SECSTREAM_MOST_WRITE_BYTES
 };
-
-static uint32_t crc32c(uint32_t before, const uint8_t *bytes, size_t length) {
-  uint32_t crc = ~before;
-  for (size_t i = 0; i < length; i++) {
-    crc ^= bytes[i];
-    for (int bit = 0; bit < 8; bit++) {
-      crc = (crc >> 1) ^ (0x82F63B78U & (0 - (crc & 1)));
-    }
-  }
-  return ~crc;
-}
 
 static uint32_t get32(const uint8_t *bytes) { return (uint32_t)ss_read_big_endian(bytes, 4); }
 
@@ -68,11 +58,12 @@ static ss_place body_of(const secstream_outbox *outbox, const ss_record *record)
 static uint32_t check_of_header(ss_place place, const uint8_t *header) {
   uint8_t start[8];
   ss_write_big_endian(start, sizeof start, place);
-  return crc32c(crc32c(0, start, sizeof start), header, CHECKED_BYTES);
+  return ss_crc32c(ss_crc32c(0, start, sizeof start), header, CHECKED_BYTES);
 }
 
 static uint32_t check_of_body(const ss_record *record, const char *topic, const uint8_t *envelope) {
-  return crc32c(crc32c(0, (const uint8_t *)topic, record->topic_length), envelope, record->length);
+  uint32_t of_topic = ss_crc32c(0, (const uint8_t *)topic, record->topic_length);
+  return ss_crc32c(of_topic, envelope, record->length);
 }
 
 static void format_block_header(const secstream_storage *storage, uint32_t serial, uint8_t *out) {
@@ -81,7 +72,7 @@ static void format_block_header(const secstream_storage *storage, uint32_t seria
   for (size_t i = 0; i < CHECKED_BYTES / 4; i++) {
     put32(out + 4 * i, words[i]);
   }
-  put32(out + CHECKED_BYTES, crc32c(0, out, CHECKED_BYTES));
+  put32(out + CHECKED_BYTES, ss_crc32c(0, out, CHECKED_BYTES));
 }
 
 static bool parse_record(secstream_outbox *outbox, ss_place place, const uint8_t *header,
@@ -126,7 +117,8 @@ secstream_status ss_log_newest_serial(secstream_outbox *outbox, uint32_t *serial
   for (uint32_t block = 0; block < outbox->storage.blocks; block++) {
     uint8_t found[SS_LOG_HEADER_BYTES];
     load(outbox, ss_place_at(block, 0), found, sizeof found);
-    if (get32(found) != MAGIC || get32(found + CHECKED_BYTES) != crc32c(0, found, CHECKED_BYTES)) {
+    if (get32(found) != MAGIC ||
+        get32(found + CHECKED_BYTES) != ss_crc32c(0, found, CHECKED_BYTES)) {
       continue;
     }
     uint32_t own = get32(found + SERIAL_AT);
@@ -195,7 +187,7 @@ bool ss_log_body_is_whole(secstream_outbox *outbox, const ss_record *record) {
     uint8_t chunk[CHUNK_BYTES];
     size_t length = least(total - done, sizeof chunk);
     load(outbox, body_of(outbox, record) + done, chunk, length);
-    check = crc32c(check, chunk, length);
+    check = ss_crc32c(check, chunk, length);
   }
   return check == record->body_check;
 }

@@ -22,7 +22,7 @@ enum { SS_LOG_HEADER_BYTES = 32 };
 typedef uint64_t ss_place;
 
 static inline ss_place ss_place_at(uint32_t serial, uint32_t offset) {
-  return (uint64_t)serial << 32 | offset;
+  return serial * (UINT64_C(1) << 32) + offset;
 }
 
 static inline uint32_t ss_serial_of(ss_place place) { return (uint32_t)(place >> 32); }

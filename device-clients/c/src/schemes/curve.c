@@ -136,7 +136,7 @@ secstream_status ss_residue_fill(const secstream_crypto *crypto, ss_residue *res
   uint32_t zero = ss_is_zero(magnitude);
   uint8_t scalar[2];
   uint8_t sum[SECSTREAM_POINT_BYTES];
-  ss_put_number(scalar, magnitude | zero, sizeof scalar);
+  ss_write_big_endian(scalar, sizeof scalar, magnitude | zero);
   memcpy(sum, residue->mask, sizeof sum);
   negate_if(sum, negative);
   bool done = crypto->p256_add_multiple(crypto->context, sum, SS_ARRAY(scalar));

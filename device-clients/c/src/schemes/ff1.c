@@ -102,8 +102,8 @@ static void run_rounds(ff1 *state, secstream_bytes tweak, uint8_t *numerals, siz
   size_t lengths[] = {count / 2, count - count / 2};
   uint8_t *halves[] = {numerals, numerals + lengths[0]};
   uint8_t header[BLOCK] = {1, 2, 1, 0, 0, 0, ROUNDS, (uint8_t)lengths[0]};
-  ss_put_number(header + 3, state->radix, 3);
-  ss_put_number(ss_put_number(header + 8, count, 4), tweak.length, 4);
+  ss_write_big_endian(header + 3, 3, state->radix);
+  ss_write_big_endian(ss_write_big_endian(header + 8, 4, count), 4, tweak.length);
   state->half_bytes = bytes_for(state, lengths[1]);
   state->filled = 0;
   memset(state->mac, 0, BLOCK);

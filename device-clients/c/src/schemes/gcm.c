@@ -20,7 +20,7 @@ static secstream_status measure(const ss_column *column, ss_sizes *sizes) {
 static secstream_status start(const ss_cipher *cipher, const ss_column *column) {
   gcm *state = cipher->state;
   *state = (gcm){.place = column->place, .max_plain_bytes = column->max_plain_bytes};
-  ss_put_number(state->contract, column->contract, sizeof state->contract);
+  ss_write_big_endian(state->contract, sizeof state->contract, column->contract);
   secstream_bytes parts[] = {SS_LABEL("boot"), column->boot, column->stream};
   return ss_derive(cipher->crypto, column->key, parts, 3, state->key, sizeof state->key);
 }
@@ -35,7 +35,7 @@ static secstream_status encrypt(const ss_cipher *cipher, const ss_plain *plain, 
     return SECSTREAM_OUT_OF_RANGE;
   }
   uint8_t nonce[SECSTREAM_NONCE_BYTES];
-  ss_put_number(ss_put_number(nonce, state->place, 4), sequence, 8);
+  ss_write_big_endian(ss_write_big_endian(nonce, 4, state->place), 8, sequence);
   if (bytes > 0) {
     memmove(out, plain->bytes.data, bytes);
   }

@@ -11,7 +11,7 @@ bool ss_series_fits(const ss_column *column) {
 
 void ss_series_session(const ss_column *column, uint8_t *session) {
   memcpy(session, column->boot.data, SS_BOOT_ID_BYTES);
-  ss_put_number(session + SS_BOOT_ID_BYTES, column->place, 2);
+  ss_write_big_endian(session + SS_BOOT_ID_BYTES, 2, column->place);
 }
 
 secstream_status ss_series_start(const secstream_crypto *crypto, ss_series *series,
@@ -20,7 +20,7 @@ secstream_status ss_series_start(const secstream_crypto *crypto, ss_series *seri
   uint8_t context[MAX_PREFIX_BYTES + sizeof column->contract];
   uint8_t session[SS_SESSION_BYTES];
   memcpy(context, prefix.data, prefix.length);
-  ss_put_number(context + prefix.length, column->contract, sizeof column->contract);
+  ss_write_big_endian(context + prefix.length, sizeof column->contract, column->contract);
   ss_series_session(column, session);
   secstream_bytes parts[] = {
       scheme, {context, prefix.length + sizeof column->contract}, SS_ARRAY(session)};
@@ -34,9 +34,9 @@ secstream_status ss_series_masks(const secstream_crypto *crypto, const ss_series
   size_t blocks = ss_series_stride(series->width) / SECSTREAM_BLOCK_BYTES;
   uint64_t low = (id & UINT32_MAX) * blocks;
   uint8_t counter[SECSTREAM_BLOCK_BYTES];
-  ss_put_number(counter, series->width, 4);
-  ss_put_number(counter + 4, (id >> 32) * blocks + (low >> 32), 8);
-  ss_put_number(counter + 12, low, 4);
+  ss_write_big_endian(counter, 4, series->width);
+  ss_write_big_endian(counter + 4, 8, (id >> 32) * blocks + (low >> 32));
+  ss_write_big_endian(counter + 12, 4, low);
   return ss_platform(
       crypto->aes_stream(crypto->context, &series->aes, counter, masks, count * blocks));
 }

@@ -78,10 +78,10 @@ void ss_factors_hide(const ss_factors *factors, size_t half, const ss_group *gro
 void ss_half_frame(uint8_t *out, size_t half, size_t square_bytes, size_t tally_bytes,
                    uint8_t **square, uint8_t **tally) {
   if (half == 0) {
-    out = ss_put_number(out, SS_HALF_OVERHEAD_BYTES + square_bytes + tally_bytes, 2);
+    out = ss_write_big_endian(out, 2, SS_HALF_OVERHEAD_BYTES + square_bytes + tally_bytes);
   }
-  out = ss_put_number(out, FORMAT_VERSION, 1);
-  out = ss_put_number(out, 1, 2);
-  *square = ss_put_number(out, square_bytes, 4);
-  *tally = ss_put_number(*square + square_bytes, tally_bytes, 4);
+  out = ss_write_big_endian(out, 1, FORMAT_VERSION);
+  out = ss_write_big_endian(out, 2, 1);
+  *square = ss_write_big_endian(out, 4, square_bytes);
+  *tally = ss_write_big_endian(*square + square_bytes, 4, tally_bytes);
 }

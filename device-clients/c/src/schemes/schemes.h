@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "bytes.h"
 #include "scheme.h"
 
 extern const ss_scheme ss_paillier, ss_sahe, ss_elgamal, ss_smhe, ss_ec_elgamal, ss_det, ss_ore,
@@ -41,14 +42,6 @@ static inline uint32_t ss_mask(uint32_t bit) {
 }
 
 static inline uint32_t ss_is_zero(uint32_t x) { return (~x & (x - 1)) >> 31; }
-
-/* Writes the lowest `width` bytes, big-endian, and returns their end. */
-static inline uint8_t *ss_put_number(uint8_t *out, uint64_t number, size_t width) {
-  for (size_t i = width; i > 0; i--, number >>= 8) {
-    out[i - 1] = (uint8_t)number;
-  }
-  return out + width;
-}
 
 static inline void ss_xor(uint8_t *target, const uint8_t *source, size_t length) {
   for (size_t i = 0; i < length; i++) {

@@ -25,7 +25,7 @@ secstream_status ss_derive(const secstream_crypto *crypto, secstream_bytes secre
   uint8_t counter = 1;
   secstream_bytes message[2 * MAX_PARTS + 2] = {{previous, 0}};
   for (size_t i = 0; i < count; i++) {
-    ss_put_number(lengths[i], parts[i].length, sizeof lengths[i]);
+    ss_write_big_endian(lengths[i], sizeof lengths[i], parts[i].length);
     message[2 * i + 1] = SS_ARRAY(lengths[i]);
     message[2 * i + 2] = parts[i];
   }

@@ -150,7 +150,7 @@ static uint8_t *put_half(const ss_cipher *cipher, smhe_item *item, size_t half, 
   put_ids(square + SS_GROUP_BYTES, state, id);
 
   uint8_t count[2];
-  ss_put_number(count, scratch->factors.tallies[half], sizeof count);
+  ss_write_big_endian(count, sizeof count, scratch->factors.tallies[half]);
   ss_series_hide(&state->tallies, SS_ARRAY(count), item->tally_masks + half * TALLY_BYTES,
                  scratch->wide, tally);
   ss_wipe(count, sizeof count);

@@ -77,16 +77,6 @@ static secstream_status start(const ss_cipher *cipher, const ss_column *column) 
   return ss_platform(done);
 }
 
-/* The length of the delimiter at this place, or zero. */
-static size_t gap_at(secstream_bytes text, size_t at, secstream_bytes delimiter) {
-  if (delimiter.length == 0) {
-    return text.data[at] == ' ' || (text.data[at] >= '\t' && text.data[at] <= '\r');
-  }
-  bool found = text.length - at >= delimiter.length &&
-               memcmp(text.data + at, delimiter.data, delimiter.length) == 0;
-  return found ? delimiter.length : 0;
-}
-
 static bool is_repeat(const swp_scratch *scratch) {
   uint32_t repeat = 0;
   for (size_t i = 0; i < scratch->count; i++) {
@@ -118,7 +108,7 @@ static secstream_status keep_tokens(const ss_cipher *cipher, secstream_bytes tex
   secstream_status status = SECSTREAM_OK;
   size_t first = 0;
   for (size_t at = 0; status == SECSTREAM_OK && at <= text.length;) {
-    size_t gap = at == text.length ? 1 : gap_at(text, at, state->delimiter);
+    size_t gap = at == text.length ? 1 : ss_delimiter_at(text, at, state->delimiter);
     if (gap > 0 && at > first) {
       status = keep_token(cipher, (secstream_bytes){text.data + first, at - first});
     }
@@ -204,7 +194,7 @@ static bool make_pad(const ss_cipher *cipher, const uint8_t *preamble) {
   for (size_t i = 0; i < LEFT_BYTES; i++, scratch->coins_used++) {
     if (scratch->coins_used % sizeof scratch->coins == 0) {
       uint8_t counter[4];
-      ss_put_number(counter, scratch->coins_used / sizeof scratch->coins, sizeof counter);
+      ss_write_big_endian(counter, sizeof counter, scratch->coins_used / sizeof scratch->coins);
       secstream_bytes parts[] = {{preamble, PREAMBLE_BYTES}, SS_ARRAY(counter)};
       done = done && hmac(cipher->crypto, state->stream_key, parts, 2, scratch->coins);
     }
@@ -235,7 +225,7 @@ static secstream_status put_blocks(const ss_cipher *cipher, uint8_t *out, size_t
   const swp_scratch *scratch = cipher->scratch;
   uint8_t preamble[PREAMBLE_BYTES];
   memcpy(preamble, state->header, HEADER_BYTES);
-  uint8_t *nonce = ss_put_number(preamble + HEADER_BYTES, scratch->count, 2);
+  uint8_t *nonce = ss_write_big_endian(preamble + HEADER_BYTES, 2, scratch->count);
   secstream_status status = ss_draw(cipher->crypto, nonce, NONCE_BYTES);
   if (status != SECSTREAM_OK) {
     return status;

@@ -2,6 +2,7 @@
 
 #include "bundle.h"
 #include "bytes.h"
+#include "checksum.h"
 #include "wire.h"
 
 static void write_little_endian(uint8_t *out, size_t width, uint64_t value) {
@@ -20,7 +21,7 @@ static void set_fixed64(uint8_t *bundle, secstream_bytes message, uint32_t numbe
 
 void reseal_checksum(uint8_t *bundle, size_t length) {
   if (length >= 5) {
-    write_little_endian(bundle + length - 4, 4, ss_crc32c((secstream_bytes){bundle, length - 5}));
+    write_little_endian(bundle + length - 4, 4, ss_crc32c(0, bundle, length - 5));
   }
 }
 

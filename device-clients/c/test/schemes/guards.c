@@ -45,7 +45,7 @@ static void damaged_keys_are_refused(const fixture_port *port, const case_file *
                  : column->scheme == SS_ELGAMAL  ? 256
                                                  : (length - SS_KEY_HEADER_BYTES) / 3 * 2;
   uint8_t *number = key + (column->scheme == SS_ELGAMAL ? SS_KEY_HEADER_BYTES : length - width);
-  ss_put_number(number, 1, width);
+  ss_write_big_endian(number, width, 1);
   REQUIRE(file->name, open_with_key(port, *column, key, length) == SECSTREAM_BUNDLE_ALTERED);
 }
 
