@@ -83,7 +83,17 @@ public final class AppWriter implements AutoCloseable {
 
   /** Writes a mark to every partition of the devices' streams. */
   public List<LogPosition> markAll(Plan plan, IngressKey key, byte[] mark) {
-    return mark(plan, key, mark, topic -> IntStream.range(0, topic.partitions()));
+    return mark(plan, key, mark, AppWriter::partitionsOf);
+  }
+
+  /**
+   * Writes a tick as {@link #markAll} would, and returns the earliest time that a broker gave it.
+   */
+  long tick(Plan plan, IngressKey key) {
+    return send(plan, key, Envelopes.tick(), AppWriter::partitionsOf).stream()
+        .mapToLong(RecordMetadata::timestamp)
+        .min()
+        .orElseThrow();
   }
 
   /** Writes a mark to one device's partition of each stream. */
@@ -98,17 +108,7 @@ public final class AppWriter implements AutoCloseable {
 
   private List<LogPosition> mark(
       Plan plan, IngressKey key, byte[] mark, Function<Topic, IntStream> partitions) {
-    return write(
-            streamsOf(plan)
-                .flatMap(
-                    topic ->
-                        partitions
-                            .apply(topic)
-                            .mapToObj(
-                                partition ->
-                                    record(topic, partition, null, key.forMarks(topic).tag(mark)))),
-            "take a mark")
-        .stream()
+    return send(plan, key, mark, partitions).stream()
         .map(
             place ->
                 LogPosition.newBuilder()
@@ -117,6 +117,20 @@ public final class AppWriter implements AutoCloseable {
                     .setOffset(place.offset())
                     .build())
         .toList();
+  }
+
+  private List<RecordMetadata> send(
+      Plan plan, IngressKey key, byte[] mark, Function<Topic, IntStream> partitions) {
+    return write(
+        streamsOf(plan)
+            .flatMap(
+                topic ->
+                    partitions
+                        .apply(topic)
+                        .mapToObj(
+                            partition ->
+                                record(topic, partition, null, key.forMarks(topic).tag(mark)))),
+        "take a mark");
   }
 
   public void append(Topic topic, List<byte[]> values) {
@@ -148,6 +162,10 @@ public final class AppWriter implements AutoCloseable {
       producer = kafka.newProducer(Map.of());
     }
     return producer;
+  }
+
+  private static IntStream partitionsOf(Topic topic) {
+    return IntStream.range(0, topic.partitions());
   }
 
   private static Stream<Topic> streamsOf(Plan plan) {
