@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Turns a plan's checks into code that decides them on a row's bytes. */
 final class Checks {
@@ -49,6 +50,39 @@ final class Checks {
       return () -> finds.test(row.bytes(search.column()), row.adders().constant(search.token()));
     }
     return clear((Check.Clear) check, row);
+  }
+
+  /**
+   * The parts of a check that all must hold, and that can be decided once so many tables are
+   * joined.
+   */
+  static Check dueAfter(int joins, Check check) {
+    return new Check.All(conjunctsOf(check).filter(part -> lastSideOf(part) == joins).toList());
+  }
+
+  private static Stream<Check> conjunctsOf(Check check) {
+    return check instanceof Check.All all
+        ? all.checks().stream().flatMap(Checks::conjunctsOf)
+        : Stream.of(check);
+  }
+
+  private static int lastSideOf(Check check) {
+    return columnsOf(check).mapToInt(ColumnRef::side).max().orElse(0);
+  }
+
+  private static Stream<ColumnRef> columnsOf(Check check) {
+    if (check instanceof Check.All all) {
+      return all.checks().stream().flatMap(Checks::columnsOf);
+    } else if (check instanceof Check.Any any) {
+      return any.checks().stream().flatMap(Checks::columnsOf);
+    } else if (check instanceof Check.Among among) {
+      return Stream.of(among.column());
+    } else if (check instanceof Check.Bound bound) {
+      return Stream.of(bound.column());
+    } else if (check instanceof Check.Search search) {
+      return Stream.of(search.column());
+    }
+    return ((Check.Clear) check).columns().stream();
   }
 
   private static Compiled decidedBy(boolean deciding, List<Check> checks, JoinedRow row) {

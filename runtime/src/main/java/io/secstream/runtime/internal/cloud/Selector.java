@@ -5,17 +5,24 @@ import io.secstream.protocol.internal.query.Selection;
 import io.secstream.runtime.internal.state.ByteKey;
 import io.secstream.runtime.internal.sums.KeySetAdders;
 import io.secstream.runtime.internal.table.Editions;
+import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
 
-/** Joins a reading with tables and checks the joined rows, one after the other. */
+/**
+ * Joins a reading with tables and checks the joined rows, one after the other. Each condition is
+ * decided as soon as its columns are there, so a row that fails costs no further look-up.
+ */
 final class Selector {
   private final List<Selection.Lookup> lookups;
   private final CloudTables tables;
   private final boolean isToldOfTables;
   private final JoinedRow row;
-  private final Checks.Compiled check;
+
+  /** By the number of tables that have been joined. */
+  private final Checks.Compiled[] checks;
+
   private final ByteKey.Builder keys = new ByteKey.Builder();
 
   Selector(Plan plan, String stream, Selection selection, CloudTables tables) {
@@ -28,7 +35,8 @@ final class Selector {
             Stream.concat(Stream.of(stream), lookups.stream().map(Selection.Lookup::table))
                 .map(plan::contract)
                 .toList());
-    this.check = Checks.compile(selection.check(), row);
+    this.checks = new Checks.Compiled[lookups.size() + 1];
+    Arrays.setAll(checks, joins -> Checks.compile(Checks.dueAfter(joins, selection.check()), row));
   }
 
   /** The row that {@link #select} fills. */
@@ -58,10 +66,11 @@ final class Selector {
   }
 
   private void join(int done, Runnable action) {
+    if (!checks[done].passes()) {
+      return;
+    }
     if (done == lookups.size()) {
-      if (check.passes()) {
-        action.run();
-      }
+      action.run();
       return;
     }
     Selection.Lookup lookup = lookups.get(done);
