@@ -31,6 +31,7 @@
     <module>topologies</module>
     <module>cli</module>
     <module>benchmarks</module>
+    <module>yahoo-bench</module>
   </modules>
 
   <properties>
@@ -44,7 +45,7 @@
     <!-- scripts/test with its option for long tests empties this. -->
     <excluded.test.tags>long</excluded.test.tags>
     <test.timeout.seconds>1500</test.timeout.seconds>
-    <!-- The system tests, of cli and benchmarks, can run beside those of the libraries. -->
+    <!-- The system tests, of cli and the benchmarks, can run beside those of the libraries. -->
     <skip.library.tests>false</skip.library.tests>
     <skip.system.tests>false</skip.system.tests>
     <skipTests>${skip.library.tests}</skipTests>
@@ -112,6 +113,11 @@
       <dependency>
         <groupId>io.secstream</groupId>
         <artifactId>secstream-cli</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.secstream</groupId>
+        <artifactId>secstream-benchmarks</artifactId>
         <version>${project.version}</version>
       </dependency>
 

@@ -28,16 +28,6 @@
       <groupId>org.apache.storm</groupId>
       <artifactId>storm-kafka-client</artifactId>
     </dependency>
-    <dependency>
-      <groupId>io.secstream</groupId>
-      <artifactId>secstream-testkit</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.tngtech.archunit</groupId>
-      <artifactId>archunit</artifactId>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 
   <build>
@@ -54,23 +44,6 @@
             </path>
           </annotationProcessorPaths>
         </configuration>
-      </plugin>
-      <!-- The launcher's class path: this module depends on all that a command can need. -->
-      <plugin>
-        <artifactId>maven-dependency-plugin</artifactId>
-        <executions>
-          <execution>
-            <phase>package</phase>
-            <goals>
-              <goal>build-classpath</goal>
-            </goals>
-            <configuration>
-              <includeScope>runtime</includeScope>
-              <outputFile>${project.build.directory}/runtime.classpath</outputFile>
-              <outputEncoding>UTF-8</outputEncoding>
-            </configuration>
-          </execution>
-        </executions>
       </plugin>
     </plugins>
   </build>

@@ -15,6 +15,7 @@ import java.util.concurrent.Future;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
@@ -61,6 +62,11 @@ public final class Testbed implements AutoCloseable {
     return newProducer(Map.of(ProducerConfig.LINGER_MS_CONFIG, 0));
   }
 
+  /** One that gathers records for a few milliseconds, as Kafka's clients do by default. */
+  public Producer<byte[], byte[]> newLiveProducer() {
+    return newProducer(Map.of());
+  }
+
   /**
    * One that is ready for transactions. A backlog that is written in one appears all at once before
    * topologies that are already running, and writing it costs them nothing.
@@ -75,6 +81,17 @@ public final class Testbed implements AutoCloseable {
                 Math.toIntExact(LONGEST_TRANSACTION.toMillis())));
     producer.initTransactions();
     return producer;
+  }
+
+  /** For a baseline; an app's topics are made with its keys. */
+  public void createTopics(List<Topic> topics) {
+    await(
+        admin
+            .createTopics(
+                topics.stream()
+                    .map(each -> new NewTopic(each.name(), each.partitions(), (short) 1))
+                    .toList())
+            .all());
   }
 
   /** Has the broker free a topic's disk as soon as records are {@link #deleteBefore deleted}. */

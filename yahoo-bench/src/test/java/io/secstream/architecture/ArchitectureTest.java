@@ -50,7 +50,8 @@ class ArchitectureTest {
             Rules.KEY_SIDES,
             Rules.WORKER_CODE,
             List.of(Rules.SCHEDULER, Rules.STORM_ADAPTER, Rules.TRUSTED_TOPOLOGY),
-            List.of("io.secstream.compiler", "io.secstream.testkit", "io.secstream.cli"))
+            List.of("io.secstream.compiler", "io.secstream.testkit", "io.secstream.cli"),
+            List.of("io.secstream.benchmarks", "io.secstream.yahoo"))
         .flatMap(List::stream);
   }
 }
