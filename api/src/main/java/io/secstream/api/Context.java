@@ -1,6 +1,7 @@
 package io.secstream.api;
 
 import java.time.Instant;
+import java.util.List;
 
 /**
  * A vertex's view of the runtime during one call. State and timers belong to the current key: the
@@ -41,6 +42,18 @@ public interface Context {
    *     Operation#EQUALS}
    */
   State state(String name, Object... subkeys);
+
+  /**
+   * The subkeys that follow {@code prefix} among the current key's states of this name, each once
+   * and in no particular order. After {@code state("n", day, "a")} and {@code state("n", day, "b")}
+   * were set, {@code subkeys("n")} gives the day, and {@code subkeys("n", day)} the two texts.
+   *
+   * <p>It takes time in proportion to all of the key's state. In the cloud, a secret that is listed
+   * serves for all that it is declared for but arithmetic.
+   *
+   * @return a copy, which later changes of the state leave alone
+   */
+  List<SecField> subkeys(String name, Object... prefix);
 
   /**
    * Asks for one call of {@link SecVertex#onTimer} for the current key, when all readings before

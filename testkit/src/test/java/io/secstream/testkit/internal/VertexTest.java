@@ -133,6 +133,36 @@ class VertexTest {
     assertThat(rowsFor(driver, 2)).containsExactly("1.00", "3.00");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"CLOUD", "TRUSTED"})
+  void subkeysListsEachNextSubkeyOnceAcrossRestartsAndNewKeys(Tier tier) {
+    PlanDriver driver = in(tier, Vertices.StreetsByMinute.class);
+    driver.publish(STREAM, with(reading("a", 0, 1), "street", "Elm"));
+    driver.publish(STREAM, with(reading("a", 1, 2), "street", "Elm"));
+    driver.retire(driver.rotate(0));
+    driver.publish(STREAM, with(reading("a", 1, 4), "street", "Elm"));
+    driver.publish(STREAM, with(reading("a", 1, 8), "street", null));
+    driver.watermark(at(10));
+    assertThat(driver.rows("v"))
+        .containsExactlyInAnyOrder(
+            "Elm," + at(0) + ",1.00", "Elm," + at(1) + ",6.00", "," + at(1) + ",8.00");
+
+    driver.publish(STREAM, with(reading("a", 10, 16), "street", "Oak"));
+    driver.end();
+    assertThat(driver.rows("v")).hasSize(4).endsWith("Oak," + at(10) + ",16.00");
+  }
+
+  @Test
+  void theCloudRefusesArithmeticOnASecretThatWasListed() {
+    SecTopology app =
+        vertex(
+            meters(Sensitivity.LOW, Sensitivity.LOW, Sensitivity.LOW),
+            Vertices.AddsToSubkeys.class,
+            BY_METER);
+    assertThatThrownBy(() -> rowsFor(drive(app), 1))
+        .hasMessageContaining("'kw' came from Context.subkeys");
+  }
+
   @Test
   void aShuffledVertexIsRefusedState() {
     PlanDriver driver =

@@ -172,4 +172,49 @@ final class Vertices {
           });
     }
   }
+
+  /** Finds its sums again without knowing their subkeys. */
+  @EncOperations(field = "kw", value = ADD)
+  @EncOperations(field = "street", value = EQUALS)
+  static final class StreetsByMinute extends SecVertex {
+    @Override
+    public List<String> outputFields() {
+      return List.of("street", "minute", "total");
+    }
+
+    @Override
+    public Duration timeStep() {
+      return Duration.ofMinutes(1);
+    }
+
+    @Override
+    public void execute(SecTuple reading, Context context) {
+      State sum = context.state("sum", reading.field("street"), context.time());
+      sum.set(SecOper.add(sum.get(), reading.field("kw")));
+      context.state("sums", "not listed").set(reading.field("kw"));
+      context.setTimer(context.time().plus(Duration.ofMinutes(5)));
+    }
+
+    @Override
+    public void onTimer(Context context) {
+      for (SecField street : context.subkeys("sum")) {
+        for (SecField minute : context.subkeys("sum", street)) {
+          State sum = context.state("sum", street, minute);
+          context.emit(street, minute, sum.get());
+          sum.clear();
+        }
+      }
+    }
+  }
+
+  @EncOperations(
+      field = "kw",
+      value = {ADD, EQUALS})
+  static final class AddsToSubkeys extends OneValue {
+    @Override
+    public void execute(SecTuple reading, Context context) {
+      context.state("seen", reading.field("kw")).set(reading.field("kw"));
+      context.emit(SecOper.add(context.subkeys("seen").get(0), 1));
+    }
+  }
 }

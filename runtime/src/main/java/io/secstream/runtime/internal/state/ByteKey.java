@@ -37,6 +37,11 @@ public final class ByteKey implements Comparable<ByteKey> {
     return Arrays.copyOf(bytes, length);
   }
 
+  public boolean startsWith(ByteKey prefix) {
+    return length >= prefix.length
+        && Arrays.equals(bytes, 0, prefix.length, prefix.bytes, 0, prefix.length);
+  }
+
   public ByteString toByteString() {
     return ByteString.copyFrom(bytes, 0, length);
   }

@@ -92,10 +92,13 @@ final class CallContext implements Context {
 
   @Override
   public State state(String name, Object... subkeys) {
-    boolean mayMove = scope().mayMove();
-    List<Datum> parts =
-        subkeys.length == 0 ? List.of() : Arrays.stream(subkeys).map(Datum::from).toList();
-    return new Slot(name, SlotName.of(name, parts, mayMove, slots));
+    scope();
+    return new Slot(name, slotOf(name, subkeys));
+  }
+
+  @Override
+  public List<SecField> subkeys(String name, Object... prefix) {
+    return List.copyOf(states.subkeysAfter(scope(), slotOf(name, prefix)));
   }
 
   @Override
@@ -132,6 +135,12 @@ final class CallContext implements Context {
     if (scope != null) {
       states.release(scope);
     }
+  }
+
+  private SlotName slotOf(String name, Object[] subkeys) {
+    List<Datum> parts =
+        subkeys.length == 0 ? List.of() : Arrays.stream(subkeys).map(Datum::from).toList();
+    return SlotName.of(name, parts, slots);
   }
 
   private KeyedState.Scope scope() {

@@ -237,6 +237,14 @@ public final class Datum implements SecField, Operand {
     return single == null ? this : new Datum(input, null, new Likeness(single, null, null, false));
   }
 
+  /** The form to keep in the name of a state: without a sum or product, which are large. */
+  Datum forSubkey() {
+    if (isEmpty()) {
+      return of(Value.ofNull());
+    }
+    return isClear() || likeness.constant() ? this : new Datum(input, null, likeness);
+  }
+
   Cell toWire(Function<Adder.Total, ByteString> wire) {
     Cell.Builder cell = Cell.newBuilder();
     if (likeness.constant()) {
@@ -270,12 +278,17 @@ public final class Datum implements SecField, Operand {
 
   /** The compiler gave every input the form for what it is declared for. */
   private Amount number() {
+    if (amount == null) {
+      throw new VertexException(
+          "'%s' came from Context.subkeys, and the cloud keeps a secret subkey in no form for arithmetic; keep it as a state's value too"
+              .formatted(field()));
+    }
     if (amount instanceof Amount.Clear clear
         && !Numbers.isNumber(clear.value())
         && !(clear.value() instanceof Value.Null)) {
       throw new VertexException("arithmetic takes only numbers");
     }
-    return requireNonNull(amount);
+    return amount;
   }
 
   private void requireMultipliable(Datum other) {

@@ -13,6 +13,7 @@ import io.secstream.runtime.internal.state.Changes;
 import io.secstream.runtime.internal.state.StateWriter;
 import io.secstream.runtime.internal.sums.Adder;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -50,12 +51,7 @@ final class KeyedState {
       return key;
     }
 
-    /** Whether it follows a device from one key set to the next. */
-    boolean mayMove() {
-      return device != null;
-    }
-
-    /** Its key, its values and their secret subkeys. */
+    /** Its key, its values and their subkeys. */
     Stream<Datum> contents() {
       return Stream.concat(
           key.stream(),
@@ -101,7 +97,7 @@ final class KeyedState {
     Stored(Scope scope, SlotName slot) {
       super(new ByteKey.Builder().add("value").add(scope.id).add(slot.id()).build());
       this.scope = scope;
-      this.slot = slot;
+      this.slot = slot.forStorage();
     }
 
     VertexValue.Builder toWire(Function<Adder.Total, ByteString> wire) {
@@ -185,6 +181,20 @@ final class KeyedState {
   Datum get(Scope scope, SlotName slot) {
     Stored stored = scope.values.get(slot.id());
     return stored == null ? Datum.EMPTY : stored.value;
+  }
+
+  /** The distinct subkeys that come next in the names that continue this one. */
+  Collection<Datum> subkeysAfter(Scope scope, SlotName prefix) {
+    Map<ByteKey, Datum> distinct = new HashMap<>();
+    ByteKey.Builder identity = new ByteKey.Builder();
+    for (Stored stored : scope.values.values()) {
+      if (stored.slot.continues(prefix)) {
+        Datum next = stored.slot.subkeys().get(prefix.subkeys().size());
+        next.addTo(identity.clear());
+        distinct.putIfAbsent(identity.build(), next);
+      }
+    }
+    return distinct.values();
   }
 
   void set(Scope scope, SlotName slot, Datum value) {

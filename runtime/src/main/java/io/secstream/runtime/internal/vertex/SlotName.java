@@ -8,23 +8,23 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
-/**
- * Names one value within a scope.
- *
- * @param subkeys none unless {@code id} would be another under another key set
- */
+/** Names one value within a scope. */
 record SlotName(ByteKey id, String name, List<Datum> subkeys) {
-  static SlotName of(String name, List<Datum> subkeys, boolean mayMove, ByteKey.Builder keys) {
+  static SlotName of(String name, List<Datum> subkeys, ByteKey.Builder keys) {
     keys.clear().add(name);
-    boolean secret = false;
     for (Datum subkey : subkeys) {
       subkey.addTo(keys);
-      secret |= subkey.isSecret();
     }
-    return new SlotName(
-        keys.build(),
-        name,
-        mayMove && secret ? subkeys.stream().map(Datum::forOutput).toList() : List.of());
+    return new SlotName(keys.build(), name, subkeys);
+  }
+
+  SlotName forStorage() {
+    return new SlotName(id, name, subkeys.stream().map(Datum::forSubkey).toList());
+  }
+
+  /** Whether it is the other with more subkeys. */
+  boolean continues(SlotName other) {
+    return subkeys.size() > other.subkeys.size() && id.startsWith(other.id);
   }
 
   void writeTo(VertexValue.Builder entry, Function<Adder.Total, ByteString> wire) {

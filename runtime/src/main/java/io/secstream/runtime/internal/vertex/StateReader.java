@@ -33,7 +33,7 @@ record StateReader(VertexCode code, TierValues tier, LatestRows broadcast) {
         entry.getSubkeysList().stream()
             .map(part -> datum(part.getValue(), part.hasField() ? part.getField() : null, keySet))
             .toList();
-    return SlotName.of(entry.getName(), subkeys, /* mayMove= */ true, new ByteKey.Builder());
+    return SlotName.of(entry.getName(), subkeys, new ByteKey.Builder());
   }
 
   private Datum datum(Cell cell, @Nullable String field, long keySet) {
