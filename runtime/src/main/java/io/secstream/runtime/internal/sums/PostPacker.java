@@ -16,9 +16,7 @@ import java.util.stream.Stream;
  * much less than the decryption that it saves the trusted tier.
  */
 public final class PostPacker {
-  /** With fewer in all, or in each pack, the shifts and the check cost more than they save. */
-  private static final int LEAST_SUMS = 16;
-
+  /** With fewer in a pack, the shifts and the check cost more than they save. */
   private static final int LEAST_PER_PACK = 4;
 
   private final SecureRandom random = new SecureRandom();
@@ -40,7 +38,7 @@ public final class PostPacker {
   /** The packs and their check, if they are worth it. The caller says which sums they hold. */
   public Optional<PackedSums.Builder> pack(List<byte[]> sums, int slotBits) {
     int capacity = packer.capacity(slotBits);
-    if (sums.size() < LEAST_SUMS || capacity < LEAST_PER_PACK) {
+    if (Math.min(sums.size(), capacity) < LEAST_PER_PACK) {
       return Optional.empty();
     }
     // Packs of equal length keep the kernel's lanes equally busy.

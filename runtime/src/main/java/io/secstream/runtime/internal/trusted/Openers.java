@@ -165,7 +165,7 @@ final class Openers {
   }
 
   /** A key or a table's value comes again in every window. A reading's random cell never does. */
-  private Value open(String stream, SingleCell cell) throws DamagedCiphertextException {
+  Value open(String stream, SingleCell cell) throws DamagedCiphertextException {
     if (cell.getTable().isEmpty() && !cell.getDevice().isEmpty()) {
       return of(stream).open(cell);
     }

@@ -23,11 +23,15 @@ import java.util.List;
  */
 final class RowOpener {
   private final VertexCode code;
+  private final String stream;
+  private final Openers openers;
   private final Opener opener;
 
   RowOpener(Operator vertex, Openers openers) {
     this.code = vertex.vertexCode().orElseThrow();
-    this.opener = openers.of(vertex.stream());
+    this.stream = vertex.stream();
+    this.openers = openers;
+    this.opener = openers.of(stream);
   }
 
   /** The exact values at these places. */
@@ -57,7 +61,7 @@ final class RowOpener {
           .orElseThrow(() -> Format.STAGE_RECORD.malformed("a row names an unknown constant"));
     }
     if (cell.hasSingle()) {
-      return opener.open(cell.getSingle());
+      return openers.open(stream, cell.getSingle());
     }
     if (cell.hasProduct()) {
       return Exact.product(
