@@ -1,8 +1,15 @@
 package io.secstream.cli.internal.command;
 
+import io.secstream.api.SecApp;
 import io.secstream.cli.internal.app.LoadedApp;
 import io.secstream.compiler.internal.CompileOptions;
 import io.secstream.protocol.internal.plan.Scheme;
+import io.secstream.topologies.internal.ReferenceApp;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.ServiceLoader;
+import java.util.stream.Stream;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -24,6 +31,19 @@ final class AppArguments {
       completionCandidates = AdditiveSchemes.class,
       description = "What the cloud adds under: ${COMPLETION-CANDIDATES}. By default the first.")
   private Scheme additive = CompileOptions.defaults().additive();
+
+  /** The reference application that was named, if it can generate its input. */
+  Optional<ReferenceApp> reference() {
+    return Files.isRegularFile(Path.of(app))
+        ? Optional.empty()
+        : ServiceLoader.load(SecApp.class).stream()
+            .map(ServiceLoader.Provider::get)
+            .flatMap(
+                found ->
+                    found instanceof ReferenceApp reference ? Stream.of(reference) : Stream.empty())
+            .filter(reference -> reference.topology().name().equals(app))
+            .findFirst();
+  }
 
   LoadedApp load() {
     return LoadedApp.load(

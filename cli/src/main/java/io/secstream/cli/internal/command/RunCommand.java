@@ -1,15 +1,21 @@
 package io.secstream.cli.internal.command;
 
+import static java.util.Objects.requireNonNull;
+
 import io.secstream.cli.internal.app.LoadedApp;
 import io.secstream.cli.internal.console.ProgressLine;
 import io.secstream.cli.internal.console.UsageException;
+import io.secstream.cli.internal.folder.Folders;
 import io.secstream.cli.internal.run.FileRun;
 import io.secstream.cli.internal.run.Outcome;
 import io.secstream.cli.internal.run.Rotation;
 import io.secstream.cli.internal.run.RunInputs;
 import io.secstream.runtime.internal.table.RedisTableStore;
+import io.secstream.topologies.internal.ReferenceApp;
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -19,6 +25,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 /** {@code secstream run}. */
@@ -36,10 +43,16 @@ public final class RunCommand implements Callable<Integer> {
   @Option(
       names = "--input",
       paramLabel = "NAME=FILE",
-      required = true,
       description =
           "A CSV or JSON Lines file, plain or gzipped, for the stream or table NAME. Repeat it for more files.")
-  private List<String> inputs;
+  private @Nullable List<String> inputs;
+
+  @Option(
+      names = "--generate",
+      paramLabel = "SEED",
+      description =
+          "In place of --input, has a reference application make up its input from this number.")
+  private @Nullable Long seed;
 
   @Option(
       names = "--out",
@@ -80,6 +93,11 @@ public final class RunCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
+    if ((inputs == null) == (seed == null)) {
+      throw new ParameterException(
+          command.commandLine(),
+          "give either --input=NAME=FILE or, for a reference application, --generate=SEED");
+    }
     if (groups < 1 || groups > MOST_GROUPS) {
       throw new UsageException("--groups takes a number from 1 to " + MOST_GROUPS);
     }
@@ -93,7 +111,9 @@ public final class RunCommand implements Callable<Integer> {
     LoadedApp app = arguments.load();
     Path directory = out == null ? Path.of(app.plan().app() + "-out") : out;
     PrintWriter err = command.commandLine().getErr();
-    RunInputs files = InputArguments.readAll(inputs, app);
+    RunInputs files =
+        InputArguments.readAll(
+            inputs == null ? List.of(generateInput(app, directory)) : inputs, app);
     if (redis != null) {
       RedisTableStore.problemWith(redis)
           .ifPresent(
@@ -110,5 +130,25 @@ public final class RunCommand implements Callable<Integer> {
     outcome.printResults(command.commandLine().getOut(), ROWS_SHOWN);
     outcome.printAccount(err, app.plan().timezone());
     return outcome.exitStatus();
+  }
+
+  /** Writes the file beside the results, and returns what --input would name it by. */
+  private String generateInput(LoadedApp app, Path directory) {
+    ReferenceApp reference =
+        arguments
+            .reference()
+            .orElseThrow(
+                () ->
+                    new UsageException(
+                        "--generate needs a reference application; give this app --input NAME=FILE"));
+    Folders.create(directory, "--out");
+    Path file = directory.resolve("generated-" + seed + ".csv");
+    try {
+      Files.write(file, reference.generateFile(requireNonNull(seed)));
+    } catch (IOException e) {
+      throw new UsageException(
+          "cannot write %s: %s; give --out another folder".formatted(file, Folders.reason(e)));
+    }
+    return app.topology().streams().get(0).name() + "=" + file;
   }
 }

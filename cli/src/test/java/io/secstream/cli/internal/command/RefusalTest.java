@@ -46,6 +46,27 @@ class RefusalTest {
   }
 
   @Test
+  void onlyAReferenceApplicationGeneratesAndThenTakesNoFile() throws IOException {
+    assertThat(refusedRun("smart-meter", input, "--generate=1")).contains("either --input");
+    Path namesake =
+        Files.writeString(
+            directory.resolve("namesake.yaml"),
+            Files.readString(Path.of("../examples/billing.yaml"))
+                .replace("name: billing", "name: taxi"));
+    assertThat(refusedRun(namesake, "--generate=1")).contains("needs a reference application");
+  }
+
+  @Test
+  void wrongSecretTariffIsRefusedWithoutBeingShown() throws Exception {
+    String setUp = "export SMART_METER_TARIFF=0.4177";
+    try (Child explain = new Child(setUp, Main.class, directory, "explain", "smart-meter")) {
+      assertThat(explain.finish().expect(2).err())
+          .contains("SMART_METER_TARIFF must be")
+          .doesNotContain("4177");
+    }
+  }
+
+  @Test
   void inputsMustMatchTheAppsStreams() throws IOException {
     assertThat(refusedRun("smart-meter", "--input", file)).contains("as in --input readings=");
     assertThat(refusedRun("smart-meter", "--input=raedings=" + file))
