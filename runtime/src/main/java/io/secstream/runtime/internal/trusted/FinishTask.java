@@ -5,6 +5,7 @@ import io.secstream.protocol.internal.format.Format;
 import io.secstream.protocol.internal.plan.Operator;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.plan.Source;
+import io.secstream.protocol.internal.plan.Tier;
 import io.secstream.protocol.internal.wire.Progress;
 import io.secstream.protocol.internal.wire.StageRecord;
 import io.secstream.protocol.internal.wire.StateEntry;
@@ -39,9 +40,9 @@ final class FinishTask implements StageTask {
   private final List<Reencryptor> reencryptors = new ArrayList<>();
   private final Senders senders;
   private final ResultOutput output;
+  private final Urgency urgency;
   private long earlierDecryptions;
   private long reencryptions;
-  private boolean tookRecords;
 
   FinishTask(TrustedStage stage, int partition) {
     keys = new TrustedKeys(stage.keys());
@@ -53,6 +54,8 @@ final class FinishTask implements StageTask {
       }
     }
     senders = new Senders(plan, sources);
+    urgency =
+        new Urgency(plan.stagesIn(Tier.CLOUD).stream().flatMap(each -> each.operators().stream()));
     output = new ResultOutput(keys.sealer(), stage, partition);
     plan.versions().forEach(version -> versions.put(version.lineage().upgrades(), version));
     generations = new Generations(plan, stage.tables(), keys);
@@ -82,7 +85,7 @@ final class FinishTask implements StageTask {
       StageRecord record =
           Format.STAGE_RECORD.parse(cursor.copy(), StageRecord.parser(), StageRecord::getVersion);
       requireOurs(record);
-      tookRecords = true;
+
       if (record.hasPacket()) {
         packets.add(record);
         records.addAll(record.getPacket().getRecordsList());
@@ -123,8 +126,10 @@ final class FinishTask implements StageTask {
 
   @Override
   public boolean hasOutput() {
-    // Were it only for results, the time of a commit would show which reading passed a condition.
-    return tookRecords
+    if (urgency.isWaiting()) {
+      return false;
+    }
+    return urgency.isUrgent()
         || !output.isEmpty()
         || reencryptors.stream().anyMatch(Reencryptor::hasOutput)
         || senders.overall(0).getWatermarkMillis() == Watermarks.END;
@@ -132,7 +137,7 @@ final class FinishTask implements StageTask {
 
   @Override
   public void drain(Outbox outbox, StateWriter state) {
-    tookRecords = false;
+    urgency.clear();
     nodes.drain(state);
     reencryptors.forEach(reencryptor -> reencryptor.drain(outbox));
     moves.drain(outbox);
@@ -194,6 +199,7 @@ final class FinishTask implements StageTask {
 
   private void take(StageRecord record) {
     String stream = record.getStream();
+    urgency.note(record, senders.progressOf(stream));
     boolean earlier = record.getUpgrades() < plan.lineage().upgrades();
     if (earlier && (record.hasFailure() || !senders.follows(stream))) {
       return;

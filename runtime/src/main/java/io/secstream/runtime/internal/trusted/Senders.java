@@ -55,6 +55,11 @@ final class Senders {
     return byStream.containsKey(stream);
   }
 
+  /** That of each of a stream's partitions; none if it is not followed. */
+  List<Progress> progressOf(String stream) {
+    return Arrays.asList(byStream.getOrDefault(stream, new Progress[0]));
+  }
+
   void update(String stream, int partition, Progress progress) {
     SenderProgress entry =
         SenderProgress.newBuilder()
