@@ -8,7 +8,6 @@ import io.secstream.protocol.internal.query.Selection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
-import java.util.stream.Stream;
 
 /** Something that a cloud operator does with a column, beyond adding it or passing it on. */
 record ColumnUse(SentColumn column, Purpose purpose, Operator operator) {
@@ -27,7 +26,7 @@ record ColumnUse(SentColumn column, Purpose purpose, Operator operator) {
           (column, purpose) ->
               uses.add(new ColumnUse(view.column(operator, column), purpose, operator));
       Selection selection = PlanView.selectionOf(operator);
-      columnsOf(selection.check()).forEach(column -> use.accept(column, Purpose.FILTER));
+      Check.columnsOf(selection.check()).forEach(column -> use.accept(column, Purpose.FILTER));
       for (int i = 0; i < selection.lookups().size(); i++) {
         Selection.Lookup lookup = selection.lookups().get(i);
         lookup.probes().forEach(probe -> use.accept(probe, Purpose.JOIN));
@@ -46,20 +45,5 @@ record ColumnUse(SentColumn column, Purpose purpose, Operator operator) {
       }
     }
     return List.copyOf(uses);
-  }
-
-  private static Stream<ColumnRef> columnsOf(Check check) {
-    if (check instanceof Check.All all) {
-      return all.checks().stream().flatMap(ColumnUse::columnsOf);
-    } else if (check instanceof Check.Any any) {
-      return any.checks().stream().flatMap(ColumnUse::columnsOf);
-    } else if (check instanceof Check.Among among) {
-      return Stream.of(among.column());
-    } else if (check instanceof Check.Bound bound) {
-      return Stream.of(bound.column());
-    } else if (check instanceof Check.Search search) {
-      return Stream.of(search.column());
-    }
-    return ((Check.Clear) check).columns().stream();
   }
 }

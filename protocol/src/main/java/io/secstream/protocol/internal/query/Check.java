@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import io.secstream.protocol.internal.expr.Expr;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * A condition that the cloud decides without a key. It is true or false, never NULL. Secret
@@ -21,6 +22,22 @@ import java.util.List;
 public sealed interface Check {
   static Check always() {
     return new All(List.of());
+  }
+
+  /** All that a check reads. */
+  static Stream<ColumnRef> columnsOf(Check check) {
+    if (check instanceof All all) {
+      return all.checks().stream().flatMap(Check::columnsOf);
+    } else if (check instanceof Any any) {
+      return any.checks().stream().flatMap(Check::columnsOf);
+    } else if (check instanceof Among among) {
+      return Stream.of(among.column());
+    } else if (check instanceof Bound bound) {
+      return Stream.of(bound.column());
+    } else if (check instanceof Search search) {
+      return Stream.of(search.column());
+    }
+    return ((Clear) check).columns().stream();
   }
 
   record All(List<Check> checks) implements Check {

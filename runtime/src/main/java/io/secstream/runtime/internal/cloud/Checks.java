@@ -67,22 +67,7 @@ final class Checks {
   }
 
   private static int lastSideOf(Check check) {
-    return columnsOf(check).mapToInt(ColumnRef::side).max().orElse(0);
-  }
-
-  private static Stream<ColumnRef> columnsOf(Check check) {
-    if (check instanceof Check.All all) {
-      return all.checks().stream().flatMap(Checks::columnsOf);
-    } else if (check instanceof Check.Any any) {
-      return any.checks().stream().flatMap(Checks::columnsOf);
-    } else if (check instanceof Check.Among among) {
-      return Stream.of(among.column());
-    } else if (check instanceof Check.Bound bound) {
-      return Stream.of(bound.column());
-    } else if (check instanceof Check.Search search) {
-      return Stream.of(search.column());
-    }
-    return ((Check.Clear) check).columns().stream();
+    return Check.columnsOf(check).mapToInt(ColumnRef::side).max().orElse(0);
   }
 
   private static Compiled decidedBy(boolean deciding, List<Check> checks, JoinedRow row) {
