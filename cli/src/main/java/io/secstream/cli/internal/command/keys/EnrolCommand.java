@@ -147,7 +147,8 @@ final class EnrolCommand implements Runnable {
               + "; run the command again, which replaces the tokens",
           e);
     }
-    operator.print("The " + (sealed ? "provisions" : "tokens") + " are in " + out + ".");
+    String kind = sealed ? "provision" : "token";
+    operator.print("The " + kind + (names.size() == 1 ? " is in " : "s are in ") + out + ".");
   }
 
   private String toCsv(List<Enrollee> enrollees, TokenReply reply) {
