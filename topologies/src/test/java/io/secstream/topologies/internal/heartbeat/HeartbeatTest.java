@@ -7,8 +7,12 @@ import static java.time.temporal.ChronoUnit.DAYS;
 import static java.time.temporal.ChronoUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.secstream.api.Grouping;
 import io.secstream.api.SecTopology;
 import io.secstream.compiler.internal.CompileOptions;
+import io.secstream.schema.Field;
+import io.secstream.schema.Sensitivity;
+import io.secstream.schema.StreamSchema;
 import io.secstream.testkit.TopologyDriver;
 import io.secstream.testkit.internal.PlanDriver;
 import io.secstream.topologies.internal.Playing;
@@ -81,7 +85,19 @@ class HeartbeatTest {
 
   @Test
   void requestCostsOneDecryptionForItsFourMeansAndOneForTheirCheck() {
-    PlanDriver driver = new PlanDriver(APP, CompileOptions.defaults(), 1, 1);
+    // Opening a secret name would count too, since the driver's restarts empty the cache of names.
+    StreamSchema beats = APP.streams().get(0);
+    StreamSchema.Builder publicNames =
+        StreamSchema.builder("beats")
+            .device(Field.string("person").withSensitivity(Sensitivity.NONE))
+            .time(beats.time())
+            .lateness(beats.lateness());
+    beats.fields().stream().skip(2).forEach(publicNames::field);
+    SecTopology personal =
+        SecTopology.builder("personal").stream(publicNames.build())
+            .vertex("personal", PersonalMeans.class, Grouping.fields("beats", "person"))
+            .build();
+    PlanDriver driver = new PlanDriver(personal, CompileOptions.defaults(), 1, 1);
     Instant now = Instant.parse("2025-03-12T10:00:00Z");
     for (int daysAgo : new int[] {30, 7, 1, 0}) {
       driver.publish(
