@@ -30,6 +30,10 @@ public record ThreadTimes(Map<String, Long> nanos) {
     return nanos.values().stream().mapToLong(Long::longValue).sum() / 1e9;
   }
 
+  public boolean hasExecutor(String component) {
+    return nanos.keySet().stream().anyMatch(name -> name.contains("-" + component + "-executor["));
+  }
+
   /** The seconds of all executors of the Storm components whose names match the pattern. */
   public double secondsOf(String componentPattern) {
     return secondsOfThreads("Thread-\\d+-" + componentPattern + "-executor\\[");

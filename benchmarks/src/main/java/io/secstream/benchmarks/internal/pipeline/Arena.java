@@ -1,5 +1,7 @@
 package io.secstream.benchmarks.internal.pipeline;
 
+import java.util.Properties;
+
 import io.secstream.benchmarks.internal.harness.Testbed;
 import io.secstream.cli.internal.embedded.EmbeddedCluster;
 import java.nio.file.Path;
@@ -16,11 +18,14 @@ final class Arena implements AutoCloseable {
   }
 
   /** Starts a contestant on new topics, and returns what {@code measure} finds of it. */
-  <T> T trial(Contestant contestant, SumQuery query, MeterLoad load, Function<Trial, T> measure) {
+  <T> T trial(Contestant contestant, MeterQuery query, MeterLoad load, Function<Trial, T> measure) {
     String name = "trial-" + ++trials;
+    Properties before = (Properties) System.getProperties().clone();
+    contestant.systemProperties().forEach(System::setProperty);
     try (Pipeline pipeline = contestant.start(name, query, load, this)) {
       return measure.apply(new Trial(pipeline, query, load, testbed));
     } finally {
+      System.setProperties(before);
       testbed.deleteTopics();
     }
   }

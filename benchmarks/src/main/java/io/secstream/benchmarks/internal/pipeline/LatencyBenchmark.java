@@ -1,5 +1,7 @@
 package io.secstream.benchmarks.internal.pipeline;
 
+import java.util.List;
+
 import io.secstream.benchmarks.internal.harness.Samples;
 import io.secstream.cli.internal.bench.Benchmark;
 import io.secstream.cli.internal.bench.BenchmarkReport;
@@ -18,7 +20,7 @@ public final class LatencyBenchmark implements Benchmark {
   private final Duration perWindow;
 
   public LatencyBenchmark() {
-    this(MeterLoad.MICROGRID, WINDOWS, PER_WINDOW);
+    this(new MeterLoad(MeterLoad.MICROGRID_METERS, Duration.ofSeconds(1)), WINDOWS, PER_WINDOW);
   }
 
   LatencyBenchmark(MeterLoad load, int windows, Duration perWindow) {
@@ -42,9 +44,9 @@ public final class LatencyBenchmark implements Benchmark {
     Samples samples = new Samples();
     Map<String, Double> ratios = new LinkedHashMap<>();
     try (Arena arena = new Arena(OrdinaryTopology.Aim.LATENCY)) {
-      for (SumQuery query : SumQuery.values()) {
+      for (MeterQuery query : List.of(MeterQuery.Q2, MeterQuery.Q4)) {
         String stem = query.label() + "_";
-        for (Contestant contestant : Contestant.values()) {
+        for (Contestant contestant : Contestant.MAIN) {
           String name = stem + contestant.label();
           progress.accept("Measuring " + name);
           arena
@@ -64,11 +66,11 @@ public final class LatencyBenchmark implements Benchmark {
 
   private String method() {
     return """
-        The pipelines of the throughput benchmark, fed a window of %d readings evenly over %d ms. \
+        Q2 and Q4 of the throughput benchmark, fed a window of %d readings evenly over %d ms. \
         The clock runs from handing the window's watermark to the Kafka producer until its last \
         result has been read back and checked; the next window begins then. The median of %d \
         windows, after as many to warm up. Ratios are Paillier's time over Storm's: less is better.\
         """
-        .formatted(load.readingsPerHour(), perWindow.toMillis(), windows);
+        .formatted(load.meters() * Trial.SHORT_ROUND_TICKS, perWindow.toMillis(), windows);
   }
 }

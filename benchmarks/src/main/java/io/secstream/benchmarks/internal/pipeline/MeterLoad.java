@@ -4,66 +4,68 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
+import io.secstream.topologies.internal.smartmeter.SmartMeter;
 import java.util.SplittableRandom;
-import java.util.stream.IntStream;
+import io.secstream.schema.StreamSchema;
+
+import java.time.OffsetDateTime;
 
 /**
- * The readings that every contestant gets: each meter reports once a minute, from minute zero on.
+ * The readings that every contestant gets: all meters report at each tick. They come in rounds, each
+ * in a month of its own, so that the end of a round closes every window.
  *
  * <p>A meter's load is one of a few levels, so that its readings can be encrypted beforehand. The
- * choice among them is scrambled, so that no two hours add up the same ciphertexts.
+ * choice among them is scrambled, so that no two windows add up the same ciphertexts.
  */
-public record MeterLoad(int meters) {
+public record MeterLoad(int meters, Duration tick) {
   public static final int LEVELS = 8;
-  public static final int MINUTES_PER_HOUR = 60;
-  static final int KW_SCALE = 3;
-  static final long HOUR_MILLIS = Duration.ofHours(1).toMillis();
+  public static final int KW_SCALE = 3;
 
   /** As many as the Smart* microgrid data set has homes. */
-  static final MeterLoad MICROGRID = new MeterLoad(443);
+  static final int MICROGRID_METERS = 443;
 
-  private static final long START_MILLIS = Instant.parse("2024-01-01T00:00:00Z").toEpochMilli();
+  /** An hour before the price changes. */
+  private static final OffsetDateTime START = OffsetDateTime.parse("2024-01-01T16:00:00Z");
+
   private static final long MAX_WATTS = 20_000;
+
+  /** That of the smart-meter application. */
+  public static StreamSchema schema() {
+    return SmartMeter.withPublicTariff().streams().get(0);
+  }
 
   public static String name(int meter) {
     return "meter-" + meter;
   }
 
-  public static long timeMillis(int minute) {
-    return START_MILLIS + Duration.ofMinutes(minute).toMillis();
-  }
-
-  public static long hourStartMillis(int hour) {
-    return timeMillis(hour * MINUTES_PER_HOUR);
-  }
-
-  public static int level(int meter, int minute) {
-    return scrambler(meter, minute).nextInt(LEVELS);
+  public static int level(int meter, int tick) {
+    return scrambler(meter, tick).nextInt(LEVELS);
   }
 
   public static long watts(int meter, int level) {
     return scrambler(meter, level).nextLong(MAX_WATTS);
   }
 
-  static long wattsInHour(int meter, int hour) {
-    return IntStream.range(hour * MINUTES_PER_HOUR, (hour + 1) * MINUTES_PER_HOUR)
-        .mapToLong(minute -> watts(meter, level(meter, minute)))
-        .sum();
-  }
-
   /** What a meter hands its device client. */
-  public static Map<String, Object> reading(int meter, int minute, long watts) {
+  public static Map<String, Object> reading(int meter, long timeMillis, long watts) {
     return Map.of(
-        "meter",
-        name(meter),
-        "ts",
-        Instant.ofEpochMilli(timeMillis(minute)),
-        "kw",
-        BigDecimal.valueOf(watts, KW_SCALE));
+        "meter", name(meter),
+        "ts", Instant.ofEpochMilli(timeMillis),
+        "kw", BigDecimal.valueOf(watts, KW_SCALE));
   }
 
-  long readingsPerHour() {
-    return (long) meters * MINUTES_PER_HOUR;
+  /** The time of a round's first tick. */
+  static long startMillis(int round) {
+    return START.plusMonths(round).toInstant().toEpochMilli();
+  }
+
+  long timeMillis(int round, int ticks) {
+    return startMillis(round) + ticks * tick.toMillis();
+  }
+
+  /** How many ticks give at least so many readings. */
+  int ticksFor(int readings) {
+    return (readings + meters - 1) / meters;
   }
 
   private static SplittableRandom scrambler(int high, int low) {

@@ -25,7 +25,7 @@ final class OrdinaryPipeline implements Pipeline {
   private final Topic input;
   private final TopicReader results;
 
-  OrdinaryPipeline(String name, SumQuery query, EmbeddedCluster cluster, OrdinaryTopology.Aim aim) {
+  OrdinaryPipeline(String name, MeterQuery query, EmbeddedCluster cluster, OrdinaryTopology.Aim aim) {
     this.name = name;
     this.cluster = cluster;
     input = new Topic(name + ".readings", PARTITIONS);
@@ -38,10 +38,9 @@ final class OrdinaryPipeline implements Pipeline {
   }
 
   @Override
-  public ProducerRecord<byte[], byte[]> reading(int meter, int minute) {
-    long watts = MeterLoad.watts(meter, MeterLoad.level(meter, minute));
+  public ProducerRecord<byte[], byte[]> reading(int meter, long timeMillis, int level) {
     PlainRecord reading =
-        new PlainRecord(MeterLoad.timeMillis(minute), watts, MeterLoad.name(meter));
+        new PlainRecord(timeMillis, MeterLoad.watts(meter, level), MeterLoad.name(meter));
     return record(meter % PARTITIONS, reading);
   }
 
@@ -53,13 +52,8 @@ final class OrdinaryPipeline implements Pipeline {
   }
 
   @Override
-  public void poll(Duration wait, Consumer<HourlySum> sums) {
-    results.poll(
-        wait,
-        (key, value) -> {
-          PlainRecord sum = PlainRecord.parse(requireNonNull(value));
-          sums.accept(new HourlySum(sum.timeMillis(), sum.meter(), sum.watts()));
-        });
+  public void poll(Duration wait, Consumer<Sum> sums) {
+    results.poll(wait, (key, value) -> sums.accept(SumBolt.parseResult(requireNonNull(value))));
   }
 
   @Override

@@ -57,27 +57,27 @@ final class OrdinaryTopology {
     return config;
   }
 
-  static StormTopology build(SumQuery query, String servers, String input, String output) {
+  static StormTopology build(MeterQuery query, String servers, String input, String output) {
     int tasks = Pipeline.PARTITIONS;
-    boolean perMeter = query == SumQuery.PER_METER;
+    boolean merges = !query.isPerMeter() || query.ranked != null;
     TopologyBuilder builder = new TopologyBuilder();
-    builder.setSpout(SPOUT, new KafkaSpout<>(spoutConfig(servers, input)), tasks);
-    follow(SPOUT, builder.setBolt(SUMS, new HourlySumBolt(tasks, perMeter, perMeter), tasks));
-    if (!perMeter) {
-      follow(SUMS, builder.setBolt(MERGE, new HourlySumBolt(tasks, false, true)));
+    builder.setSpout(SPOUT, new KafkaSpout<>(spoutConfig(query, servers, input)), tasks);
+    follow(SPOUT, builder.setBolt(SUMS, new SumBolt(query, tasks, !merges), tasks));
+    if (merges) {
+      follow(SUMS, builder.setBolt(MERGE, new SumBolt(query, tasks, true)));
     }
     builder
         .setBolt("results", resultWriter(servers, output))
-        .globalGrouping(perMeter ? SUMS : MERGE, HourlySumBolt.RESULTS);
+        .globalGrouping(merges ? MERGE : SUMS, SumBolt.RESULTS);
     return builder.createTopology();
   }
 
   private static void follow(String source, BoltDeclarer bolt) {
-    bolt.fieldsGrouping(source, HourlySumBolt.LOADS, new Fields("meter"))
-        .allGrouping(source, HourlySumBolt.WATERMARKS);
+    bolt.fieldsGrouping(source, SumBolt.AMOUNTS, new Fields("meter"))
+        .allGrouping(source, SumBolt.WATERMARKS);
   }
 
-  private static KafkaSpoutConfig<byte[], byte[]> spoutConfig(String servers, String topic) {
+  private static KafkaSpoutConfig<byte[], byte[]> spoutConfig(MeterQuery query, String servers, String topic) {
     return new KafkaSpoutConfig.Builder<byte[], byte[]>(servers, topic)
         .setProp(ConsumerConfig.KEY_DESERIALIZER_CLASS_CONFIG, ByteArrayDeserializer.class)
         .setProp(ConsumerConfig.VALUE_DESERIALIZER_CLASS_CONFIG, ByteArrayDeserializer.class)
@@ -89,7 +89,7 @@ final class OrdinaryTopology {
         .setOffsetCommitPeriodMs(OFFSET_COMMIT_MILLIS)
         // While the spout waits for Kafka, it hands over no tuples that it has already emitted.
         .setPollTimeoutMs(1)
-        .setRecordTranslator(new Translator())
+        .setRecordTranslator(new Translator(query))
         .build();
   }
 
@@ -107,24 +107,24 @@ final class OrdinaryTopology {
     return bolt;
   }
 
-  private static final class Translator implements RecordTranslator<byte[], byte[]> {
+  private record Translator(MeterQuery query) implements RecordTranslator<byte[], byte[]> {
     @Override
     public List<Object> apply(ConsumerRecord<byte[], byte[]> record) {
       PlainRecord plain = PlainRecord.parse(record.value());
       return plain.isWatermark()
-          ? new KafkaTuple(plain.timeMillis()).routedTo(HourlySumBolt.WATERMARKS)
-          : new KafkaTuple(plain.meter(), plain.timeMillis(), plain.watts())
-              .routedTo(HourlySumBolt.LOADS);
+          ? new KafkaTuple(plain.timeMillis()).routedTo(SumBolt.WATERMARKS)
+          : new KafkaTuple(plain.meter(), plain.timeMillis(), query.amountOf(plain.timeMillis(), plain.watts()))
+              .routedTo(SumBolt.AMOUNTS);
     }
 
     @Override
     public Fields getFieldsFor(String stream) {
-      return HourlySumBolt.fieldsOf(stream);
+      return SumBolt.fieldsOf(stream);
     }
 
     @Override
     public List<String> streams() {
-      return List.of(HourlySumBolt.LOADS, HourlySumBolt.WATERMARKS);
+      return List.of(SumBolt.AMOUNTS, SumBolt.WATERMARKS);
     }
   }
 }

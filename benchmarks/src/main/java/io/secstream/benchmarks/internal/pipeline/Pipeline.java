@@ -5,10 +5,11 @@ import java.util.List;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
 /** A running query between two Kafka topics. Closing it stops its topologies. */
-interface Pipeline extends AnswerSheet.Source<HourlySum>, AutoCloseable {
+interface Pipeline extends AnswerSheet.Source<Sum>, AutoCloseable {
   int PARTITIONS = 2;
 
-  ProducerRecord<byte[], byte[]> reading(int meter, int minute);
+  /** The meter's next reading. */
+  ProducerRecord<byte[], byte[]> reading(int meter, long timeMillis, int level);
 
   /** A record for each partition, which says that all readings before this time have been sent. */
   List<ProducerRecord<byte[], byte[]>> watermark(long epochMillis);

@@ -1,16 +1,14 @@
 package io.secstream.benchmarks.internal.pipeline;
 
+import java.nio.ByteBuffer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.nio.ByteBuffer;
-
-/** A record of the ordinary topology: a reading, a sum or, with no meter, perhaps a watermark. */
+/** An input record of the ordinary topology: a reading or, with no meter, a watermark. */
 record PlainRecord(long timeMillis, long watts, String meter) {
   private static final int FIXED_BYTES = 2 * Long.BYTES;
-  private static final long WATERMARK = -1;
 
   static PlainRecord watermark(long timeMillis) {
-    return new PlainRecord(timeMillis, WATERMARK, "");
+    return new PlainRecord(timeMillis, 0, "");
   }
 
   static PlainRecord parse(byte[] bytes) {
@@ -20,7 +18,7 @@ record PlainRecord(long timeMillis, long watts, String meter) {
   }
 
   boolean isWatermark() {
-    return watts == WATERMARK;
+    return meter.isEmpty();
   }
 
   byte[] toBytes() {

@@ -1,70 +1,63 @@
 package io.secstream.benchmarks.internal.pipeline;
 
-import io.secstream.benchmarks.internal.harness.StreamRecords;
-import io.secstream.cli.internal.app.LoadedApp;
-import io.secstream.cli.internal.run.Deployment;
-import io.secstream.cli.internal.run.ResultReader;
-import io.secstream.cli.internal.run.Site;
-import io.secstream.compiler.internal.CompileOptions;
-import io.secstream.device.internal.Draft;
-import io.secstream.device.internal.Fleet;
-import io.secstream.device.internal.Outgoing;
-import io.secstream.protocol.internal.codec.Envelopes;
-import io.secstream.protocol.internal.keys.ingress.TagKey;
-import io.secstream.protocol.internal.plan.DeviceContract;
-import io.secstream.protocol.internal.plan.Scheme;
-import io.secstream.protocol.internal.wire.EncryptedReading;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
+import io.secstream.cli.internal.run.Deployment;
+import io.secstream.protocol.internal.keys.secret.DeviceBundle;
+import io.secstream.protocol.internal.plan.DeviceContract;
+import io.secstream.device.internal.Draft;
+import java.time.Duration;
+import io.secstream.protocol.internal.wire.EncryptedReading;
+import io.secstream.protocol.internal.wire.Enrollee;
+import io.secstream.protocol.internal.codec.Envelopes;
+import java.util.stream.IntStream;
+import java.util.List;
+import io.secstream.cli.internal.app.LoadedApp;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import io.secstream.cli.internal.run.ResultReader;
+import io.secstream.protocol.internal.plan.Scheme;
+import io.secstream.device.internal.SharedCiphers;
+import io.secstream.cli.internal.run.Site;
+import io.secstream.device.internal.StreamEncryptor;
+import io.secstream.benchmarks.internal.harness.StreamRecords;
+import io.secstream.protocol.internal.keys.ingress.TagKey;
 
 /** The query as a SecStream app, deployed just as {@code secstream run} deploys one. */
 final class SecStreamPipeline implements Pipeline {
+  private final MeterQuery query;
   private final Site site;
   private final Deployment deployment;
   private final DeviceContract contract;
   private final ResultReader results;
+  private final List<Meter> meters;
 
-  private final Fleet fleet;
+  /** SAHE's masks depend on the sequence number, so its ciphertexts cannot be sent again. */
+  private final boolean pooled;
 
-  /**
-   * Each meter's reading at each level, sent again and again under new sequence numbers. SAHE's
-   * masks depend on those, so it has no pool.
-   */
-  private final List<Pooled> pool;
-
-  private record Pooled(EncryptedReading reading, TagKey key) {}
-
-  SecStreamPipeline(
-      String name, SumQuery query, MeterLoad load, CompileOptions options, Arena arena) {
-    LoadedApp app = LoadedApp.of(query.topology(name), options);
-    site = Site.embedded(arena.cluster(), arena.trustedDirectory(name), null);
+  SecStreamPipeline(LoadedApp app, MeterQuery query, MeterLoad load, Arena arena) {
+    this.query = query;
+    site = Site.embedded(arena.cluster(), arena.trustedDirectory(app.plan().app()), null);
     deployment = Deployment.forFiles(app, site);
-    contract = app.plan().source("readings").contract();
-    fleet = new Fleet(deployment::enrol);
-    pool = options.additive() == Scheme.SAHE ? List.of() : encryptEveryLevel(load);
     deployment.start();
+    contract = app.plan().source("readings").contract();
+    pooled = app.options().additive() != Scheme.SAHE;
+    SharedCiphers ciphers = new SharedCiphers();
+    List<Enrollee> names =
+        IntStream.range(0, load.meters())
+            .mapToObj(meter -> Enrollee.newBuilder().setName(MeterLoad.name(meter)).build())
+            .toList();
+    meters =
+        deployment.bundlesOf(names).stream()
+            .map(bundle -> new Meter(bundle.orElseThrow(), ciphers))
+            .toList();
     results = deployment.results();
   }
 
   @Override
-  public ProducerRecord<byte[], byte[]> reading(int meter, int minute) {
-    int level = MeterLoad.level(meter, minute);
-    if (pool.isEmpty()) {
-      Outgoing fresh = Draft.encrypt(List.of(draft(meter, level, minute))).get(0);
-      return record(fresh.partition(), fresh.envelope().toByteArray());
-    }
-    Pooled pooled = pool.get(meter * MeterLoad.LEVELS + level);
-    EncryptedReading.Builder reading =
-        pooled.reading().toBuilder()
-            .setSequence(minute)
-            .setPaneStartMillis(contract.paneStartMillis(MeterLoad.timeMillis(minute)));
-    return record(
-        Envelopes.partitionOf(reading.getDevice(), PARTITIONS),
-        pooled.key().tag(Envelopes.reading(reading)));
+  public ProducerRecord<byte[], byte[]> reading(int meter, long timeMillis, int level) {
+    Meter sender = meters.get(meter);
+    return pooled
+        ? sender.fromPool(meter, timeMillis, level)
+        : StreamRecords.of(Draft.encrypt(List.of(sender.draft(meter, timeMillis, level))).get(0));
   }
 
   @Override
@@ -73,8 +66,8 @@ final class SecStreamPipeline implements Pipeline {
   }
 
   @Override
-  public void poll(Duration wait, Consumer<HourlySum> sums) {
-    results.poll(wait, result -> sums.accept(HourlySum.of(result)));
+  public void poll(Duration wait, Consumer<Sum> sums) {
+    results.poll(wait, result -> sums.accept(query.read(result)));
   }
 
   @Override
@@ -84,26 +77,48 @@ final class SecStreamPipeline implements Pipeline {
     site.close();
   }
 
-  private List<Pooled> encryptEveryLevel(MeterLoad load) {
+  private final class Meter {
+    private final StreamEncryptor encryptor;
+    private final TagKey tagKey;
 
-    List<Draft> drafts = new ArrayList<>();
-    for (int meter = 0; meter < load.meters(); meter++) {
-      for (int level = 0; level < MeterLoad.LEVELS; level++) {
-        drafts.add(draft(meter, level, 0));
-      }
+    /** Its reading at each level and at the price of {@link #poolCents}. */
+    private List<EncryptedReading.Builder> pool = List.of();
+
+    private long poolCents;
+    private long sequence;
+
+    Meter(DeviceBundle bundle, SharedCiphers ciphers) {
+      encryptor = new StreamEncryptor(bundle, contract, ciphers);
+      tagKey = bundle.tagKey(contract.stream());
     }
-    return Draft.encrypt(drafts).stream()
-        .map(StreamRecords::readingIn)
-        .map(reading -> new Pooled(reading, deployment.ingressKey().forSenderOf(contract, reading)))
-        .toList();
-  }
 
-  private Draft draft(int meter, int level, int minute) {
-    Map<String, Object> reading = MeterLoad.reading(meter, minute, MeterLoad.watts(meter, level));
-    return fleet.draft(contract, contract.inFieldOrder(reading));
-  }
+    Draft draft(int meter, long timeMillis, int level) {
+      return encryptor.draft(
+          contract.inFieldOrder(
+              MeterLoad.reading(meter, timeMillis, MeterLoad.watts(meter, level))));
+    }
 
-  private ProducerRecord<byte[], byte[]> record(int partition, byte[] envelope) {
-    return new ProducerRecord<>(contract.topic().name(), partition, null, envelope);
+    ProducerRecord<byte[], byte[]> fromPool(int meter, long timeMillis, int level) {
+      if (poolCents != query.amountOf(timeMillis, 1)) {
+        poolCents = query.amountOf(timeMillis, 1);
+        List<Draft> drafts =
+            IntStream.range(0, MeterLoad.LEVELS)
+                .mapToObj(each -> draft(meter, timeMillis, each))
+                .toList();
+        pool =
+            Draft.encrypt(drafts).stream()
+                .map(sent -> StreamRecords.readingIn(sent).toBuilder())
+                .toList();
+      }
+      EncryptedReading.Builder reading =
+          pool.get(level)
+              .setSequence(sequence++)
+              .setPaneStartMillis(contract.paneStartMillis(timeMillis));
+      return new ProducerRecord<>(
+          contract.topic().name(),
+          Envelopes.partitionOf(reading.getDevice(), PARTITIONS),
+          null,
+          tagKey.tag(Envelopes.reading(reading)));
+    }
   }
 }

@@ -1,37 +1,39 @@
 package io.secstream.benchmarks.internal.pipeline;
 
-import io.secstream.benchmarks.internal.harness.Samples;
-import io.secstream.benchmarks.internal.harness.ThreadTimes;
+import java.util.ArrayList;
+import io.secstream.crypto.Backend;
 import io.secstream.cli.internal.bench.Benchmark;
 import io.secstream.cli.internal.bench.BenchmarkReport;
+import java.util.Collections;
+import java.util.function.Consumer;
+import java.time.Duration;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
+import java.util.Set;
+
+import static io.secstream.benchmarks.internal.pipeline.Contestant.PAILLIER;
+import static io.secstream.benchmarks.internal.pipeline.Contestant.PAILLIER_GMP;
+import static io.secstream.benchmarks.internal.pipeline.Contestant.PAILLIER_UNMASKED;
+import static io.secstream.benchmarks.internal.pipeline.Contestant.PAILLIER_UNPACKED;
+import static io.secstream.benchmarks.internal.pipeline.Contestant.SAHE;
+import static io.secstream.benchmarks.internal.pipeline.Contestant.SAHE_UNMASKED;
+import static io.secstream.benchmarks.internal.pipeline.MeterQuery.Q2;
+import static io.secstream.benchmarks.internal.pipeline.MeterQuery.Q4;
 
 /** Readings a second from Kafka to checked results, encrypted and in two plaintext ways. */
 public final class ThroughputBenchmark implements Benchmark {
-  /** Just over three million readings of the microgrid. */
-  private static final int HOURS = 113;
-
-  private static final int RUNS = 3;
-  private static final String CLOUD_BOLTS = "cloud-readings";
-  private static final String TRUSTED_BOLTS = "trusted";
-
-  private final MeterLoad load;
-  private final int hours;
-  private final int runs;
-  private final OrdinaryTopology.Aim aim;
+  private final Tournament.Size size;
+  private final Set<MeterQuery> queries;
 
   public ThroughputBenchmark() {
-    this(MeterLoad.MICROGRID, HOURS, RUNS, OrdinaryTopology.Aim.THROUGHPUT);
+    this(Tournament.Size.FULL, EnumSet.range(Q2, MeterQuery.Q6));
   }
 
-  ThroughputBenchmark(MeterLoad load, int hours, int runs, OrdinaryTopology.Aim aim) {
-    this.aim = aim;
-    this.load = load;
-    this.hours = hours;
-    this.runs = runs;
+  ThroughputBenchmark(Tournament.Size size, Set<MeterQuery> queries) {
+    this.size = size;
+    this.queries = queries;
   }
 
   @Override
@@ -41,80 +43,73 @@ public final class ThroughputBenchmark implements Benchmark {
 
   @Override
   public String description() {
-    return "Hourly sums under Paillier and SAHE, against an ordinary plaintext Storm topology";
+    return "The smart-meter queries under Paillier and SAHE, against an ordinary plaintext topology";
   }
 
   @Override
   public BenchmarkReport run(Consumer<String> progress) {
-    Samples samples = new Samples();
-    try (Arena arena = new Arena(aim)) {
-      for (Contestant contestant : Contestant.values()) {
-        progress.accept("Warming up " + contestant.label());
-        arena.trial(contestant, SumQuery.PER_METER, load, trial -> trial.workOff(hours / 2));
+    MeterLoad load = new MeterLoad(size.meters(), Duration.ofSeconds(1));
+    List<Tournament.Heat> heats = new ArrayList<>();
+    for (MeterQuery query : queries) {
+      for (Contestant contestant : contestantsOf(query)) {
+        heats.add(new Tournament.Heat(query.label(), query, load, contestant));
       }
-      for (int run = 1; run <= runs; run++) {
-        for (SumQuery query : SumQuery.values()) {
-          for (Contestant contestant : Contestant.values()) {
-            String name = seriesName(query, contestant);
-            progress.accept("Measuring %s, run %d of %d".formatted(name, run, runs));
-            Trial.Backlog backlog =
-                arena.trial(contestant, query, load, trial -> trial.workOff(hours));
-            record(query, contestant, backlog, samples);
+    }
+    Tournament tournament = new Tournament(heats, size, progress);
+    return new BenchmarkReport(method(), ratios(tournament), tournament.figures());
+  }
+
+  /** Q2 has the most fields that it does not use, and Q4 the most sums to pack at once. */
+  private static List<Contestant> contestantsOf(MeterQuery query) {
+    List<Contestant> all = new ArrayList<>(Contestant.MAIN);
+    if ((query == Q2 || query == Q4) && Backend.available().contains(Backend.GMP)) {
+      all.add(PAILLIER_GMP);
+    }
+    if (query == Q2) {
+      Collections.addAll(all, PAILLIER_UNMASKED, SAHE_UNMASKED);
+    } else if (query == Q4) {
+      all.add(PAILLIER_UNPACKED);
+    }
+    return all;
+  }
+
+  /** Each query's ratios and, without a query's name, the lowest of them. */
+  private Map<String, Double> ratios(Tournament tournament) {
+    Map<String, Double> ratios = new LinkedHashMap<>();
+    Map<String, Double> byQuery = new LinkedHashMap<>();
+    for (Contestant ours : List.of(PAILLIER, SAHE, PAILLIER_GMP, Contestant.PLAIN)) {
+      for (Contestant baseline : Contestant.BASELINES) {
+        String name = ours.label() + "_vs_" + baseline.label();
+        for (MeterQuery query : queries) {
+          if (ours != baseline && contestantsOf(query).contains(ours)) {
+            double ratio = tournament.ratio(query.label(), ours, baseline);
+            ratios.merge(name, ratio, Math::min);
+            byQuery.put(query.label() + "_" + name, ratio);
           }
         }
       }
     }
-    return new BenchmarkReport(method(), ratios(samples), samples.figures());
-  }
-
-  private static void record(
-      SumQuery query, Contestant contestant, Trial.Backlog backlog, Samples samples) {
-    String name = seriesName(query, contestant);
-    double readings = backlog.readings();
-    samples.add(name, "readings/s", backlog.readingsPerSecond());
-    samples.add(name + "_size", "bytes/reading", backlog.inputBytes() / readings);
-    samples.add(name + "_cpu", "µs/reading", backlog.threads().totalSeconds() * 1e6 / readings);
-    if (contestant == Contestant.STORM) {
-      return;
+    if (queries.contains(Q2)) {
+      ratios.put("paillier_masking_gain", tournament.ratio(Q2.label(), PAILLIER, PAILLIER_UNMASKED));
+      ratios.put("sahe_masking_gain", tournament.ratio(Q2.label(), SAHE, SAHE_UNMASKED));
     }
-    ThreadTimes threads = backlog.threads();
-    samples.add(name + "_cloud_bolt", "readings/core-s", readings / threads.secondsOf(CLOUD_BOLTS));
-    if (query == SumQuery.PER_METER) {
-      double results = backlog.results() / threads.secondsOf(TRUSTED_BOLTS);
-      samples.add(name + "_trusted_bolt", "results/core-s", results);
+    if (queries.contains(Q4)) {
+      ratios.put("packing_gain", tournament.ratio(Q4.label(), PAILLIER, PAILLIER_UNPACKED));
+      ratios.put(
+          "packing_gain_in_trusted_cpu",
+          tournament.median(Q4.label(), PAILLIER_UNPACKED, "_trusted_cpu")
+              / tournament.median(Q4.label(), PAILLIER, "_trusted_cpu"));
     }
-  }
-
-  /** For each baseline, the ratio of each query and, without a query's name, the lowest of them. */
-  private static Map<String, Double> ratios(Samples samples) {
-    Map<String, Double> ratios = new LinkedHashMap<>();
-    for (Contestant ours : Contestant.ENCRYPTED) {
-      for (Contestant baseline : List.of(Contestant.STORM, Contestant.PLAIN)) {
-        String name = ours.label() + "_vs_" + baseline.label();
-        for (SumQuery query : SumQuery.values()) {
-          double ratio =
-              samples.median(seriesName(query, ours)) / samples.median(seriesName(query, baseline));
-          ratios.merge(name, ratio, Math::min);
-          ratios.put(query.label() + "_" + name, ratio);
-        }
-      }
-    }
+    ratios.putAll(byQuery);
     return ratios;
   }
 
-  private static String seriesName(SumQuery query, Contestant contestant) {
-    return query.label() + "_" + contestant.label();
-  }
-
   private String method() {
-    return """
-        Embedded Kafka and Storm in one JVM; %d partitions; %d meters with a reading a minute, one \
-        to a Kafka record. Running topologies are given a backlog of %d readings and timed until \
-        the last hourly sum has been read back and checked; the median of %d warm runs, taken in \
-        turn. Ciphertexts are made beforehand; Paillier's (2048 bits) are reused under new sequence \
-        numbers. "storm" is the stock KafkaSpout with acking; "plain" is our plan with encryption \
-        off. A bolt's rate is by its own threads' processor time.\
-        """
-        .formatted(Pipeline.PARTITIONS, load.meters(), hours * load.readingsPerHour(), runs);
+    return Tournament.method(size)
+        + """
+         Meters report once a second. Each query of the smart-meter application runs alone, and a \
+        ratio without a query's name is the lowest. "unmasked" devices also send the meter's name \
+        and the exact time, under AES-GCM; "unpacked" sums reach the trusted tier one by one.\
+        """;
   }
 }

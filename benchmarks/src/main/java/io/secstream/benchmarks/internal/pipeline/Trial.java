@@ -1,79 +1,75 @@
 package io.secstream.benchmarks.internal.pipeline;
 
 import io.secstream.benchmarks.internal.harness.AnswerSheet;
-import io.secstream.benchmarks.internal.harness.Testbed;
-import io.secstream.benchmarks.internal.harness.ThreadTimes;
-import java.time.Duration;
 import java.util.ArrayList;
+import java.time.Duration;
+import io.secstream.benchmarks.internal.harness.Effort;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import io.secstream.benchmarks.internal.harness.Testbed;
 
 /** Feeds one pipeline, times it and checks every result. Each object serves for one measurement. */
 final class Trial {
+  private static final long WATERMARK_MILLIS = 10_000;
+
+  /** Readings of a window of 60 s, from meters that report each second. */
+  static final int SHORT_ROUND_TICKS = 60;
 
   private final Pipeline pipeline;
-  private final SumQuery query;
+  private final MeterQuery query;
   private final MeterLoad load;
   private final Testbed testbed;
-  private final AnswerSheet<HourlySum> answers = new AnswerSheet<>();
+  private final AnswerSheet<Sum> answers = new AnswerSheet<>();
 
-  /** A backlog worked off, with the processor time that each thread spent on it. */
-  record Backlog(long readings, long results, long inputBytes, Duration took, ThreadTimes threads) {
-    double readingsPerSecond() {
-      return readings * 1e9 / took.toNanos();
-    }
-  }
+  /** A backlog worked off. */
+  record Backlog(long readings, long inputBytes, Effort effort) {}
 
-  Trial(Pipeline pipeline, SumQuery query, MeterLoad load, Testbed testbed) {
+  Trial(Pipeline pipeline, MeterQuery query, MeterLoad load, Testbed testbed) {
     this.pipeline = pipeline;
     this.query = query;
     this.load = load;
     this.testbed = testbed;
   }
 
-  /** Times a backlog of so many hours. */
-  Backlog workOff(int hours) {
+  /** Times a backlog of at least so many readings, once a short one has shown that all runs. */
+  Backlog workOff(int readings) {
+    int ticks = load.ticksFor(readings);
     try (Producer<byte[], byte[]> producer = testbed.newBacklogProducer("backlog")) {
-      writeHours(producer, 0, 1);
+      writeRound(producer, 0, Math.min(ticks, SHORT_ROUND_TICKS));
       producer.commitTransaction();
       answers.await(pipeline);
 
-      long inputBytes = writeHours(producer, 1, 1 + hours);
+      long inputBytes = writeRound(producer, 1, ticks);
       System.gc();
-      ThreadTimes before = ThreadTimes.now();
-      long start = System.nanoTime();
-      producer.commitTransaction();
-      answers.await(pipeline);
-      Duration took = Duration.ofNanos(System.nanoTime() - start);
-      return new Backlog(
-          hours * load.readingsPerHour(),
-          (long) hours * query.answers(load, 0).size(),
-          inputBytes,
-          took,
-          ThreadTimes.now().since(before));
+      Effort effort =
+          Effort.of(
+              () -> {
+                producer.commitTransaction();
+                answers.await(pipeline);
+              });
+      return new Backlog((long) ticks * load.meters(), inputBytes, effort);
     }
   }
 
   /**
-   * Plays so many hours at an even pace, and gives for each the time from sending its watermark to
-   * having read its last result. The next hour begins only then.
+   * Plays so many short rounds at an even pace, and gives for each the time from sending its
+   * watermark to having read its last result. The next round begins only then.
    */
-  List<Duration> delays(int hours, Duration perHour) {
+  List<Duration> delays(int rounds, Duration perRound) {
     List<Duration> delays = new ArrayList<>();
-    long minuteNanos = perHour.toNanos() / MeterLoad.MINUTES_PER_HOUR;
     try (Producer<byte[], byte[]> producer = testbed.newPromptProducer()) {
-      for (int hour = 0; hour < hours; hour++) {
-        answers.expect(query.answers(load, hour));
+      for (int round = 0; round < rounds; round++) {
+        answers.expect(query.answers(load, round, SHORT_ROUND_TICKS));
         long next = System.nanoTime();
-        for (int minute = 0; minute < MeterLoad.MINUTES_PER_HOUR; minute++) {
-          next += minuteNanos;
+        for (int tick = 0; tick < SHORT_ROUND_TICKS; tick++) {
+          next += perRound.toNanos() / SHORT_ROUND_TICKS;
           LockSupport.parkNanos(next - System.nanoTime());
-          writeMinute(producer, hour * MeterLoad.MINUTES_PER_HOUR + minute);
+          writeTick(producer, round, tick);
         }
         long start = System.nanoTime();
-        closeHour(producer, hour);
+        writeWatermark(producer, MeterLoad.startMillis(round + 1));
         answers.await(pipeline);
         delays.add(Duration.ofNanos(System.nanoTime() - start));
       }
@@ -81,34 +77,37 @@ final class Trial {
     return delays;
   }
 
-  /** Leaves the hours in an open transaction, and returns the size of their readings. */
-  private long writeHours(Producer<byte[], byte[]> producer, int from, int to) {
+  /** Leaves the round in an open transaction, and returns the size of its readings. */
+  private long writeRound(Producer<byte[], byte[]> producer, int round, int ticks) {
     long bytes = 0;
+    answers.expect(query.answers(load, round, ticks));
     producer.beginTransaction();
-    for (int hour = from; hour < to; hour++) {
-      answers.expect(query.answers(load, hour));
-      for (int minute = 0; minute < MeterLoad.MINUTES_PER_HOUR; minute++) {
-        bytes += writeMinute(producer, hour * MeterLoad.MINUTES_PER_HOUR + minute);
+    for (int tick = 0; tick < ticks; tick++) {
+      if (load.timeMillis(round, tick) % WATERMARK_MILLIS == 0) {
+        writeWatermark(producer, load.timeMillis(round, tick));
       }
-      closeHour(producer, hour);
+      bytes += writeTick(producer, round, tick);
     }
+    writeWatermark(producer, MeterLoad.startMillis(round + 1));
     producer.flush();
     return bytes;
   }
 
   /** A send that fails is not awaited: it shows as a wrong result. */
-  private long writeMinute(Producer<byte[], byte[]> producer, int minute) {
+  private long writeTick(Producer<byte[], byte[]> producer, int round, int tick) {
+    long timeMillis = load.timeMillis(round, tick);
     long bytes = 0;
     for (int meter = 0; meter < load.meters(); meter++) {
-      ProducerRecord<byte[], byte[]> reading = pipeline.reading(meter, minute);
+      ProducerRecord<byte[], byte[]> reading =
+          pipeline.reading(meter, timeMillis, MeterLoad.level(meter, tick));
       bytes += reading.value().length;
       var unused = producer.send(reading);
     }
     return bytes;
   }
 
-  private void closeHour(Producer<byte[], byte[]> producer, int hour) {
-    for (var mark : pipeline.watermark(MeterLoad.hourStartMillis(hour + 1))) {
+  private void writeWatermark(Producer<byte[], byte[]> producer, long epochMillis) {
+    for (var mark : pipeline.watermark(epochMillis)) {
       var unused = producer.send(mark);
     }
   }

@@ -3,9 +3,7 @@ package io.secstream.benchmarks.internal.scale;
 import io.secstream.benchmarks.internal.harness.AnswerSheet;
 import io.secstream.benchmarks.internal.harness.StreamRecords;
 import io.secstream.benchmarks.internal.harness.Testbed;
-import io.secstream.benchmarks.internal.pipeline.HourlySum;
 import io.secstream.benchmarks.internal.pipeline.MeterLoad;
-import io.secstream.benchmarks.internal.pipeline.SumQuery;
 import io.secstream.cli.internal.app.LoadedApp;
 import io.secstream.cli.internal.console.RunFailedException;
 import io.secstream.cli.internal.run.Deployment;
@@ -51,7 +49,7 @@ final class FleetApp implements AutoCloseable {
     String name = scheme.name().toLowerCase(Locale.ROOT) + "-" + devices;
     LoadedApp app =
         LoadedApp.of(
-            SumQuery.PER_METER.topology(name),
+            HourlySum.topology(name),
             CompileOptions.defaults()
                 .withPartitions(ScaleBenchmark.PARTITIONS)
                 .withAdditive(scheme));
@@ -82,7 +80,7 @@ final class FleetApp implements AutoCloseable {
 
   /** Writes a reading of every meter, which the app does not see before {@link #workOff}. */
   void writeMinute() {
-    int minute = hour * MeterLoad.MINUTES_PER_HOUR + minuteOfHour++;
+    int minute = hour * HourlySum.MINUTES_PER_HOUR + minuteOfHour++;
     for (int meter = 0; meter < totals.length; meter++) {
       totals[meter] += Meters.watts(meter, minute);
       write(meters.next(meter, minute));
@@ -98,7 +96,7 @@ final class FleetApp implements AutoCloseable {
 
   /** Writes the watermark that ends the hour, and expects each meter's sum. */
   void writeEndOfHour() {
-    long start = MeterLoad.hourStartMillis(hour++);
+    long start = HourlySum.hourStartMillis(hour++);
     answers.expect(
         IntStream.range(0, totals.length)
             .mapToObj(meter -> new HourlySum(start, MeterLoad.name(meter), totals[meter]))
@@ -126,7 +124,7 @@ final class FleetApp implements AutoCloseable {
    * Ends the hour in the first partition alone, and returns once the trusted tier holds its sums.
    */
   void endHourInFirstPartition() {
-    write(marksOf(MeterLoad.hourStartMillis(hour + 1)).get(0));
+    write(marksOf(HourlySum.hourStartMillis(hour + 1)).get(0));
     commit();
     try (StageOffsets offsets = new StageOffsets(deployment.kafka(), plan())) {
       if (!offsets.awaitProcessed(STANDSTILL)) {
@@ -147,7 +145,7 @@ final class FleetApp implements AutoCloseable {
   }
 
   private long watermarkMillis() {
-    return MeterLoad.timeMillis(hour * MeterLoad.MINUTES_PER_HOUR + minuteOfHour);
+    return HourlySum.timeMillis(hour * HourlySum.MINUTES_PER_HOUR + minuteOfHour);
   }
 
   private List<ProducerRecord<byte[], byte[]>> marksOf(long epochMillis) {

@@ -1,5 +1,9 @@
 package io.secstream.benchmarks.internal.pipeline;
 
+import java.util.function.BiFunction;
+import java.util.EnumSet;
+import org.junit.jupiter.api.Tag;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -13,23 +17,36 @@ import org.junit.jupiter.api.Test;
 
 /** The benchmarks at a toy size. Each checks its own results, so finishing shows them right. */
 class PipelineBenchmarksTest {
-  private static final MeterLoad LOAD = new MeterLoad(5);
+  private static final MeterLoad LOAD = new MeterLoad(5, Duration.ofSeconds(1));
 
   @Test
+  @Tag("long")
   void throughputReportsTheLowestRatioOfItsQueries() {
+    Tournament.Size size = new Tournament.Size(5, 20_000, 1, OrdinaryTopology.Aim.LATENCY);
     BenchmarkReport report =
-        new ThroughputBenchmark(LOAD, 4, 1, OrdinaryTopology.Aim.LATENCY).run(message -> {});
+        new ThroughputBenchmark(size, EnumSet.of(MeterQuery.Q2, MeterQuery.Q4)).run(message -> {});
 
     Map<String, Double> ratios = report.ratios();
     assertThat(ratios.get("paillier_vs_storm"))
         .isPositive()
-        .isEqualTo(
-            Math.min(
-                ratios.get("total_paillier_vs_storm"), ratios.get("per_meter_paillier_vs_storm")));
-    assertThat(report.figures())
-        .filteredOn(figure -> figure.name().equals("total_paillier_size"))
-        .singleElement()
-        .satisfies(size -> assertThat(size.value()).isGreaterThan(512));
+        .isEqualTo(Math.min(ratios.get("q2_paillier_vs_storm"), ratios.get("q4_paillier_vs_storm")));
+    assertThat(ratios).containsKeys("packing_gain", "sahe_masking_gain", "paillier_gmp_vs_storm");
+  }
+
+  @Test
+  void theBaselineAndTheAppAgreeWithPlainArithmetic() {
+    MeterLoad acrossAPriceChange = new MeterLoad(5, Duration.ofSeconds(5));
+    try (Arena arena = new Arena(OrdinaryTopology.Aim.LATENCY)) {
+      BiFunction<Contestant, MeterQuery, Long> bytesPerReading =
+          (contestant, query) ->
+              arena.trial(contestant, query, acrossAPriceChange, t -> t.workOff(5000)).inputBytes()
+                  / 5000;
+
+      assertThat(bytesPerReading.apply(Contestant.STORM, MeterQuery.Q3)).isLessThan(32);
+      assertThat(bytesPerReading.apply(Contestant.STORM, MeterQuery.Q6)).isLessThan(32);
+      assertThat(bytesPerReading.apply(Contestant.PAILLIER, MeterQuery.Q6)).isGreaterThan(512);
+      assertThat(bytesPerReading.apply(Contestant.SAHE_UNMASKED, MeterQuery.Q3)).isGreaterThan(200);
+    }
   }
 
   @Test
@@ -37,7 +54,7 @@ class PipelineBenchmarksTest {
     try (Arena arena = new Arena(OrdinaryTopology.Aim.LATENCY)) {
       List<Duration> delays =
           arena.trial(
-              Contestant.PAILLIER, SumQuery.PER_METER, LOAD, t -> t.delays(3, Duration.ZERO));
+              Contestant.PAILLIER, MeterQuery.Q4, LOAD, t -> t.delays(3, Duration.ZERO));
 
       assertThat(delays).hasSize(3).allMatch(delay -> !delay.isNegative());
     }
@@ -45,10 +62,11 @@ class PipelineBenchmarksTest {
 
   @Test
   void aWrongOrRepeatedResultFailsTheTrial() {
-    AnswerSheet<HourlySum> sheet = new AnswerSheet<>();
-    sheet.expect(SumQuery.TOTAL.answers(LOAD, 0));
-    HourlySum right = SumQuery.TOTAL.answers(LOAD, 0).get(0);
-    HourlySum wrong = new HourlySum(right.hourStartMillis(), right.meter(), right.watts() + 1);
+    AnswerSheet<Sum> sheet = new AnswerSheet<>();
+    List<Sum> answers = MeterQuery.Q2.answers(LOAD, 0, 60);
+    sheet.expect(answers);
+    Sum right = answers.get(0);
+    Sum wrong = new Sum(right.startMillis(), right.meter(), right.amount() + 1, right.rank());
 
     assertThatThrownBy(() -> sheet.check(wrong)).hasMessageContaining("wrong or repeated");
     sheet.check(right);
