@@ -1,5 +1,7 @@
 package io.secstream.crypto.key;
 
+import io.secstream.crypto.internal.symmetric.IdWeights;
+
 import io.secstream.crypto.InvalidCiphertextException;
 import io.secstream.crypto.KeyMismatchException;
 import io.secstream.crypto.Series;
@@ -63,7 +65,7 @@ public final class SaheDecryptor {
   public synchronized BigInteger decrypt(byte[] ciphertext) {
     MaskedValue parts = MaskedValue.parse(ciphertext, parameters.valueBytes());
     byte[] value = parts.value();
-    parts.masks().forEach((series, weights) -> unmask(value, functionOf(series), weights));
+    parts.masks().forEach((series, ids) -> unmask(value, functionOf(series), ids));
     return CheckFactor.remove(new BigInteger(value))
         .filter(plaintext -> plaintext.abs().bitLength() <= parameters.plaintextBits())
         .orElseThrow(
@@ -73,22 +75,20 @@ public final class SaheDecryptor {
                         + parameters));
   }
 
-  private void unmask(byte[] value, MaskFunction function, Map<Long, Long> weights) {
+  private void unmask(byte[] value, MaskFunction function, IdWeights ids) {
     int width = parameters.valueBytes();
-    weights.forEach(
-        (id, weight) -> {
-          byte[] mask = function.masks(id, 1);
-          if (weight == -1) {
-            Words.add(value, 0, mask, 0, width);
-            return;
-          }
-          if (weight != 1) {
-            mask =
-                Words.of(
-                    new BigInteger(mask, 0, width).multiply(BigInteger.valueOf(weight)), width);
-          }
-          Words.subtract(value, 0, mask, 0, width);
-        });
+    for (int i = 0; i < ids.size(); i++) {
+      byte[] mask = function.masks(ids.id(i), 1);
+      long weight = ids.weight(i);
+      if (weight == -1) {
+        Words.add(value, 0, mask, 0, width);
+        continue;
+      }
+      if (weight != 1) {
+        mask = Words.of(new BigInteger(mask, 0, width).multiply(BigInteger.valueOf(weight)), width);
+      }
+      Words.subtract(value, 0, mask, 0, width);
+    }
   }
 
   private MaskFunction functionOf(Series series) {

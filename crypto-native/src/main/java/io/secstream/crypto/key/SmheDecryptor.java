@@ -1,5 +1,7 @@
 package io.secstream.crypto.key;
 
+import io.secstream.crypto.internal.symmetric.IdWeights;
+
 import io.secstream.crypto.Backend;
 import io.secstream.crypto.Fraction;
 import io.secstream.crypto.KeyMismatchException;
@@ -70,20 +72,20 @@ public final class SmheDecryptor {
   private BigInteger square(byte[] part) {
     MaskedSquare square = MaskedSquare.parse(group, part);
     List<BigInteger> sums = new ArrayList<>();
-    square.masks().forEach((series, weights) -> sums.add(sumOfMasks(series, weights)));
+    square.masks().forEach((series, ids) -> sums.add(sumOfMasks(series, ids)));
     BigInteger exponent = sums.stream().reduce(BigInteger.ZERO, BigInteger::add).negate();
     return arithmetic.products(powers.of(List.of(exponent)), List.of(square.masked())).get(0);
   }
 
-  private BigInteger sumOfMasks(Series series, Map<Long, Long> weights) {
+  private BigInteger sumOfMasks(Series series, IdWeights ids) {
     int width = group.exponentBytes();
     MaskFunction function =
         key.forSender(series.sender())
             .maskFunction(SmheEncryptor.SCHEME, context, series.session(), width);
     BigInteger sum = BigInteger.ZERO;
-    for (Map.Entry<Long, Long> entry : weights.entrySet()) {
-      BigInteger mask = new BigInteger(1, function.masks(entry.getKey(), 1), 0, width);
-      sum = sum.add(mask.multiply(BigInteger.valueOf(entry.getValue())));
+    for (int i = 0; i < ids.size(); i++) {
+      BigInteger mask = new BigInteger(1, function.masks(ids.id(i), 1), 0, width);
+      sum = sum.add(mask.multiply(BigInteger.valueOf(ids.weight(i))));
     }
     return sum;
   }

@@ -1,12 +1,8 @@
 package io.secstream.crypto.internal.symmetric;
 
-import io.secstream.crypto.InvalidCiphertextException;
-import java.io.ByteArrayOutputStream;
+import java.util.Arrays;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
+import io.secstream.crypto.InvalidCiphertextException;
 
 /**
  * The wire form of one series' ids. Ids of equal weight are folded into ranges of any step, and
@@ -14,34 +10,31 @@ import java.util.TreeMap;
  * and (21 further, 1 id).
  */
 final class FoldedIds {
-  private record Range(long first, int count, long step) {
-    long last() {
-      return first + (count - 1) * step;
-    }
-  }
-
   private FoldedIds() {}
 
-  static void write(ByteArrayOutputStream out, IdWeights ids) {
-    Map<Long, List<Long>> byWeight = new TreeMap<>();
-    ids.weights()
-        .forEach((id, weight) -> byWeight.computeIfAbsent(weight, w -> new ArrayList<>()).add(id));
-    Varints.write(out, byWeight.size());
-    byWeight.forEach(
-        (weight, sorted) -> {
-          List<Range> ranges = fold(sorted);
-          Varints.write(out, (weight << 1) ^ (weight >> 63));
-          Varints.write(out, ranges.size());
-          long previous = 0;
-          for (Range range : ranges) {
-            Varints.write(out, range.first() - previous);
-            Varints.write(out, range.count() - 1L);
-            if (range.count() > 1) {
-              Varints.write(out, range.step());
-            }
-            previous = range.last();
-          }
-        });
+  /** Room for the count of groups, and for each id a group and a range of its own. */
+  static int maxBytes(IdWeights ids) {
+    return (1 + 4 * ids.size()) * Varints.MAX_BYTES;
+  }
+
+  /** The ids are settled. */
+  static void write(ByteBuffer out, IdWeights ids) {
+    long[] weights = new long[ids.size()];
+    Arrays.setAll(weights, ids::weight);
+    Arrays.sort(weights);
+    long[] byWeight = new long[ids.size()];
+    int[] placed = new int[ids.size()];
+    int groups = 0;
+    for (int i = 0; i < ids.size(); i++) {
+      int start = firstAtLeast(weights, ids.weight(i));
+      groups += placed[start] == 0 ? 1 : 0;
+      byWeight[start + placed[start]++] = ids.id(i);
+    }
+    Varints.write(out, groups);
+    for (int start = 0; start < ids.size(); start += placed[start]) {
+      Varints.write(out, (weights[start] << 1) ^ (weights[start] >> 63));
+      writeRanges(out, byWeight, start, start + placed[start]);
+    }
   }
 
   /** A few bytes can name very many ids, so at most {@code room} are unfolded. */
@@ -55,34 +48,67 @@ final class FoldedIds {
         id += Varints.readAtMost(in, Long.MAX_VALUE - id);
         long more = Varints.readAtMost(in, room - ids.size() - 1L);
         long step = more == 0 ? 0 : Varints.readAtMost(in, (Long.MAX_VALUE - id) / more);
-        addNew(ids, id, weight);
+        if (!IdWeights.allows(weight)) {
+          throw impossible();
+        }
+        ids.append(id, weight);
         for (; more > 0; more--) {
           id += step;
-          addNew(ids, id, weight);
+          ids.append(id, weight);
         }
       }
+    }
+    int named = ids.size();
+    try {
+      ids.settle();
+    } catch (ArithmeticException e) {
+      throw impossible();
+    }
+    if (ids.size() != named) {
+      throw impossible();
     }
     return ids;
   }
 
-  private static void addNew(IdWeights ids, long id, long weight) {
-    if (weight == 0 || !IdWeights.allows(weight) || ids.weights().containsKey(id)) {
-      throw new InvalidCiphertextException(
-          "An id list names an id twice, or with an impossible weight");
-    }
-    ids.add(id, weight);
+  private static InvalidCiphertextException impossible() {
+    return new InvalidCiphertextException(
+        "An id list names an id twice, or with an impossible weight");
   }
 
-  private static List<Range> fold(List<Long> sorted) {
-    List<Range> ranges = new ArrayList<>();
-    for (int start = 0, end; start < sorted.size(); start = end) {
-      end = start + 1;
-      long step = end < sorted.size() ? sorted.get(end) - sorted.get(start) : 0;
-      while (end < sorted.size() && sorted.get(end) - sorted.get(end - 1) == step) {
-        end++;
-      }
-      ranges.add(new Range(sorted.get(start), end - start, step));
+  private static void writeRanges(ByteBuffer out, long[] ids, int from, int to) {
+    int ranges = 0;
+    for (int start = from; start < to; start = rangeEnd(ids, start, to)) {
+      ranges++;
     }
-    return ranges;
+    Varints.write(out, ranges);
+    for (int start = from, end; start < to; start = end) {
+      end = rangeEnd(ids, start, to);
+      Varints.write(out, ids[start] - (start == from ? 0 : ids[start - 1]));
+      Varints.write(out, end - start - 1L);
+      if (end - start > 1) {
+        Varints.write(out, ids[start + 1] - ids[start]);
+      }
+    }
+  }
+
+  private static int rangeEnd(long[] ids, int start, int limit) {
+    int end = start + 1;
+    while (end < limit && ids[end] - ids[end - 1] == ids[start + 1] - ids[start]) {
+      end++;
+    }
+    return end;
+  }
+
+  private static int firstAtLeast(long[] sorted, long wanted) {
+    int low = 0;
+    for (int high = sorted.length; low < high; ) {
+      int middle = (low + high) >>> 1;
+      if (sorted[middle] < wanted) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
   }
 }

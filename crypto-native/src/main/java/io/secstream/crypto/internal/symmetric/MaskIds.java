@@ -1,5 +1,9 @@
 package io.secstream.crypto.internal.symmetric;
 
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.function.BiConsumer;
+
 import io.secstream.crypto.InvalidCiphertextException;
 import io.secstream.crypto.PlaintextRangeException;
 import io.secstream.crypto.Series;
@@ -21,10 +25,7 @@ public final class MaskIds {
   /** Bounds the memory and the time that one ciphertext can take. */
   public static final int MAX_IDS = 1 << 20;
 
-  /** Takes a series, and the weight of each of its ids. */
-  public interface Visitor {
-    void visit(Series series, NavigableMap<Long, Long> weights);
-  }
+  private static final int USUAL_SERIES_BYTES = 64;
 
   private final Map<Series, IdWeights> bySeries = new HashMap<>();
   private int size;
@@ -67,28 +68,37 @@ public final class MaskIds {
     return size;
   }
 
-  /** Visits each series that has ids, in order. */
-  public void forEach(Visitor visitor) {
-    settled()
-        .forEach(
-            (series, ids) ->
-                visitor.visit(series, Collections.unmodifiableNavigableMap(ids.weights())));
-  }
-
-  public void write(ByteArrayOutputStream out) {
-    Map<Series, IdWeights> settled = settled();
-    Varints.write(out, settled.size());
-    settled.forEach(
+  /** Visits each series that has ids, with those ids in rising order. */
+  public void forEach(BiConsumer<Series, IdWeights> visitor) {
+    bySeries.forEach(
         (series, ids) -> {
-          for (byte[] part : List.of(series.sender(), series.session())) {
-            out.write(part.length);
-            out.writeBytes(part);
+          if (settle(ids).size() > 0) {
+            visitor.accept(series, ids);
           }
-          FoldedIds.write(out, ids);
         });
   }
 
-  /** Reads what {@link #write} wrote, or throws {@link InvalidCiphertextException}. */
+  /** The bytes, and then the series in their order. */
+  public byte[] writeAfter(byte[] head) {
+    List<Map.Entry<Series, IdWeights>> sorted = new ArrayList<>(bySeries.size());
+    forEach((series, ids) -> sorted.add(Map.entry(series, ids)));
+    sorted.sort(Map.Entry.comparingByKey());
+    ByteBuffer out = ByteBuffer.allocate(head.length + (1 + sorted.size()) * USUAL_SERIES_BYTES);
+    Varints.write(out.put(head), sorted.size());
+    for (Map.Entry<Series, IdWeights> entry : sorted) {
+      byte[] sender = entry.getKey().sender();
+      byte[] session = entry.getKey().session();
+      int most = 2 + sender.length + session.length + FoldedIds.maxBytes(entry.getValue());
+      if (out.remaining() < most) {
+        out = ByteBuffer.allocate(2 * out.position() + most).put(out.flip());
+      }
+      out.put((byte) sender.length).put(sender).put((byte) session.length).put(session);
+      FoldedIds.write(out, entry.getValue());
+    }
+    return Arrays.copyOf(out.array(), out.position());
+  }
+
+  /** Reads what {@link #writeAfter} added, or throws {@link InvalidCiphertextException}. */
   public static MaskIds read(ByteBuffer in) {
     MaskIds masks = new MaskIds();
     try {
@@ -113,21 +123,30 @@ public final class MaskIds {
     }
   }
 
-  private IdWeights merged(Series series, Map<Long, Long> weights, long times) {
+  private IdWeights merged(Series series, IdWeights others, long times) {
     IdWeights ids = new IdWeights();
     IdWeights own = bySeries.get(series);
     try {
       if (own != null) {
-        settle(own).forEach(ids::add);
+        append(ids, settle(own), 1);
       }
-      weights.forEach((id, weight) -> ids.add(id, Math.multiplyExact(weight, times)));
+      append(ids, others, times);
+      ids.settle();
     } catch (ArithmeticException e) {
       throw tooHeavy();
     }
-    if (!ids.weights().values().stream().allMatch(IdWeights::allows)) {
-      throw tooHeavy();
+    for (int i = 0; i < ids.size(); i++) {
+      if (!IdWeights.allows(ids.weight(i))) {
+        throw tooHeavy();
+      }
     }
     return ids;
+  }
+
+  private static void append(IdWeights target, IdWeights source, long times) {
+    for (int i = 0; i < source.size(); i++) {
+      target.append(source.id(i), Math.multiplyExact(source.weight(i), times));
+    }
   }
 
   private static PlaintextRangeException tooHeavy() {
@@ -135,24 +154,13 @@ public final class MaskIds {
         "One value would count more than 2^62 times; use smaller constants");
   }
 
-  private Map<Series, IdWeights> settled() {
-    Map<Series, IdWeights> sorted = new TreeMap<>();
-    bySeries.forEach(
-        (series, ids) -> {
-          if (!settle(ids).isEmpty()) {
-            sorted.put(series, ids);
-          }
-        });
-    return sorted;
-  }
-
-  private Map<Long, Long> settle(IdWeights ids) {
+  private IdWeights settle(IdWeights ids) {
     int before = ids.size();
-    Map<Long, Long> weights = ids.weights();
+    ids.settle();
     if (ids.size() != before) {
       size += ids.size() - before;
     }
-    return weights;
+    return ids;
   }
 
   private void requireRoom(int more) {

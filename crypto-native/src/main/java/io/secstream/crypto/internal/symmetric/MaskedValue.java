@@ -39,9 +39,6 @@ public final class MaskedValue {
   }
 
   public byte[] toBytes() {
-    ByteArrayOutputStream out = new ByteArrayOutputStream();
-    out.writeBytes(value);
-    masks.write(out);
-    return out.toByteArray();
+    return masks.writeAfter(value);
   }
 }

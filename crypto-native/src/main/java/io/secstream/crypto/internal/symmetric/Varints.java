@@ -7,14 +7,16 @@ import java.nio.ByteBuffer;
 
 /** Unsigned 64-bit numbers in seven bits a byte, lowest first, as in Protocol Buffers. */
 final class Varints {
+  static final int MAX_BYTES = 10;
+
   private Varints() {}
 
-  static void write(ByteArrayOutputStream out, long number) {
+  static void write(ByteBuffer out, long number) {
     long rest = number;
     for (; (rest & ~0x7FL) != 0; rest >>>= 7) {
-      out.write((int) rest | 0x80);
+      out.put((byte) (rest | 0x80));
     }
-    out.write((int) rest);
+    out.put((byte) rest);
   }
 
   /** Throws {@link BufferUnderflowException} if the number is cut off. */

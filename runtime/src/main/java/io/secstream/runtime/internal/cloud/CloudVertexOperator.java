@@ -99,7 +99,7 @@ final class CloudVertexOperator implements CloudOperator {
       host.hold(reading.paneStartMillis(), reading.copy());
     }
     advance(watermark);
-    if (sendsAtOnce) {
+    if (sendsAtOnce && host.hasRows()) {
       endBatch();
     }
   }

@@ -55,6 +55,7 @@ final class EnvelopeView implements ReadingColumns {
   private long paneStartMillis;
   private long readings;
   private int columns;
+  private @Nullable BootSeries seriesOfBoot;
 
   EnvelopeView(int columnsInContract) {
     columnStarts = new int[columnsInContract];
@@ -69,6 +70,7 @@ final class EnvelopeView implements ReadingColumns {
     recordStart = start;
     recordLength = length;
     mark = null;
+    seriesOfBoot = null;
     int version = 0;
     int bodies = 0;
     CodedInputStream input = CodedInputStream.newInstance(source, start, length);
@@ -120,9 +122,16 @@ final class EnvelopeView implements ReadingColumns {
 
   @Override
   public Series series(int column) {
-    return new Series(
-        Arrays.copyOfRange(buffer, deviceStart, deviceStart + Envelopes.PSEUDONYM_BYTES),
-        PackedForms.saheSession(buffer, bootStart, column));
+    if (seriesOfBoot == null) {
+      return newSeries(column);
+    }
+    Series known = seriesOfBoot.get(column);
+    return known != null ? known : seriesOfBoot.put(column, newSeries(column));
+  }
+
+  /** Lets this reading share its series with the others of its boot. */
+  void keepSeriesIn(BootSeries ofItsBoot) {
+    seriesOfBoot = ofItsBoot;
   }
 
   @Override
@@ -207,6 +216,12 @@ final class EnvelopeView implements ReadingColumns {
       cell.setDevice(device()).setBoot(boot()).setSequence(sequence);
     }
     return cell.build();
+  }
+
+  private Series newSeries(int column) {
+    return new Series(
+        Arrays.copyOfRange(buffer, deviceStart, deviceStart + Envelopes.PSEUDONYM_BYTES),
+        PackedForms.saheSession(buffer, bootStart, column));
   }
 
   private void readReading(CodedInputStream input, int origin) throws IOException {

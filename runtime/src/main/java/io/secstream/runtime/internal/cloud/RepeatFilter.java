@@ -29,6 +29,7 @@ final class RepeatFilter {
     final ByteString device;
     final ByteString id;
     final SequenceSet seen;
+    final BootSeries series = new BootSeries();
     long expiryMillis;
 
     /** Its place in the queue, which lags behind so that readings need not reorder that. */
@@ -67,6 +68,7 @@ final class RepeatFilter {
     }
     boot.expiryMillis = Math.max(boot.expiryMillis, expiryMillis);
     changes.touch(boot);
+    reading.keepSeriesIn(boot.series);
     return Verdict.FIRST;
   }
 

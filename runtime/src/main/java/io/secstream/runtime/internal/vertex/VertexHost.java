@@ -1,5 +1,7 @@
 package io.secstream.runtime.internal.vertex;
 
+import org.openjdk.jmh.annotations.Scope;
+
 import com.google.protobuf.ByteString;
 import io.secstream.protocol.internal.plan.Operator;
 import io.secstream.protocol.internal.plan.VertexCode;
@@ -152,6 +154,10 @@ public final class VertexHost {
     CallContext context = context(timer.scope, timer.scope.keySet(), timer.timeMillis, cause);
     user.run(vertex -> vertex.onTimer(context));
     context.close();
+  }
+
+  public boolean hasRows() {
+    return !emitted.isEmpty();
   }
 
   /** Ends a batch, and returns the rows emitted during it. */

@@ -1,5 +1,8 @@
 package io.secstream.crypto.internal.key.symmetric;
 
+import org.jspecify.annotations.Nullable;
+import io.secstream.crypto.internal.symmetric.Words;
+
 import io.secstream.crypto.CryptoException;
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
@@ -19,20 +22,21 @@ public final class MaskFunction {
   /** What is encrypted to get the key stream. Shared, so that a call allocates only its result. */
   private static final byte[] ZEROS = new byte[8192];
 
-  private final Cipher aes;
+  /** Up to so many blocks cost less one by one than restarting the key stream does. */
+  private static final int FEW_BLOCKS = 8;
+
   private final SecretKeySpec key;
   private final int widthBytes;
   private final int blocks;
+
+  // Each is made when it is first needed, since most series need only one.
+  private @Nullable Cipher blockwise;
+  private @Nullable Cipher streaming;
 
   public MaskFunction(byte[] key, int widthBytes) {
     this.key = new SecretKeySpec(key, "AES");
     this.widthBytes = widthBytes;
     this.blocks = (widthBytes + BLOCK_BYTES - 1) / BLOCK_BYTES;
-    try {
-      aes = Cipher.getInstance("AES/CTR/NoPadding");
-    } catch (GeneralSecurityException e) {
-      throw unavailable(e);
-    }
   }
 
   /** How far apart masks lie in what {@link #masks} returns: their width, in whole blocks. */
@@ -42,27 +46,50 @@ public final class MaskFunction {
 
   /** The masks of so many ids in a row. */
   public byte[] masks(long firstId, int count) {
-    ByteBuffer counter =
-        ByteBuffer.allocate(BLOCK_BYTES)
-            .putInt(widthBytes)
-            .putInt((int) Math.multiplyHigh(firstId, blocks))
-            .putLong(firstId * blocks);
-    byte[] stream = new byte[Math.multiplyExact(count, strideBytes())];
+    byte[] masks = new byte[Math.multiplyExact(count, strideBytes())];
     try {
-      aes.init(Cipher.ENCRYPT_MODE, key, new IvParameterSpec(counter.array()));
-      int left = stream.length;
-      int written = 0;
-      for (; left > ZEROS.length; left -= ZEROS.length) {
-        written += aes.update(ZEROS, 0, ZEROS.length, stream, written);
+      if (masks.length <= FEW_BLOCKS * BLOCK_BYTES) {
+        encryptCounters(firstId, masks);
+      } else {
+        stream(firstId, masks);
       }
-      aes.doFinal(ZEROS, 0, left, stream, written);
-      return stream;
+      return masks;
     } catch (GeneralSecurityException e) {
-      throw unavailable(e);
+      throw new CryptoException("This Java platform cannot run AES-256", e);
     }
   }
 
-  private static CryptoException unavailable(GeneralSecurityException cause) {
-    return new CryptoException("This Java platform cannot run AES-256 in counter mode", cause);
+  @SuppressWarnings("InsecureCryptoUsage") // Counter mode: no two blocks are the same.
+  private void encryptCounters(long firstId, byte[] masks) throws GeneralSecurityException {
+    if (blockwise == null) {
+      blockwise = Cipher.getInstance("AES/ECB/NoPadding");
+      blockwise.init(Cipher.ENCRYPT_MODE, key);
+    }
+    blockwise.update(counters(firstId, masks.length), 0, masks.length, masks);
+  }
+
+  private void stream(long firstId, byte[] masks) throws GeneralSecurityException {
+    if (streaming == null) {
+      streaming = Cipher.getInstance("AES/CTR/NoPadding");
+    }
+    streaming.init(Cipher.ENCRYPT_MODE, key, new IvParameterSpec(counters(firstId, BLOCK_BYTES)));
+    int left = masks.length;
+    int written = 0;
+    for (; left > ZEROS.length; left -= ZEROS.length) {
+      written += streaming.update(ZEROS, 0, ZEROS.length, masks, written);
+    }
+    streaming.doFinal(ZEROS, 0, left, masks, written);
+  }
+
+  private byte[] counters(long firstId, int sizeBytes) {
+    byte[] counters = new byte[sizeBytes];
+    long high = ((long) widthBytes << Integer.SIZE) + Math.multiplyHigh(firstId, blocks);
+    long low = firstId * blocks;
+    for (int at = 0; at < sizeBytes; at += BLOCK_BYTES) {
+      Words.set(counters, at, high);
+      Words.set(counters, at + Long.BYTES, low);
+      high += ++low == 0 ? 1 : 0;
+    }
+    return counters;
   }
 }
