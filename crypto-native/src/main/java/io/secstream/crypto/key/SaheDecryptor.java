@@ -1,7 +1,5 @@
 package io.secstream.crypto.key;
 
-import io.secstream.crypto.internal.symmetric.IdWeights;
-
 import io.secstream.crypto.InvalidCiphertextException;
 import io.secstream.crypto.KeyMismatchException;
 import io.secstream.crypto.Series;
@@ -9,6 +7,7 @@ import io.secstream.crypto.evaluate.SaheCiphertext;
 import io.secstream.crypto.evaluate.SaheParameters;
 import io.secstream.crypto.internal.key.symmetric.MaskFunction;
 import io.secstream.crypto.internal.symmetric.CheckFactor;
+import io.secstream.crypto.internal.symmetric.IdWeights;
 import io.secstream.crypto.internal.symmetric.MaskedValue;
 import io.secstream.crypto.internal.symmetric.Words;
 import java.math.BigInteger;

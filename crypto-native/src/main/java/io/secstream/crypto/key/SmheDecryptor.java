@@ -1,7 +1,5 @@
 package io.secstream.crypto.key;
 
-import io.secstream.crypto.internal.symmetric.IdWeights;
-
 import io.secstream.crypto.Backend;
 import io.secstream.crypto.Fraction;
 import io.secstream.crypto.KeyMismatchException;
@@ -14,10 +12,10 @@ import io.secstream.crypto.internal.key.symmetric.MaskFunction;
 import io.secstream.crypto.internal.modular.ModularArithmetic;
 import io.secstream.crypto.internal.multiplicative.MaskedSquare;
 import io.secstream.crypto.internal.multiplicative.SafePrimeGroup;
+import io.secstream.crypto.internal.symmetric.IdWeights;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 
 /**
  * Decrypts SMHE ciphertexts to exact fractions. Thread-safe. Masks are added up in the exponent, so

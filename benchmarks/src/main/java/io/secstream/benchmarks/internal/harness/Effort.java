@@ -1,8 +1,7 @@
 package io.secstream.benchmarks.internal.harness;
 
-import java.lang.management.ManagementFactory;
-
 import com.sun.management.OperatingSystemMXBean;
+import java.lang.management.ManagementFactory;
 
 /**
  * What a piece of work took, in seconds.

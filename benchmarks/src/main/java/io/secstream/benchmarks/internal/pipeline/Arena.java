@@ -1,10 +1,9 @@
 package io.secstream.benchmarks.internal.pipeline;
 
-import java.util.Properties;
-
 import io.secstream.benchmarks.internal.harness.Testbed;
 import io.secstream.cli.internal.embedded.EmbeddedCluster;
 import java.nio.file.Path;
+import java.util.Properties;
 import java.util.function.Function;
 
 /** The embedded Kafka and Storm on which the contestants take turns. */

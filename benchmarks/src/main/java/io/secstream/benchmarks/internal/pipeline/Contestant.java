@@ -1,19 +1,19 @@
 package io.secstream.benchmarks.internal.pipeline;
 
-import java.util.ArrayList;
+import io.secstream.cli.internal.app.LoadedApp;
+import io.secstream.compiler.internal.CompileOptions;
 import io.secstream.crypto.Backend;
 import io.secstream.protocol.internal.plan.Column;
-import io.secstream.compiler.internal.CompileOptions;
 import io.secstream.protocol.internal.plan.DeviceContract;
 import io.secstream.protocol.internal.plan.KeyFamily;
-import java.util.List;
-import io.secstream.cli.internal.app.LoadedApp;
-import java.util.Locale;
-import java.util.Map;
 import io.secstream.protocol.internal.plan.Plan;
-import io.secstream.runtime.internal.sums.PostPacker;
 import io.secstream.protocol.internal.plan.Scheme;
 import io.secstream.protocol.internal.plan.Source;
+import io.secstream.runtime.internal.sums.PostPacker;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 
 /** The ways of running a query that are compared. */
 enum Contestant {

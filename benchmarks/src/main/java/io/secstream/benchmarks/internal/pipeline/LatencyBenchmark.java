@@ -1,12 +1,11 @@
 package io.secstream.benchmarks.internal.pipeline;
 
-import java.util.List;
-
 import io.secstream.benchmarks.internal.harness.Samples;
 import io.secstream.cli.internal.bench.Benchmark;
 import io.secstream.cli.internal.bench.BenchmarkReport;
 import java.time.Duration;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 

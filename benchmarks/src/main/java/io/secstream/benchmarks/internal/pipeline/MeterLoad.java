@@ -1,18 +1,17 @@
 package io.secstream.benchmarks.internal.pipeline;
 
+import io.secstream.schema.StreamSchema;
+import io.secstream.topologies.internal.smartmeter.SmartMeter;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Map;
-import io.secstream.topologies.internal.smartmeter.SmartMeter;
-import java.util.SplittableRandom;
-import io.secstream.schema.StreamSchema;
-
 import java.time.OffsetDateTime;
+import java.util.Map;
+import java.util.SplittableRandom;
 
 /**
- * The readings that every contestant gets: all meters report at each tick. They come in rounds, each
- * in a month of its own, so that the end of a round closes every window.
+ * The readings that every contestant gets: all meters report at each tick. They come in rounds,
+ * each in a month of its own, so that the end of a round closes every window.
  *
  * <p>A meter's load is one of a few levels, so that its readings can be encrypted beforehand. The
  * choice among them is scrambled, so that no two windows add up the same ciphertexts.

@@ -1,21 +1,20 @@
 package io.secstream.benchmarks.internal.pipeline;
 
-import java.util.ArrayList;
+import io.secstream.api.SecTopology;
+import io.secstream.cli.internal.console.RunFailedException;
+import io.secstream.protocol.internal.result.Result;
+import io.secstream.protocol.internal.value.Value;
+import io.secstream.topologies.internal.smartmeter.SmartMeter;
 import java.math.BigDecimal;
-import java.util.stream.Collectors;
+import java.math.RoundingMode;
+import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.secstream.protocol.internal.result.Result;
-import java.math.RoundingMode;
-import io.secstream.cli.internal.console.RunFailedException;
-import io.secstream.api.SecTopology;
-import io.secstream.topologies.internal.smartmeter.SmartMeter;
 import java.util.TreeMap;
-import io.secstream.protocol.internal.value.Value;
-
-import java.time.LocalDate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** A node of the smart-meter application, with what it means in plain arithmetic. */
 enum MeterQuery {

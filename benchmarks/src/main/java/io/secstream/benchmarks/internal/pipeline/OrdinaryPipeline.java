@@ -25,7 +25,8 @@ final class OrdinaryPipeline implements Pipeline {
   private final Topic input;
   private final TopicReader results;
 
-  OrdinaryPipeline(String name, MeterQuery query, EmbeddedCluster cluster, OrdinaryTopology.Aim aim) {
+  OrdinaryPipeline(
+      String name, MeterQuery query, EmbeddedCluster cluster, OrdinaryTopology.Aim aim) {
     this.name = name;
     this.cluster = cluster;
     input = new Topic(name + ".readings", PARTITIONS);

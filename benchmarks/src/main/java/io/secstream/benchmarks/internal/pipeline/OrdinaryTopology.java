@@ -35,15 +35,19 @@ final class OrdinaryTopology {
 
   private OrdinaryTopology() {}
 
-  /** What the baseline is tuned for. Handing tuples over in batches trades one for the other. */
+  /** What the baseline is tuned for. Batches and sleeps trade one for the other. */
   enum Aim {
-    THROUGHPUT(300),
-    LATENCY(1);
+    THROUGHPUT(300, 2),
+    LATENCY(1, 1000);
 
     private final int tuplesPerHandover;
 
-    Aim(int tuplesPerHandover) {
+    /** How often an idle bolt looks again before it sleeps for a millisecond. */
+    private final int shortWaits;
+
+    Aim(int tuplesPerHandover, int shortWaits) {
       this.tuplesPerHandover = tuplesPerHandover;
+      this.shortWaits = shortWaits;
     }
   }
 
@@ -54,6 +58,7 @@ final class OrdinaryTopology {
     config.setNumAckers(1);
     config.setMaxSpoutPending(MAX_PENDING_TUPLES);
     config.put(Config.TOPOLOGY_PRODUCER_BATCH_SIZE, aim.tuplesPerHandover);
+    config.put(Config.TOPOLOGY_BOLT_WAIT_PROGRESSIVE_LEVEL2_COUNT, aim.shortWaits);
     return config;
   }
 
@@ -77,7 +82,8 @@ final class OrdinaryTopology {
         .allGrouping(source, SumBolt.WATERMARKS);
   }
 
-  private static KafkaSpoutConfig<byte[], byte[]> spoutConfig(MeterQuery query, String servers, String topic) {
+  private static KafkaSpoutConfig<byte[], byte[]> spoutConfig(
+      MeterQuery query, String servers, String topic) {
     return new KafkaSpoutConfig.Builder<byte[], byte[]>(servers, topic)
         .setProp(ConsumerConfig.KEY_DESERIALIZER_CLASS_CONFIG, ByteArrayDeserializer.class)
         .setProp(ConsumerConfig.VALUE_DESERIALIZER_CLASS_CONFIG, ByteArrayDeserializer.class)
@@ -113,7 +119,10 @@ final class OrdinaryTopology {
       PlainRecord plain = PlainRecord.parse(record.value());
       return plain.isWatermark()
           ? new KafkaTuple(plain.timeMillis()).routedTo(SumBolt.WATERMARKS)
-          : new KafkaTuple(plain.meter(), plain.timeMillis(), query.amountOf(plain.timeMillis(), plain.watts()))
+          : new KafkaTuple(
+                  plain.meter(),
+                  plain.timeMillis(),
+                  query.amountOf(plain.timeMillis(), plain.watts()))
               .routedTo(SumBolt.AMOUNTS);
     }
 

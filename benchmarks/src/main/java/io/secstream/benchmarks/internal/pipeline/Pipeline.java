@@ -8,7 +8,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 interface Pipeline extends AnswerSheet.Source<Sum>, AutoCloseable {
   int PARTITIONS = 2;
 
-  /** The meter's next reading. */
+  /** The meter's next reading. Threads may ask at once, each for meters of its own. */
   ProducerRecord<byte[], byte[]> reading(int meter, long timeMillis, int level);
 
   /** A record for each partition, which says that all readings before this time have been sent. */

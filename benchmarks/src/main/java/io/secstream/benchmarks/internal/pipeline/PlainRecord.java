@@ -1,7 +1,8 @@
 package io.secstream.benchmarks.internal.pipeline;
 
-import java.nio.ByteBuffer;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
 
 /** An input record of the ordinary topology: a reading or, with no meter, a watermark. */
 record PlainRecord(long timeMillis, long watts, String meter) {

@@ -1,25 +1,27 @@
 package io.secstream.benchmarks.internal.pipeline;
 
-import java.util.function.Consumer;
+import io.secstream.benchmarks.internal.harness.StreamRecords;
+import io.secstream.cli.internal.app.LoadedApp;
 import io.secstream.cli.internal.run.Deployment;
+import io.secstream.cli.internal.run.ResultReader;
+import io.secstream.cli.internal.run.Site;
+import io.secstream.device.internal.Draft;
+import io.secstream.device.internal.SharedCiphers;
+import io.secstream.device.internal.StreamEncryptor;
+import io.secstream.protocol.internal.codec.Envelopes;
+import io.secstream.protocol.internal.keys.ingress.TagKey;
 import io.secstream.protocol.internal.keys.secret.DeviceBundle;
 import io.secstream.protocol.internal.plan.DeviceContract;
-import io.secstream.device.internal.Draft;
-import java.time.Duration;
+import io.secstream.protocol.internal.plan.Scheme;
+import io.secstream.protocol.internal.value.Value;
 import io.secstream.protocol.internal.wire.EncryptedReading;
 import io.secstream.protocol.internal.wire.Enrollee;
-import io.secstream.protocol.internal.codec.Envelopes;
-import java.util.stream.IntStream;
+import java.math.BigDecimal;
+import java.time.Duration;
 import java.util.List;
-import io.secstream.cli.internal.app.LoadedApp;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import io.secstream.cli.internal.run.ResultReader;
-import io.secstream.protocol.internal.plan.Scheme;
-import io.secstream.device.internal.SharedCiphers;
-import io.secstream.cli.internal.run.Site;
-import io.secstream.device.internal.StreamEncryptor;
-import io.secstream.benchmarks.internal.harness.StreamRecords;
-import io.secstream.protocol.internal.keys.ingress.TagKey;
 
 /** The query as a SecStream app, deployed just as {@code secstream run} deploys one. */
 final class SecStreamPipeline implements Pipeline {
@@ -79,6 +81,7 @@ final class SecStreamPipeline implements Pipeline {
 
   private final class Meter {
     private final StreamEncryptor encryptor;
+    private final Value name;
     private final TagKey tagKey;
 
     /** Its reading at each level and at the price of {@link #poolCents}. */
@@ -89,13 +92,14 @@ final class SecStreamPipeline implements Pipeline {
 
     Meter(DeviceBundle bundle, SharedCiphers ciphers) {
       encryptor = new StreamEncryptor(bundle, contract, ciphers);
+      name = Value.from(bundle.name());
       tagKey = bundle.tagKey(contract.stream());
     }
 
     Draft draft(int meter, long timeMillis, int level) {
-      return encryptor.draft(
-          contract.inFieldOrder(
-              MeterLoad.reading(meter, timeMillis, MeterLoad.watts(meter, level))));
+      Value kw =
+          new Value.Decimal(BigDecimal.valueOf(MeterLoad.watts(meter, level), MeterLoad.KW_SCALE));
+      return encryptor.draft(List.of(name, new Value.Time(timeMillis), kw));
     }
 
     ProducerRecord<byte[], byte[]> fromPool(int meter, long timeMillis, int level) {

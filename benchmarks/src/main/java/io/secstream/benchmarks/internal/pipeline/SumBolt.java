@@ -1,20 +1,20 @@
 package io.secstream.benchmarks.internal.pipeline;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import org.apache.storm.tuple.Fields;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import org.apache.storm.topology.OutputFieldsDeclarer;
-import java.util.TreeMap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import org.apache.storm.topology.BasicOutputCollector;
+import org.apache.storm.topology.OutputFieldsDeclarer;
 import org.apache.storm.topology.base.BaseBasicBolt;
-import org.apache.storm.tuple.Values;
+import org.apache.storm.tuple.Fields;
 import org.apache.storm.tuple.Tuple;
+import org.apache.storm.tuple.Values;
 
 /** Sums plaintext amounts, and emits a window once every sender's watermark is past it. */
 final class SumBolt extends BaseBasicBolt {
@@ -102,7 +102,8 @@ final class SumBolt extends BaseBasicBolt {
 
   private void emit(Sum sum, BasicOutputCollector collector) {
     if (last) {
-      String message = sum.startMillis() + "," + sum.meter() + "," + sum.amount() + "," + sum.rank();
+      String message =
+          sum.startMillis() + "," + sum.meter() + "," + sum.amount() + "," + sum.rank();
       collector.emit(RESULTS, new Values((Object) message.getBytes(UTF_8)));
     } else {
       collector.emit(AMOUNTS, new Values(sum.meter(), sum.startMillis(), sum.amount()));

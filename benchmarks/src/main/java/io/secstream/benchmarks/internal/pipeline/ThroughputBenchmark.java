@@ -1,18 +1,5 @@
 package io.secstream.benchmarks.internal.pipeline;
 
-import java.util.ArrayList;
-import io.secstream.crypto.Backend;
-import io.secstream.cli.internal.bench.Benchmark;
-import io.secstream.cli.internal.bench.BenchmarkReport;
-import java.util.Collections;
-import java.util.function.Consumer;
-import java.time.Duration;
-import java.util.EnumSet;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Set;
-
 import static io.secstream.benchmarks.internal.pipeline.Contestant.PAILLIER;
 import static io.secstream.benchmarks.internal.pipeline.Contestant.PAILLIER_GMP;
 import static io.secstream.benchmarks.internal.pipeline.Contestant.PAILLIER_UNMASKED;
@@ -21,6 +8,19 @@ import static io.secstream.benchmarks.internal.pipeline.Contestant.SAHE;
 import static io.secstream.benchmarks.internal.pipeline.Contestant.SAHE_UNMASKED;
 import static io.secstream.benchmarks.internal.pipeline.MeterQuery.Q2;
 import static io.secstream.benchmarks.internal.pipeline.MeterQuery.Q4;
+
+import io.secstream.cli.internal.bench.Benchmark;
+import io.secstream.cli.internal.bench.BenchmarkReport;
+import io.secstream.crypto.Backend;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
 
 /** Readings a second from Kafka to checked results, encrypted and in two plaintext ways. */
 public final class ThroughputBenchmark implements Benchmark {
@@ -59,16 +59,16 @@ public final class ThroughputBenchmark implements Benchmark {
     return new BenchmarkReport(method(), ratios(tournament), tournament.figures());
   }
 
-  /** Q2 has the most fields that it does not use, and Q4 the most sums to pack at once. */
+  /** Q2 has the most fields that it does not use, and Q4 the most sums to add into and pack. */
   private static List<Contestant> contestantsOf(MeterQuery query) {
     List<Contestant> all = new ArrayList<>(Contestant.MAIN);
-    if ((query == Q2 || query == Q4) && Backend.available().contains(Backend.GMP)) {
-      all.add(PAILLIER_GMP);
-    }
     if (query == Q2) {
       Collections.addAll(all, PAILLIER_UNMASKED, SAHE_UNMASKED);
     } else if (query == Q4) {
       all.add(PAILLIER_UNPACKED);
+      if (Backend.available().contains(Backend.GMP)) {
+        all.add(PAILLIER_GMP);
+      }
     }
     return all;
   }
@@ -90,7 +90,8 @@ public final class ThroughputBenchmark implements Benchmark {
       }
     }
     if (queries.contains(Q2)) {
-      ratios.put("paillier_masking_gain", tournament.ratio(Q2.label(), PAILLIER, PAILLIER_UNMASKED));
+      ratios.put(
+          "paillier_masking_gain", tournament.ratio(Q2.label(), PAILLIER, PAILLIER_UNMASKED));
       ratios.put("sahe_masking_gain", tournament.ratio(Q2.label(), SAHE, SAHE_UNMASKED));
     }
     if (queries.contains(Q4)) {

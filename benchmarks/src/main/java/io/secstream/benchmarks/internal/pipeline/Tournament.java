@@ -1,13 +1,13 @@
 package io.secstream.benchmarks.internal.pipeline;
 
+import io.secstream.benchmarks.internal.harness.Effort;
+import io.secstream.benchmarks.internal.harness.Samples;
 import io.secstream.cli.internal.bench.BenchmarkReport;
 import java.util.Collection;
-import java.util.function.Consumer;
-import io.secstream.benchmarks.internal.harness.Effort;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import io.secstream.benchmarks.internal.harness.Samples;
+import java.util.function.Consumer;
 
 /** Runs heats in turn, again and again, and keeps their figures. */
 final class Tournament {
@@ -96,7 +96,9 @@ final class Tournament {
       samples.add(name + "_cloud_cpu", "µs/reading", effort.cloud() / millions);
       samples.add(name + "_trusted_cpu", "µs/reading", effort.trusted() / millions);
       samples.add(
-          name + "_trusted_share", "%", 100 * effort.trusted() / (effort.trusted() + effort.cloud()));
+          name + "_trusted_share",
+          "%",
+          100 * effort.trusted() / (effort.trusted() + effort.cloud()));
     }
   }
 }

@@ -1,18 +1,22 @@
 package io.secstream.benchmarks.internal.pipeline;
 
 import io.secstream.benchmarks.internal.harness.AnswerSheet;
-import java.util.ArrayList;
-import java.time.Duration;
 import io.secstream.benchmarks.internal.harness.Effort;
+import io.secstream.benchmarks.internal.harness.Testbed;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import io.secstream.benchmarks.internal.harness.Testbed;
 
 /** Feeds one pipeline, times it and checks every result. Each object serves for one measurement. */
 final class Trial {
   private static final long WATERMARK_MILLIS = 10_000;
+
+  /** Writing a backlog is not timed, but takes longer than working it off. */
+  private static final int WRITERS = 2;
 
   /** Readings of a window of 60 s, from meters that report each second. */
   static final int SHORT_ROUND_TICKS = 60;
@@ -66,7 +70,9 @@ final class Trial {
         for (int tick = 0; tick < SHORT_ROUND_TICKS; tick++) {
           next += perRound.toNanos() / SHORT_ROUND_TICKS;
           LockSupport.parkNanos(next - System.nanoTime());
-          writeTick(producer, round, tick);
+          for (int writer = 0; writer < WRITERS; writer++) {
+            writeTicks(producer, round, tick, tick + 1, writer);
+          }
         }
         long start = System.nanoTime();
         writeWatermark(producer, MeterLoad.startMillis(round + 1));
@@ -82,26 +88,34 @@ final class Trial {
     long bytes = 0;
     answers.expect(query.answers(load, round, ticks));
     producer.beginTransaction();
-    for (int tick = 0; tick < ticks; tick++) {
-      if (load.timeMillis(round, tick) % WATERMARK_MILLIS == 0) {
-        writeWatermark(producer, load.timeMillis(round, tick));
-      }
-      bytes += writeTick(producer, round, tick);
+    int step = (int) Math.max(1, WATERMARK_MILLIS / load.tick().toMillis());
+    for (int tick = 0; tick < ticks; tick += step) {
+      int from = tick;
+      writeWatermark(producer, load.timeMillis(round, from));
+      bytes +=
+          IntStream.range(0, WRITERS)
+              .parallel()
+              .mapToLong(
+                  writer -> writeTicks(producer, round, from, Math.min(ticks, from + step), writer))
+              .sum();
     }
     writeWatermark(producer, MeterLoad.startMillis(round + 1));
     producer.flush();
     return bytes;
   }
 
-  /** A send that fails is not awaited: it shows as a wrong result. */
-  private long writeTick(Producer<byte[], byte[]> producer, int round, int tick) {
-    long timeMillis = load.timeMillis(round, tick);
+  /** Of one writer's meters. A send that fails is not awaited: it shows as a wrong result. */
+  private long writeTicks(
+      Producer<byte[], byte[]> producer, int round, int from, int to, int writer) {
     long bytes = 0;
-    for (int meter = 0; meter < load.meters(); meter++) {
-      ProducerRecord<byte[], byte[]> reading =
-          pipeline.reading(meter, timeMillis, MeterLoad.level(meter, tick));
-      bytes += reading.value().length;
-      var unused = producer.send(reading);
+    for (int tick = from; tick < to; tick++) {
+      long timeMillis = load.timeMillis(round, tick);
+      for (int meter = writer; meter < load.meters(); meter += WRITERS) {
+        ProducerRecord<byte[], byte[]> reading =
+            pipeline.reading(meter, timeMillis, MeterLoad.level(meter, tick));
+        bytes += reading.value().length;
+        var unused = producer.send(reading);
+      }
     }
     return bytes;
   }

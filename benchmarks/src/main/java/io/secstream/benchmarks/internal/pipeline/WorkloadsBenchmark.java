@@ -1,13 +1,13 @@
 package io.secstream.benchmarks.internal.pipeline;
 
-import java.util.ArrayList;
 import io.secstream.cli.internal.bench.Benchmark;
 import io.secstream.cli.internal.bench.BenchmarkReport;
-import java.util.function.Consumer;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Throughput where SecStream does better or worse than on the queries that are its headline. */
@@ -39,7 +39,8 @@ public final class WorkloadsBenchmark implements Benchmark {
     for (Course course : COURSES) {
       MeterLoad load = new MeterLoad(size.meters(), course.tick());
       Stream.concat(Contestant.BASELINES.stream(), course.ours().stream())
-          .forEach(each -> heats.add(new Tournament.Heat(course.name(), course.query(), load, each)));
+          .forEach(
+              each -> heats.add(new Tournament.Heat(course.name(), course.query(), load, each)));
     }
     Tournament tournament = new Tournament(heats, size, progress);
     Map<String, Double> ratios = new LinkedHashMap<>();

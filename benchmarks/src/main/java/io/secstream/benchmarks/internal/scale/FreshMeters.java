@@ -25,7 +25,8 @@ final class FreshMeters implements Meters {
 
   @Override
   public ProducerRecord<byte[], byte[]> next(int meter, int minute) {
-    Map<String, Object> reading = MeterLoad.reading(meter, HourlySum.timeMillis(minute), Meters.watts(meter, minute));
+    Map<String, Object> reading =
+        MeterLoad.reading(meter, HourlySum.timeMillis(minute), Meters.watts(meter, minute));
     Draft draft = devices.get(meter).draft(contract.inFieldOrder(reading));
     return StreamRecords.of(Draft.encrypt(List.of(draft)).get(0));
   }

@@ -1,13 +1,13 @@
 package io.secstream.benchmarks.internal.scale;
 
+import io.secstream.api.SecTopology;
+import io.secstream.benchmarks.internal.pipeline.MeterLoad;
+import io.secstream.cli.internal.console.RunFailedException;
+import io.secstream.protocol.internal.result.Result;
+import io.secstream.protocol.internal.value.Value;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
-import io.secstream.benchmarks.internal.pipeline.MeterLoad;
-import io.secstream.protocol.internal.result.Result;
-import io.secstream.cli.internal.console.RunFailedException;
-import io.secstream.api.SecTopology;
-import io.secstream.protocol.internal.value.Value;
 
 /** One result of the query that the fleet runs: an hour's load of one meter. */
 record HourlySum(long hourStartMillis, String meter, long watts) {

@@ -89,7 +89,8 @@ final class PooledMeters implements Meters {
     List<Draft> drafts = new ArrayList<>();
     for (int kind = 0; kind < KINDS; kind++) {
       for (int level = 0; level < MeterLoad.LEVELS; level++) {
-        Map<String, Object> reading = MeterLoad.reading(0, HourlySum.timeMillis(0), MeterLoad.watts(kind, level));
+        Map<String, Object> reading =
+            MeterLoad.reading(0, HourlySum.timeMillis(0), MeterLoad.watts(kind, level));
         drafts.add(first.draft(first.contract().inFieldOrder(reading)));
       }
     }

@@ -1,7 +1,6 @@
 package io.secstream.benchmarks.internal.scale;
 
 import io.secstream.benchmarks.internal.harness.Effort;
-
 import io.secstream.benchmarks.internal.harness.LiveHeap;
 import io.secstream.benchmarks.internal.harness.Samples;
 import io.secstream.benchmarks.internal.harness.Testbed;

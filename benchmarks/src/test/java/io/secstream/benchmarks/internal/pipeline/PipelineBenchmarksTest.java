@@ -1,9 +1,5 @@
 package io.secstream.benchmarks.internal.pipeline;
 
-import java.util.function.BiFunction;
-import java.util.EnumSet;
-import org.junit.jupiter.api.Tag;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -11,8 +7,11 @@ import io.secstream.benchmarks.internal.harness.AnswerSheet;
 import io.secstream.benchmarks.internal.harness.Samples;
 import io.secstream.cli.internal.bench.BenchmarkReport;
 import java.time.Duration;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The benchmarks at a toy size. Each checks its own results, so finishing shows them right. */
@@ -29,7 +28,8 @@ class PipelineBenchmarksTest {
     Map<String, Double> ratios = report.ratios();
     assertThat(ratios.get("paillier_vs_storm"))
         .isPositive()
-        .isEqualTo(Math.min(ratios.get("q2_paillier_vs_storm"), ratios.get("q4_paillier_vs_storm")));
+        .isEqualTo(
+            Math.min(ratios.get("q2_paillier_vs_storm"), ratios.get("q4_paillier_vs_storm")));
     assertThat(ratios).containsKeys("packing_gain", "sahe_masking_gain", "paillier_gmp_vs_storm");
   }
 
@@ -53,8 +53,7 @@ class PipelineBenchmarksTest {
   void everyWindowHasADelay() {
     try (Arena arena = new Arena(OrdinaryTopology.Aim.LATENCY)) {
       List<Duration> delays =
-          arena.trial(
-              Contestant.PAILLIER, MeterQuery.Q4, LOAD, t -> t.delays(3, Duration.ZERO));
+          arena.trial(Contestant.PAILLIER, MeterQuery.Q4, LOAD, t -> t.delays(3, Duration.ZERO));
 
       assertThat(delays).hasSize(3).allMatch(delay -> !delay.isNegative());
     }

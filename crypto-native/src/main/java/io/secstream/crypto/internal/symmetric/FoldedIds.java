@@ -1,8 +1,8 @@
 package io.secstream.crypto.internal.symmetric;
 
-import java.util.Arrays;
-import java.nio.ByteBuffer;
 import io.secstream.crypto.InvalidCiphertextException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
 
 /**
  * The wire form of one series' ids. Ids of equal weight are folded into ranges of any step, and

@@ -7,7 +7,8 @@ import java.util.Arrays;
  *
  * <p>This one list is the thesis's two, with list aggregation (opposite ids cancel) and id grouping
  * (a repeated id is a weight). Value i carries masks +i and −(i + 1), so a run of values telescopes
- * to its two ends. Ids that come out of order are appended, and sorted in when the list has doubled.
+ * to its two ends. Ids that come out of order are appended, and sorted in when the list has
+ * doubled.
  */
 public final class IdWeights {
   /** What is read or scaled stays within this, so that adding single values cannot overflow. */

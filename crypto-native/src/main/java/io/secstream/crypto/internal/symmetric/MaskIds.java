@@ -1,21 +1,16 @@
 package io.secstream.crypto.internal.symmetric;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.function.BiConsumer;
-
 import io.secstream.crypto.InvalidCiphertextException;
 import io.secstream.crypto.PlaintextRangeException;
 import io.secstream.crypto.Series;
-import java.io.ByteArrayOutputStream;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
-import java.util.Collections;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
-import java.util.TreeMap;
+import java.util.function.BiConsumer;
 
 /**
  * Which masks hide a SAHE or SMHE value, and how often each. Not thread-safe, even for reading,

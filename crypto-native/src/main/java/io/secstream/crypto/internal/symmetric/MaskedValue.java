@@ -1,7 +1,6 @@
 package io.secstream.crypto.internal.symmetric;
 
 import io.secstream.crypto.InvalidCiphertextException;
-import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 

@@ -1,10 +1,13 @@
 package io.secstream.runtime.internal.cloud;
 
+import io.secstream.crypto.Series;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
-import io.secstream.crypto.Series;
 
-/** The series of one boot's columns. Making and hashing one for each reading cost more than adding it. */
+/**
+ * The series of one boot's columns. Making and hashing one for each reading cost more than adding
+ * it.
+ */
 final class BootSeries {
   private static final Series[] NONE = {};
 

@@ -43,6 +43,7 @@ final class EnvelopeView implements ReadingColumns {
 
   private final int[] columnStarts;
   private final int[] columnLengths;
+  private final WireCursor input = new WireCursor();
   private byte[] buffer = {};
   private int recordStart;
   private int recordLength;
@@ -73,25 +74,27 @@ final class EnvelopeView implements ReadingColumns {
     seriesOfBoot = null;
     int version = 0;
     int bodies = 0;
-    CodedInputStream input = CodedInputStream.newInstance(source, start, length);
+    input.start(source, start, length);
     try {
-      for (int tag = input.readTag(); tag != 0; tag = input.readTag()) {
+      while (input.hasMore()) {
+        int tag = input.tag();
         switch (tag) {
           case VERSION -> {
-            version = input.readUInt32();
+            version = input.uint32();
             Format.ENVELOPE.require(version);
           }
           case READING -> {
             bodies++;
-            int outer = input.pushLimit(input.readRawVarint32());
-            readReading(input, start);
-            input.popLimit(outer);
+            int outer = input.enter();
+            readReading();
+            input.leave(outer);
           }
           case MARK -> {
             bodies++;
-            mark = Mark.parseFrom(input.readByteBuffer());
+            int from = input.bytes();
+            mark = Mark.parser().parseFrom(source, from, input.position() - from);
           }
-          default -> skip(input, tag);
+          default -> input.skip(tag);
         }
       }
     } catch (IOException e) {
@@ -224,46 +227,37 @@ final class EnvelopeView implements ReadingColumns {
         PackedForms.saheSession(buffer, bootStart, column));
   }
 
-  private void readReading(CodedInputStream input, int origin) throws IOException {
+  private void readReading() throws IOException {
     contract = keySet = sequence = paneStartMillis = 0;
     deviceStart = bootStart = -1;
     readings = 1;
     columns = 0;
-    for (int tag = input.readTag(); tag != 0; tag = input.readTag()) {
+    while (input.hasMore()) {
+      int tag = input.tag();
       switch (tag) {
-        case CONTRACT -> contract = input.readFixed64();
-        case KEY_SET -> keySet = input.readFixed64();
-        case DEVICE -> deviceStart = startOfExactly(Envelopes.PSEUDONYM_BYTES, input, origin);
-        case BOOT -> bootStart = startOfExactly(Envelopes.BOOT_BYTES, input, origin);
-        case SEQUENCE -> sequence = input.readUInt64();
-        case PANE -> paneStartMillis = input.readSInt64();
-        case MORE -> readings = Integer.toUnsignedLong(input.readUInt32()) + 1;
+        case CONTRACT -> contract = input.fixed64();
+        case KEY_SET -> keySet = input.fixed64();
+        case DEVICE -> deviceStart = startOfExactly(Envelopes.PSEUDONYM_BYTES);
+        case BOOT -> bootStart = startOfExactly(Envelopes.BOOT_BYTES);
+        case SEQUENCE -> sequence = input.varint();
+        case PANE -> paneStartMillis = CodedInputStream.decodeZigZag64(input.varint());
+        case MORE -> readings = Integer.toUnsignedLong(input.uint32()) + 1;
         case COLUMN -> {
-          int length = input.readRawVarint32();
+          int start = input.bytes();
           if (columns < columnStarts.length) {
-            columnStarts[columns] = origin + input.getTotalBytesRead();
-            columnLengths[columns] = length;
+            columnStarts[columns] = start;
+            columnLengths[columns] = input.position() - start;
           }
           columns++;
-          input.skipRawBytes(length);
         }
-        default -> skip(input, tag);
+        default -> input.skip(tag);
       }
     }
   }
 
   /** Where the next bytes field starts, or -1 if it has another length. */
-  private static int startOfExactly(int wanted, CodedInputStream input, int origin)
-      throws IOException {
-    int length = input.readRawVarint32();
-    int start = origin + input.getTotalBytesRead();
-    input.skipRawBytes(length);
-    return length == wanted ? start : -1;
-  }
-
-  private static void skip(CodedInputStream input, int tag) throws IOException {
-    if (!input.skipField(tag)) {
-      throw new IOException("a group ends that never began");
-    }
+  private int startOfExactly(int wanted) throws IOException {
+    int start = input.bytes();
+    return input.position() - start == wanted ? start : -1;
   }
 }

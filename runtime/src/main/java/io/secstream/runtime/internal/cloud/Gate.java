@@ -7,6 +7,7 @@ import io.secstream.protocol.internal.keys.ingress.Tagger;
 import io.secstream.protocol.internal.plan.DeviceContract;
 import io.secstream.runtime.internal.stage.Batch;
 import io.secstream.runtime.internal.state.ByteKey;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -48,13 +49,15 @@ final class Gate {
       }
       sender.addName(reading.buffer(), reading.columnStart(column), reading.columnLength(column));
     }
-    Known kept = known.get(ids.clear().add(sender.buffer(), 0, sender.length()).probe());
+    Known kept = known.get(ids.probe(sender.buffer(), sender.length()));
     TagKey key = kept != null ? kept.key() : tagger.derive(senders, sender);
     if (!tagger.verifies(key, record.buffer(), record.start(), record.length())) {
       return false;
     }
     if (kept == null && known.size() < KEYS_KEPT) {
-      known.put(ids.build(), new Known(reading.keySet(), key.copy()));
+      known.put(
+          ByteKey.of(Arrays.copyOf(sender.buffer(), sender.length())),
+          new Known(reading.keySet(), key.copy()));
     }
     return true;
   }

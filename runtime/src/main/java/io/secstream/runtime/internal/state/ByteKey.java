@@ -137,6 +137,12 @@ public final class ByteKey implements Comparable<ByteKey> {
       return probe;
     }
 
+    /** The same kind of view, of the first bytes of an array that is a whole key already. */
+    public ByteKey probe(byte[] whole, int length) {
+      probe.view(whole, length);
+      return probe;
+    }
+
     public ByteKey build() {
       return new ByteKey(Arrays.copyOf(buffer, size), size);
     }

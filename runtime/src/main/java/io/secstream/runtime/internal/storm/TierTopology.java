@@ -17,6 +17,10 @@ public record TierTopology(String name, Config config, StormTopology topology) {
   private static final String TIER_KEY = "secstream.tier";
 
   private static final int BATCHES_IN_FLIGHT = 8;
+
+  /** Storm's 1,000 before an idle bolt sleeps keep the acker spinning between any two batches. */
+  private static final int SHORT_WAITS = 2;
+
   private static final int RESTORE_TIMEOUT_SECONDS = 120;
 
   /** A spout and a bolt for each stage, with a task for each partition. */
@@ -44,6 +48,7 @@ public record TierTopology(String name, Config config, StormTopology topology) {
     config.put(TIER_KEY, tier.label());
     config.setNumWorkers(1);
     config.setMaxSpoutPending(BATCHES_IN_FLIGHT);
+    config.put(Config.TOPOLOGY_BOLT_WAIT_PROGRESSIVE_LEVEL2_COUNT, SHORT_WAITS);
     config.setMessageTimeoutSecs(RESTORE_TIMEOUT_SECONDS);
     config.setFallBackOnJavaSerialization(false);
     return new TierTopology(nameOf(plan.app(), tier), config, builder.createTopology());

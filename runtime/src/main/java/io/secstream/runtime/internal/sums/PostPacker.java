@@ -16,6 +16,9 @@ import java.util.stream.Stream;
  * much less than the decryption that it saves the trusted tier.
  */
 public final class PostPacker {
+  /** The system property with which a benchmark shows what packing gains. */
+  public static final String OFF_SWITCH = "secstream.unpacked";
+
   /** With fewer in a pack, the shifts and the check cost more than they save. */
   private static final int LEAST_PER_PACK = 4;
 
@@ -38,7 +41,7 @@ public final class PostPacker {
   /** The packs and their check, if they are worth it. The caller says which sums they hold. */
   public Optional<PackedSums.Builder> pack(List<byte[]> sums, int slotBits) {
     int capacity = packer.capacity(slotBits);
-    if (Math.min(sums.size(), capacity) < LEAST_PER_PACK) {
+    if (Math.min(sums.size(), capacity) < LEAST_PER_PACK || Boolean.getBoolean(OFF_SWITCH)) {
       return Optional.empty();
     }
     // Packs of equal length keep the kernel's lanes equally busy.

@@ -1,7 +1,5 @@
 package io.secstream.runtime.internal.vertex;
 
-import org.openjdk.jmh.annotations.Scope;
-
 import com.google.protobuf.ByteString;
 import io.secstream.protocol.internal.plan.Operator;
 import io.secstream.protocol.internal.plan.VertexCode;

@@ -1,14 +1,12 @@
 package io.secstream.crypto.internal.key.symmetric;
 
-import org.jspecify.annotations.Nullable;
-import io.secstream.crypto.internal.symmetric.Words;
-
 import io.secstream.crypto.CryptoException;
-import java.nio.ByteBuffer;
+import io.secstream.crypto.internal.symmetric.Words;
 import java.security.GeneralSecurityException;
 import javax.crypto.Cipher;
 import javax.crypto.spec.IvParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The pseudorandom function of one SAHE or SMHE series: an AES-256 key stream in which each id has
