@@ -1,17 +1,14 @@
 package io.secstream.benchmarks.internal.pipeline;
 
-import io.secstream.scheduler.TierScheduler;
+import io.secstream.benchmarks.internal.harness.OrdinaryStorm;
 import java.util.List;
 import java.util.Properties;
-import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerConfig;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.storm.Config;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.kafka.bolt.KafkaBolt;
-import org.apache.storm.kafka.spout.FirstPollOffsetStrategy;
 import org.apache.storm.kafka.spout.KafkaSpout;
 import org.apache.storm.kafka.spout.KafkaSpoutConfig;
 import org.apache.storm.kafka.spout.KafkaTuple;
@@ -28,10 +25,6 @@ final class OrdinaryTopology {
   private static final String SPOUT = "readings";
   private static final String SUMS = "sums";
   private static final String MERGE = "merge";
-  private static final int MAX_PENDING_TUPLES = 4000;
-
-  private static final int RECORDS_PER_POLL = 1000;
-  private static final int OFFSET_COMMIT_MILLIS = 200;
 
   private OrdinaryTopology() {}
 
@@ -42,7 +35,6 @@ final class OrdinaryTopology {
 
     private final int tuplesPerHandover;
 
-    /** How often an idle bolt looks again before it sleeps for a millisecond. */
     private final int shortWaits;
 
     Aim(int tuplesPerHandover, int shortWaits) {
@@ -52,14 +44,7 @@ final class OrdinaryTopology {
   }
 
   static Config config(Aim aim) {
-    Config config = new Config();
-    config.put(TierScheduler.TIER_KEY, "cloud");
-    config.setNumWorkers(1);
-    config.setNumAckers(1);
-    config.setMaxSpoutPending(MAX_PENDING_TUPLES);
-    config.put(Config.TOPOLOGY_PRODUCER_BATCH_SIZE, aim.tuplesPerHandover);
-    config.put(Config.TOPOLOGY_BOLT_WAIT_PROGRESSIVE_LEVEL2_COUNT, aim.shortWaits);
-    return config;
+    return OrdinaryStorm.config(aim.tuplesPerHandover, aim.shortWaits);
   }
 
   static StormTopology build(MeterQuery query, String servers, String input, String output) {
@@ -84,15 +69,7 @@ final class OrdinaryTopology {
 
   private static KafkaSpoutConfig<byte[], byte[]> spoutConfig(
       MeterQuery query, String servers, String topic) {
-    return new KafkaSpoutConfig.Builder<byte[], byte[]>(servers, topic)
-        .setProp(ConsumerConfig.KEY_DESERIALIZER_CLASS_CONFIG, ByteArrayDeserializer.class)
-        .setProp(ConsumerConfig.VALUE_DESERIALIZER_CLASS_CONFIG, ByteArrayDeserializer.class)
-        .setProp(ConsumerConfig.GROUP_ID_CONFIG, topic)
-        .setProp(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed")
-        .setProp(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, RECORDS_PER_POLL)
-        .setProp(ConsumerConfig.RECEIVE_BUFFER_CONFIG, -1)
-        .setFirstPollOffsetStrategy(FirstPollOffsetStrategy.EARLIEST)
-        .setOffsetCommitPeriodMs(OFFSET_COMMIT_MILLIS)
+    return OrdinaryStorm.spoutConfig(servers, topic)
         // While the spout waits for Kafka, it hands over no tuples that it has already emitted.
         .setPollTimeoutMs(1)
         .setRecordTranslator(new Translator(query))
