@@ -1,8 +1,6 @@
 package io.secstream.benchmarks.internal.pipeline;
 
 import io.secstream.benchmarks.internal.harness.Testbed;
-import io.secstream.cli.internal.embedded.EmbeddedCluster;
-import java.nio.file.Path;
 import java.util.Properties;
 import java.util.function.Function;
 
@@ -33,12 +31,8 @@ final class Arena implements AutoCloseable {
     return aim;
   }
 
-  EmbeddedCluster cluster() {
-    return testbed.cluster();
-  }
-
-  Path trustedDirectory(String trial) {
-    return testbed.trustedDirectory(trial);
+  Testbed testbed() {
+    return testbed;
   }
 
   @Override

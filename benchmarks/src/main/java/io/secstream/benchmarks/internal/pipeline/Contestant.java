@@ -48,7 +48,7 @@ enum Contestant {
 
   Pipeline start(String name, MeterQuery query, MeterLoad load, Arena arena) {
     if (this == STORM) {
-      return new OrdinaryPipeline(name, query, arena.cluster(), arena.aim());
+      return new OrdinaryPipeline(name, query, arena.testbed(), arena.aim());
     }
     CompileOptions options =
         CompileOptions.defaults()
@@ -58,7 +58,7 @@ enum Contestant {
     LoadedApp app = LoadedApp.of(query.topology(name), options);
     boolean unmasked = this == PAILLIER_UNMASKED || this == SAHE_UNMASKED;
     return new SecStreamPipeline(
-        unmasked ? app.running(sendingAllFields(app.plan())) : app, query, load, arena);
+        unmasked ? app.running(sendingAllFields(app.plan())) : app, query, load, arena.testbed());
   }
 
   private static Plan sendingAllFields(Plan plan) {

@@ -2,20 +2,16 @@ package io.secstream.benchmarks.internal.pipeline;
 
 import static java.util.Objects.requireNonNull;
 
-import io.secstream.cli.internal.console.RunFailedException;
+import io.secstream.benchmarks.internal.harness.Testbed;
 import io.secstream.cli.internal.embedded.EmbeddedCluster;
 import io.secstream.protocol.internal.plan.Topic;
 import io.secstream.runtime.internal.kafka.KafkaAccess;
 import io.secstream.runtime.internal.kafka.TopicReader;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.ExecutionException;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.errors.InterruptException;
 import org.apache.storm.generated.StormTopology;
 
 /** Runs the {@link OrdinaryTopology} between two topics of its own. */
@@ -25,14 +21,13 @@ final class OrdinaryPipeline implements Pipeline {
   private final Topic input;
   private final TopicReader results;
 
-  OrdinaryPipeline(
-      String name, MeterQuery query, EmbeddedCluster cluster, OrdinaryTopology.Aim aim) {
+  OrdinaryPipeline(String name, MeterQuery query, Testbed testbed, OrdinaryTopology.Aim aim) {
     this.name = name;
-    this.cluster = cluster;
+    cluster = testbed.cluster();
     input = new Topic(name + ".readings", PARTITIONS);
     Topic output = new Topic(name + ".results", 1);
     String servers = cluster.kafka().bootstrapServers();
-    create(List.of(input, output), KafkaAccess.at(servers));
+    testbed.createTopics(List.of(input, output));
     StormTopology topology = OrdinaryTopology.build(query, servers, input.name(), output.name());
     cluster.storm().submit(name, OrdinaryTopology.config(aim), topology);
     results = new TopicReader(KafkaAccess.at(servers), output, 0);
@@ -65,19 +60,5 @@ final class OrdinaryPipeline implements Pipeline {
 
   private ProducerRecord<byte[], byte[]> record(int partition, PlainRecord plain) {
     return new ProducerRecord<>(input.name(), partition, null, plain.toBytes());
-  }
-
-  private static void create(List<Topic> topics, KafkaAccess kafka) {
-    List<NewTopic> wanted =
-        topics.stream()
-            .map(each -> new NewTopic(each.name(), each.partitions(), (short) 1))
-            .toList();
-    try (Admin admin = kafka.newAdmin()) {
-      admin.createTopics(wanted).all().get();
-    } catch (ExecutionException e) {
-      throw new RunFailedException("cannot create the baseline's topics: " + e.getCause(), e);
-    } catch (InterruptedException e) {
-      throw new InterruptException(e);
-    }
   }
 }

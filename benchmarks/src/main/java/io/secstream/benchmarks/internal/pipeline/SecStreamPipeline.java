@@ -1,6 +1,7 @@
 package io.secstream.benchmarks.internal.pipeline;
 
 import io.secstream.benchmarks.internal.harness.StreamRecords;
+import io.secstream.benchmarks.internal.harness.Testbed;
 import io.secstream.cli.internal.app.LoadedApp;
 import io.secstream.cli.internal.run.Deployment;
 import io.secstream.cli.internal.run.ResultReader;
@@ -35,9 +36,9 @@ final class SecStreamPipeline implements Pipeline {
   /** SAHE's masks depend on the sequence number, so its ciphertexts cannot be sent again. */
   private final boolean pooled;
 
-  SecStreamPipeline(LoadedApp app, MeterQuery query, MeterLoad load, Arena arena) {
+  SecStreamPipeline(LoadedApp app, MeterQuery query, MeterLoad load, Testbed testbed) {
     this.query = query;
-    site = Site.embedded(arena.cluster(), arena.trustedDirectory(app.plan().app()), null);
+    site = Site.embedded(testbed.cluster(), testbed.trustedDirectory(app.plan().app()), null);
     deployment = Deployment.forFiles(app, site);
     deployment.start();
     contract = app.plan().source("readings").contract();
