@@ -83,8 +83,10 @@ public final class ThroughputBenchmark implements Benchmark {
         for (MeterQuery query : queries) {
           if (ours != baseline && contestantsOf(query).contains(ours)) {
             double ratio = tournament.ratio(query.label(), ours, baseline);
-            ratios.merge(name, ratio, Math::min);
             byQuery.put(query.label() + "_" + name, ratio);
+            if (Contestant.MAIN.contains(ours)) {
+              ratios.merge(name, ratio, Math::min);
+            }
           }
         }
       }
@@ -109,7 +111,7 @@ public final class ThroughputBenchmark implements Benchmark {
     return Tournament.method(size)
         + """
          Meters report once a second. Each query of the smart-meter application runs alone, and a \
-        ratio without a query's name is the lowest. "unmasked" devices also send the meter's name \
+        ratio against a baseline without a query's name is the lowest. "unmasked" devices also send the meter's name \
         and the exact time, under AES-GCM; "unpacked" sums reach the trusted tier one by one.\
         """;
   }

@@ -15,6 +15,9 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 final class Trial {
   private static final long WATERMARK_MILLIS = 10_000;
 
+  /** For a result that should not come. */
+  private static final Duration SURPLUS_WAIT = Duration.ofMillis(100);
+
   /** Writing a backlog is not timed, but takes longer than working it off. */
   private static final int WRITERS = 2;
 
@@ -53,6 +56,7 @@ final class Trial {
                 producer.commitTransaction();
                 answers.await(pipeline);
               });
+      pipeline.poll(SURPLUS_WAIT, answers::check);
       return new Backlog((long) ticks * load.meters(), inputBytes, effort);
     }
   }

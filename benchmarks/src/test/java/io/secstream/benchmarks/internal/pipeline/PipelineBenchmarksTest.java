@@ -30,7 +30,8 @@ class PipelineBenchmarksTest {
         .isPositive()
         .isEqualTo(
             Math.min(ratios.get("q2_paillier_vs_storm"), ratios.get("q4_paillier_vs_storm")));
-    assertThat(ratios).containsKeys("packing_gain", "sahe_masking_gain", "paillier_gmp_vs_storm");
+    assertThat(ratios)
+        .containsKeys("packing_gain", "sahe_masking_gain", "q4_paillier_gmp_vs_storm");
   }
 
   @Test

@@ -40,12 +40,14 @@ final class SaheColumnAdder implements Adder {
   }
 
   private static byte[] read(SaheSum sum) {
+    // Reading joins the runs whose gaps have been filled, so it comes before the count.
+    byte[] bytes = sum.read();
     if (sum.maskCount() > 2 * MAX_RUNS) {
       throw new StageException(
           "a vertex's sahe sum has more than %d unbroken runs of readings, since each device, reboot and gap starts one; emit it and start a new one, or use --additive paillier"
               .formatted(MAX_RUNS));
     }
-    return sum.read();
+    return bytes;
   }
 
   private final class Masked implements Total {
