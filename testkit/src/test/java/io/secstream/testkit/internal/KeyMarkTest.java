@@ -137,8 +137,8 @@ class KeyMarkTest {
 
     assertThat(driver.rows("q")).containsExactly("Elm Row,150.00");
     Tally tally = driver.tally();
-    assertThat(tally.getKeySetsCount()).isLessThanOrEqualTo(3);
-    assertThat(tally.getKeySetsCount() + tally.getClosedKeySets()).isEqualTo(50);
+    assertThat(tally.getKeySetsList()).isEmpty();
+    assertThat(tally.getClosedKeySets()).isEqualTo(50);
   }
 
   @Test

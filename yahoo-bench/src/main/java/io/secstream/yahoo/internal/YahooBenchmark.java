@@ -99,7 +99,7 @@ public final class YahooBenchmark implements Benchmark {
         100 campaigns of 10 ads, windows of %d s, one event to a Kafka record. All write changed windows \
         once a second, and every count is checked in every run. "storm" is the stock KafkaSpout with JSON and acking; \
         "plain" is our plan with encryption off. Storm reads all seven fields, and our devices send only those \
-    that the query uses, in binary. Events are encrypted beforehand, and reused under new sequence numbers. \
+        that the query uses, in binary. Events are encrypted beforehand, and reused under new sequence numbers. \
         A rate is the median of %d warm runs, taken in turn, on a backlog of %d events; Storm is let off half a second \
         of waiting for its last write. A latency runs from a window's end to the last update of its count in Redis, \
         over %d windows of each campaign at each load. The campaigns' clocks are spread evenly over a second, so each \

@@ -136,6 +136,7 @@ final class IngestTask implements StageTask, Admission.Taker {
     }
     counter.drain(watermark, state);
     marks.drain(state);
+    counter.forget(setting.closures(), sent.getTally());
     Progress progress = progress();
     if (!progress.equals(sent)) {
       sent = progress;
@@ -151,7 +152,6 @@ final class IngestTask implements StageTask, Admission.Taker {
     }
     side.drain(outbox);
     catchUp = isRereading() ? catchUp : null;
-    counter.forget(setting.closures());
     lanes.forEach(Lane::forgetClosedKeySets);
   }
 

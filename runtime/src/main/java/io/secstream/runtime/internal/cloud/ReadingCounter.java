@@ -93,9 +93,9 @@ final class ReadingCounter {
         .build();
   }
 
-  /** Call it after the tally has gone out, so that the trusted tier has counted each of them. */
-  void forget(Closures closed) {
-    keySets.removeIf(closed::contains);
+  /** Stops naming closed key sets, once the trusted tier has had a tally with them. */
+  void forget(Closures closed, Tally sent) {
+    sent.getKeySetsList().stream().filter(closed::contains).forEach(keySets::remove);
   }
 
   void drain(long watermark, StateWriter state) {
