@@ -45,7 +45,7 @@
     <!-- scripts/test with its option for long tests empties this. -->
     <excluded.test.tags>long</excluded.test.tags>
     <test.timeout.seconds>1500</test.timeout.seconds>
-    <!-- The system tests, of cli and the benchmarks, can run beside those of the libraries. -->
+    <!-- The system tests, which are cli's, can run beside all the others. The two take about as long. -->
     <skip.library.tests>false</skip.library.tests>
     <skip.system.tests>false</skip.system.tests>
     <skipTests>${skip.library.tests}</skipTests>

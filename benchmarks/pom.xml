@@ -11,10 +11,6 @@
   <artifactId>secstream-benchmarks</artifactId>
   <description>The benchmarks behind secstream bench, with their baselines.</description>
 
-  <properties>
-    <skipTests>${skip.system.tests}</skipTests>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>io.secstream</groupId>

@@ -11,10 +11,6 @@
   <artifactId>secstream-yahoo-bench</artifactId>
   <description>The Yahoo Streaming Benchmark, with its baselines.</description>
 
-  <properties>
-    <skipTests>${skip.system.tests}</skipTests>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>io.secstream</groupId>
