@@ -71,7 +71,7 @@ def yahoo(figures: Figures, path: Path) -> None:
         ncols=3, figsize=(8, 3.2), layout="constrained", width_ratios=[1, 2, 2]
     )
     contestants = ["Storm", "Plain", "SecStream"]
-    bars(rate, figures, {"Highest rate": "{}_rate"}, contestants, 1e6)
+    bars(rate, figures, {"On a backlog": "{}_rate"}, contestants, 1e6)
     rate.set_ylabel("Million events a second")
     loads = [name.rpartition("_")[2] for name in figures if name.startswith("storm_p50_")]
     for axes, percent in zip(latencies, (50, 99)):
