@@ -40,11 +40,13 @@ final class Trial {
     this.testbed = testbed;
   }
 
-  /** Times a backlog of at least so many readings, once a short one has shown that all runs. */
+  /**
+   * Times a backlog of at least so many readings, once a tenth of it has warmed this deployment.
+   */
   Backlog workOff(int readings) {
     int ticks = load.ticksFor(readings);
     try (Producer<byte[], byte[]> producer = testbed.newBacklogProducer("backlog")) {
-      writeRound(producer, 0, Math.min(ticks, SHORT_ROUND_TICKS));
+      writeRound(producer, 0, Math.max(1, ticks / 10));
       producer.commitTransaction();
       answers.await(pipeline);
 

@@ -16,8 +16,12 @@ import io.secstream.protocol.internal.wire.Envelope;
 import io.secstream.protocol.internal.wire.Mark;
 import io.secstream.protocol.internal.wire.SingleCell;
 import io.secstream.runtime.internal.state.ByteKey;
+import io.secstream.runtime.internal.state.WordKey;
 import io.secstream.runtime.internal.sums.ReadingColumns;
 import java.io.IOException;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +30,8 @@ import org.jspecify.annotations.Nullable;
  * dozen objects for each reading; this keeps only offsets, and is reused for the next record.
  */
 final class EnvelopeView implements ReadingColumns {
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
   private static final int VARINT = WireFormat.WIRETYPE_VARINT;
   private static final int FIXED = WireFormat.WIRETYPE_FIXED64;
   private static final int BYTES = WireFormat.WIRETYPE_LENGTH_DELIMITED;
@@ -196,16 +202,26 @@ final class EnvelopeView implements ReadingColumns {
     return Envelopes.partitionOf(buffer, deviceStart, partitions);
   }
 
+  WordKey deviceAndKeySet(WordKey key) {
+    return key.probe(word(deviceStart, 0), word(deviceStart, 1), keySet, 0);
+  }
+
+  WordKey deviceAndBoot(WordKey key) {
+    return key.probe(
+        word(deviceStart, 0), word(deviceStart, 1), word(bootStart, 0), word(bootStart, 1));
+  }
+
+  boolean columnEquals(int column, byte[] bytes) {
+    int start = columnStart(column);
+    return Arrays.equals(buffer, start, start + columnLength(column), bytes, 0, bytes.length);
+  }
+
   ByteKey.Builder addDevice(ByteKey.Builder key) {
     return key.add(buffer, deviceStart, Envelopes.PSEUDONYM_BYTES);
   }
 
   ByteKey.Builder addColumn(int column, ByteKey.Builder key) {
     return key.add(buffer, columnStart(column), columnLength(column));
-  }
-
-  ByteKey.Builder addBoot(ByteKey.Builder key) {
-    return key.add(buffer, bootStart, Envelopes.BOOT_BYTES);
   }
 
   /** A single column, with what the trusted tier needs to open it. */
@@ -219,6 +235,10 @@ final class EnvelopeView implements ReadingColumns {
       cell.setDevice(device()).setBoot(boot()).setSequence(sequence);
     }
     return cell.build();
+  }
+
+  private long word(int start, int index) {
+    return (long) WORDS.get(buffer, start + index * Long.BYTES);
   }
 
   private Series newSeries(int column) {

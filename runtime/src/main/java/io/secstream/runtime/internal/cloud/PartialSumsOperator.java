@@ -92,6 +92,9 @@ final class PartialSumsOperator implements CloudOperator {
   private @Nullable Long watermark;
   private boolean ticked;
 
+  /** Spares a query without keys its look-ups. */
+  private @Nullable Group latest;
+
   PartialSumsOperator(
       Operator.PartialSums operator,
       Source source,
@@ -244,6 +247,18 @@ final class PartialSumsOperator implements CloudOperator {
   private Group groupOf(EnvelopeView reading) {
     long pane = reading.paneStartMillis();
     long start = operator.byPane() ? pane : slices.containing(pane).startMillis();
+    if (keyColumns.length > 0 || operator.byPane()) {
+      return groupOf(reading, start);
+    }
+    if (latest == null
+        || latest.head.getWindowStartMillis() != start
+        || latest.head.getKeySet() != reading.keySet()) {
+      latest = groupOf(reading, start);
+    }
+    return latest;
+  }
+
+  private Group groupOf(EnvelopeView reading, long start) {
     keys.clear().add(start).add(reading.keySet());
     OptionalLong editions = operator.byPane() ? selector.editionsBelow() : OptionalLong.empty();
     if (editions.isPresent()) {
@@ -305,6 +320,7 @@ final class PartialSumsOperator implements CloudOperator {
   }
 
   private void finish(Group group) {
+    latest = null;
     groups.remove(group.key());
     changes.remove(group);
     finished.add(group);

@@ -11,8 +11,8 @@ import io.secstream.protocol.internal.format.FormatException;
 import io.secstream.protocol.internal.plan.Column;
 import io.secstream.protocol.internal.plan.DeviceContract;
 import io.secstream.protocol.internal.plan.Scheme;
-import io.secstream.protocol.internal.value.ValueCodec;
 import io.secstream.protocol.internal.value.ValueType;
+import io.secstream.runtime.internal.sums.ClearColumn;
 import io.secstream.runtime.internal.sums.KeySetAdders;
 import java.math.BigInteger;
 import java.util.Arrays;
@@ -74,8 +74,8 @@ final class ReadingCheck {
     boolean inspected = scheme != Scheme.DET && scheme != Scheme.RANDOM;
     Scheme inForce = contract.schemeInForce(column);
     if (inspected && inForce == Scheme.PLAIN) {
-      ValueCodec codec = column.codec();
-      return (reading, adders) -> parses(codec::decode, reading.copyColumn(place));
+      Consumer<EnvelopeView> decoder = new ClearColumn(column, place)::valueIn;
+      return (reading, adders) -> parses(decoder, reading);
     }
     int shortest = SingleForms.minBytes(column, inForce);
     int longest = SingleForms.maxBytes(column, inForce);
@@ -102,9 +102,9 @@ final class ReadingCheck {
     };
   }
 
-  private static boolean parses(Consumer<byte[]> parser, byte[] bytes) {
+  private static <T> boolean parses(Consumer<T> parser, T encoded) {
     try {
-      parser.accept(bytes);
+      parser.accept(encoded);
       return true;
     } catch (IllegalArgumentException | InvalidCiphertextException | PlaintextRangeException e) {
       return false;

@@ -8,6 +8,8 @@ import io.secstream.protocol.internal.wire.StateEntry;
 import io.secstream.runtime.internal.state.ByteKey;
 import io.secstream.runtime.internal.state.Changes;
 import io.secstream.runtime.internal.state.StateWriter;
+import io.secstream.runtime.internal.state.WordKey;
+import java.nio.ByteBuffer;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
@@ -43,20 +45,26 @@ final class RepeatFilter {
       this.expiryMillis = expiryMillis;
       this.reviewMillis = expiryMillis;
     }
+
+    /** As {@link EnvelopeView#deviceAndBoot} gives it. */
+    WordKey words() {
+      ByteBuffer both = ByteBuffer.wrap(device.concat(id).toByteArray());
+      return new WordKey().probe(both.getLong(), both.getLong(), both.getLong(), both.getLong());
+    }
   }
 
-  private final Map<ByteKey, Boot> boots = new HashMap<>();
+  private final Map<WordKey, Boot> boots = new HashMap<>();
   private final Queue<Boot> reviews =
       new PriorityQueue<>(Comparator.comparingLong(boot -> boot.reviewMillis));
   private final Changes<Boot> changes = new Changes<>();
-  private final ByteKey.Builder keys = new ByteKey.Builder();
+  private final WordKey probe = new WordKey();
 
   /**
    * Notes the reading if it is new. From the watermark {@code expiryMillis} on, no operator takes
    * it.
    */
   Verdict admit(EnvelopeView reading, long expiryMillis) {
-    Boot boot = boots.get(reading.addBoot(reading.addDevice(keys.clear())).probe());
+    Boot boot = boots.get(reading.deviceAndBoot(probe));
     if (boot == null) {
       boot = register(new Boot(reading.device(), reading.boot(), new SequenceSet(), expiryMillis));
     }
@@ -75,8 +83,7 @@ final class RepeatFilter {
   /** Keeps a reading from counting again until a watermark, whether or not it was known. */
   void remember(EnvelopeView reading, long expiryMillis) {
     if (admit(reading, expiryMillis) == Verdict.REPEAT) {
-      Boot boot =
-          requireNonNull(boots.get(reading.addBoot(reading.addDevice(keys.clear())).probe()));
+      Boot boot = requireNonNull(boots.get(reading.deviceAndBoot(probe)));
       if (boot.expiryMillis < expiryMillis) {
         boot.expiryMillis = expiryMillis;
         changes.touch(boot);
@@ -86,7 +93,7 @@ final class RepeatFilter {
 
   /** Whether the reading has been let through, and is still remembered. */
   boolean has(EnvelopeView reading) {
-    Boot boot = boots.get(reading.addBoot(reading.addDevice(keys.clear())).probe());
+    Boot boot = boots.get(reading.deviceAndBoot(probe));
     return boot != null && boot.seen.contains(reading.sequence());
   }
 
@@ -94,7 +101,7 @@ final class RepeatFilter {
     while (!reviews.isEmpty() && reviews.element().reviewMillis <= watermark) {
       Boot boot = reviews.remove();
       if (boot.expiryMillis <= watermark) {
-        boots.remove(boot.key());
+        boots.remove(boot.words());
         changes.remove(boot);
       } else {
         boot.reviewMillis = boot.expiryMillis;
@@ -120,7 +127,7 @@ final class RepeatFilter {
   }
 
   private Boot register(Boot boot) {
-    boots.put(boot.key(), boot);
+    boots.put(boot.words(), boot);
     reviews.add(boot);
     return boot;
   }

@@ -50,7 +50,8 @@ final class WireCursor {
   }
 
   int uint32() throws IOException {
-    return (int) varint();
+    // Nearly every tag and length is one byte.
+    return position < limit && buffer[position] >= 0 ? buffer[position++] : (int) varint();
   }
 
   long varint() throws IOException {

@@ -84,6 +84,11 @@ public final class ByteKey implements Comparable<ByteKey> {
     private byte[] buffer = new byte[128];
     private int size;
 
+    /** The last value that was added, which is often the next too. */
+    private @Nullable Value lastValue;
+
+    private byte[] lastEncoded = {};
+
     public Builder clear() {
       size = 0;
       return this;
@@ -124,11 +129,15 @@ public final class ByteKey implements Comparable<ByteKey> {
       if (value instanceof Value.Time time) {
         return add(-1).add(time.epochMillis());
       }
-      Value canonical =
-          value instanceof Value.Decimal number
-              ? new Value.Decimal(number.value().stripTrailingZeros())
-              : value;
-      return add(Literals.toWire(canonical).toByteString());
+      if (!value.equals(lastValue)) {
+        Value canonical =
+            value instanceof Value.Decimal number
+                ? new Value.Decimal(number.value().stripTrailingZeros())
+                : value;
+        lastEncoded = Literals.toWire(canonical).toByteArray();
+        lastValue = value;
+      }
+      return add(lastEncoded, 0, lastEncoded.length);
     }
 
     /** A view for look-ups, which changes with this builder. Never store it. */

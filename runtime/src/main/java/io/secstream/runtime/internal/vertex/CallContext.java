@@ -138,8 +138,10 @@ final class CallContext implements Context {
   }
 
   private SlotName slotOf(String name, Object[] subkeys) {
-    List<Datum> parts =
-        subkeys.length == 0 ? List.of() : Arrays.stream(subkeys).map(Datum::from).toList();
+    List<Datum> parts = new ArrayList<>(subkeys.length);
+    for (Object subkey : subkeys) {
+      parts.add(Datum.from(subkey));
+    }
     return SlotName.of(name, parts, slots);
   }
 

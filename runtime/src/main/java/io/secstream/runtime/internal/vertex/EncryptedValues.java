@@ -12,6 +12,7 @@ import io.secstream.protocol.internal.wire.Cell;
 import io.secstream.protocol.internal.wire.ProductCell;
 import io.secstream.protocol.internal.wire.SingleCell;
 import io.secstream.protocol.internal.wire.SumCell;
+import io.secstream.runtime.internal.sums.ClearColumn;
 import io.secstream.runtime.internal.sums.KeySetAdders;
 import io.secstream.runtime.internal.sums.ReadingColumns;
 import java.math.BigDecimal;
@@ -44,10 +45,22 @@ public final class EncryptedValues implements TierValues {
   private final Map<Integer, BiPredicate<byte[], ByteString>> searches = new HashMap<>();
   private final Map<ConstantId, Datum> constants = new HashMap<>();
 
+  /** Null in the place of a column that is encrypted or packed. */
+  private final @Nullable ClearColumn[] clearColumns;
+
   public EncryptedValues(String vertex, DeviceContract contract, Columns columns) {
     this.vertex = vertex;
     this.contract = contract;
     this.columns = columns;
+    this.clearColumns = new ClearColumn[contract.columns().size()];
+    for (int place = 0; place < clearColumns.length; place++) {
+      if (contract.columns().get(place) instanceof Column.Single column) {
+        Scheme scheme = column.key().scheme();
+        if (scheme == Scheme.PLAIN || (scheme.isMultiplicative() && contract.plaintext())) {
+          clearColumns[place] = new ClearColumn(column, place);
+        }
+      }
+    }
   }
 
   /** A field of a reading, whose single columns {@code cells} gives. */
@@ -58,12 +71,12 @@ public final class EncryptedValues implements TierValues {
       KeySetAdders adders) {
     Forms forms = new Forms();
     for (int place : input.columns()) {
-      if (contract.columns().get(place) instanceof Column.Single column) {
+      ClearColumn clear = clearColumns[place];
+      if (clear != null) {
+        forms.amount = new Amount.Clear(clear.valueIn(reading));
+      } else if (contract.columns().get(place) instanceof Column.Single column) {
         SingleCell cell = cells.apply(place);
-        Scheme scheme = column.key().scheme();
-        if (scheme == Scheme.PLAIN || (scheme.isMultiplicative() && contract.plaintext())) {
-          forms.amount = new Amount.Clear(column.codec().decode(cell.getData().toByteArray()));
-        } else if (scheme.isMultiplicative()) {
+        if (column.key().scheme().isMultiplicative()) {
           forms.amount = factor(cell, (ValueType.Numeric) column.encoding(), adders);
         } else {
           forms.add(cell);

@@ -27,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A vertex's values and timers, by key. A key takes no room once it has neither. */
 final class KeyedState {
+  /** Each settling costs a sum one more addition, and until then its terms take memory. */
+  private static final int CHANGES_BEFORE_SETTLING = 1 << 12;
+
   /** One key's share. */
   static final class Scope {
     private final ByteKey id;
@@ -127,6 +130,7 @@ final class KeyedState {
   private final Changes<Stored> valueChanges = new Changes<>();
   private final Changes<Timer> timerChanges = new Changes<>();
   private final List<Stored> unsettled = new ArrayList<>();
+  private int unsettledChanges;
   private long nextTimerNumber;
 
   /** The scope of this id, made if there is none. Call {@link #release} after using it. */
@@ -209,6 +213,7 @@ final class KeyedState {
     Stored stored = scope.values.computeIfAbsent(slot.id(), absent -> new Stored(scope, slot));
     stored.value = value;
     valueChanges.touch(stored);
+    unsettledChanges++;
     if (!stored.unsettled) {
       stored.unsettled = true;
       unsettled.add(stored);
@@ -236,10 +241,15 @@ final class KeyedState {
     return takeDue(requireNonNull(requireNonNull(devices.get(pseudonym)).ownAgenda), watermark);
   }
 
-  /**
-   * Hands the additions made since the last call to the kernel, so that their terms can be freed.
-   */
-  void settle() {
+  /** Hands the additions to the kernel once there are many, so that their terms can be freed. */
+  void settleIfDue() {
+    if (unsettledChanges >= CHANGES_BEFORE_SETTLING) {
+      settle();
+    }
+  }
+
+  private void settle() {
+    unsettledChanges = 0;
     for (Stored stored : unsettled) {
       stored.unsettled = false;
       stored.value.settle();
@@ -248,6 +258,7 @@ final class KeyedState {
   }
 
   void drain(StateWriter state) {
+    settle();
     List<Stored> values = valueChanges.drain(state);
     List<Timer> timers = timerChanges.drain(state);
     Function<Adder.Total, ByteString> wire =

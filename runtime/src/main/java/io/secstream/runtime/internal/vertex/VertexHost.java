@@ -164,7 +164,7 @@ public final class VertexHost {
     emitted.clear();
     // Rows first and in order: a running total's row then builds on the one before it.
     rows.forEach(row -> row.values().forEach(Datum::settle));
-    states.settle();
+    states.settleIfDue();
     return rows;
   }
 

@@ -11,9 +11,15 @@ public final class TagKey {
   private static final ThreadLocal<Tagger> TAGGER = ThreadLocal.withInitial(Tagger::new);
 
   final byte[] bytes;
+  final Tagger.@Nullable Pads pads;
 
   TagKey(byte[] bytes) {
+    this(bytes, null);
+  }
+
+  TagKey(byte[] bytes, Tagger.@Nullable Pads pads) {
     this.bytes = bytes;
+    this.pads = pads;
   }
 
   public static TagKey fromWire(ByteString bytes) {

@@ -8,8 +8,8 @@ import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
 
 /**
- * HMAC-SHA256 under keys of 32 bytes. Unlike {@link javax.crypto.Mac} it changes its key for free
- * and allocates nothing, and every record of a stream may have another. Not thread-safe.
+ * HMAC-SHA256 under keys of 32 bytes. Unlike {@link javax.crypto.Mac} it changes its key for free,
+ * and every record of a stream may have another. Not thread-safe.
  */
 public final class Tagger {
   static final int KEY_BYTES = 32;
@@ -22,6 +22,9 @@ public final class Tagger {
   private static final int BLOCK_BYTES = 64;
   private static final byte INNER = 0x36;
   private static final byte OUTER = 0x5c;
+
+  /** Digests that have had a key's inner and outer block, and are only ever cloned. */
+  record Pads(MessageDigest inner, MessageDigest outer) {}
 
   private final MessageDigest sha256;
   private final byte[] inner = new byte[BLOCK_BYTES];
@@ -48,7 +51,11 @@ public final class Tagger {
     if (trailer < start || buffer[trailer] != FIELD || buffer[trailer + 1] != TAG_BYTES) {
       return false;
     }
-    mac(key.bytes, buffer, start, trailer - start, expected);
+    if (key.pads == null) {
+      mac(key.bytes, buffer, start, trailer - start, expected);
+    } else {
+      mac(key.pads, buffer, start, trailer - start, expected);
+    }
     int difference = 0;
     for (int i = 0; i < TAG_BYTES; i++) {
       difference |= expected[i] ^ buffer[trailer + 2 + i];
@@ -62,11 +69,21 @@ public final class Tagger {
     return derived;
   }
 
-  void mac(byte[] key, byte[] message, int start, int length, byte[] result) {
-    for (int i = 0; i < KEY_BYTES; i++) {
-      inner[i] = (byte) (key[i] ^ INNER);
-      outer[i] = (byte) (key[i] ^ OUTER);
+  /** A copy whose checks hash two blocks less, and which takes some 400 bytes more. */
+  public TagKey prepare(TagKey key) {
+    pad(key.bytes);
+    try {
+      Pads pads = new Pads((MessageDigest) sha256.clone(), (MessageDigest) sha256.clone());
+      pads.inner().update(inner);
+      pads.outer().update(outer, 0, BLOCK_BYTES);
+      return new TagKey(key.bytes.clone(), pads);
+    } catch (CloneNotSupportedException e) {
+      return key.copy();
     }
+  }
+
+  void mac(byte[] key, byte[] message, int start, int length, byte[] result) {
+    pad(key);
     try {
       sha256.update(inner);
       sha256.update(message, start, length);
@@ -75,6 +92,26 @@ public final class Tagger {
       sha256.digest(result, 0, KEY_BYTES);
     } catch (DigestException e) {
       throw new IllegalStateException("a digest has " + KEY_BYTES + " bytes", e);
+    }
+  }
+
+  private static void mac(Pads pads, byte[] message, int start, int length, byte[] result) {
+    try {
+      MessageDigest first = (MessageDigest) pads.inner().clone();
+      MessageDigest second = (MessageDigest) pads.outer().clone();
+      first.update(message, start, length);
+      first.digest(result, 0, KEY_BYTES);
+      second.update(result);
+      second.digest(result, 0, KEY_BYTES);
+    } catch (CloneNotSupportedException | DigestException e) {
+      throw new IllegalStateException("a digest that was prepared cannot go on", e);
+    }
+  }
+
+  private void pad(byte[] key) {
+    for (int i = 0; i < KEY_BYTES; i++) {
+      inner[i] = (byte) (key[i] ^ INNER);
+      outer[i] = (byte) (key[i] ^ OUTER);
     }
   }
 }

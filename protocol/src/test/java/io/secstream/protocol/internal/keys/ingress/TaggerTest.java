@@ -41,4 +41,23 @@ class TaggerTest {
       assertThat(key.verifies(Arrays.copyOf(record, bit / 8))).isFalse();
     }
   }
+
+  @Test
+  void aPreparedKeyAcceptsAndRefusesTheSameRecords() {
+    Random random = new Random(2);
+    Tagger tagger = new Tagger();
+    byte[] bytes = new byte[32];
+    random.nextBytes(bytes);
+    TagKey key = new TagKey(bytes);
+    TagKey prepared = tagger.prepare(key);
+    for (int length = 1; length < 200; length++) {
+      byte[] envelope = new byte[length];
+      random.nextBytes(envelope);
+      byte[] record = key.tag(envelope);
+
+      assertThat(tagger.verifies(prepared, record, 0, record.length)).isTrue();
+      record[random.nextInt(record.length)] ^= 1;
+      assertThat(tagger.verifies(prepared, record, 0, record.length)).isFalse();
+    }
+  }
 }
