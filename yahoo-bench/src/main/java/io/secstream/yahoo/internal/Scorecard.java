@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.secstream.benchmarks.internal.harness.Samples;
 import io.secstream.cli.internal.bench.BenchmarkReport;
 import io.secstream.cli.internal.bench.BenchmarkReport.Figure;
-import io.secstream.cli.internal.console.RunFailedException;
+import io.secstream.cli.internal.terminal.RunFailedException;
 import io.secstream.yahoo.internal.workload.Workload;
 import java.util.ArrayList;
 import java.util.Arrays;

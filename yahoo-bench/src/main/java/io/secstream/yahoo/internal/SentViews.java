@@ -1,6 +1,6 @@
 package io.secstream.yahoo.internal;
 
-import io.secstream.cli.internal.console.RunFailedException;
+import io.secstream.cli.internal.terminal.RunFailedException;
 import io.secstream.yahoo.internal.redis.RedisCounts;
 import io.secstream.yahoo.internal.workload.AdEvent;
 import io.secstream.yahoo.internal.workload.CampaignWindow;

@@ -1,8 +1,8 @@
 package io.secstream.yahoo.internal;
 
 import io.secstream.benchmarks.internal.harness.ThreadTimes;
-import io.secstream.cli.internal.console.Counted;
-import io.secstream.cli.internal.console.RunFailedException;
+import io.secstream.cli.internal.terminal.Counted;
+import io.secstream.cli.internal.terminal.RunFailedException;
 import io.secstream.yahoo.internal.redis.RedisCounts;
 import io.secstream.yahoo.internal.workload.CampaignWindow;
 import io.secstream.yahoo.internal.workload.Pipeline;

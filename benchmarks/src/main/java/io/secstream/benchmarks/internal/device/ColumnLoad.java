@@ -3,7 +3,7 @@ package io.secstream.benchmarks.internal.device;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.protobuf.ByteString;
-import io.secstream.cli.internal.console.RunFailedException;
+import io.secstream.cli.internal.terminal.RunFailedException;
 import io.secstream.crypto.IntegerRange;
 import io.secstream.crypto.evaluate.EcElGamalParameters;
 import io.secstream.crypto.key.Ff1Integers;

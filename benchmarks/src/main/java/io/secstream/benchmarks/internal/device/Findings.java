@@ -1,6 +1,6 @@
 package io.secstream.benchmarks.internal.device;
 
-import io.secstream.cli.internal.console.RunFailedException;
+import io.secstream.cli.internal.terminal.RunFailedException;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Stream;

@@ -2,8 +2,8 @@ package io.secstream.benchmarks.internal.device;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.secstream.cli.internal.console.RunFailedException;
-import io.secstream.cli.internal.console.UsageException;
+import io.secstream.cli.internal.terminal.RunFailedException;
+import io.secstream.cli.internal.terminal.UsageException;
 import io.secstream.crypto.key.SecretBytes;
 import java.io.IOException;
 import java.net.URI;

@@ -1,7 +1,7 @@
 package io.secstream.benchmarks.internal.device;
 
 import io.secstream.benchmarks.internal.harness.Samples;
-import io.secstream.cli.internal.console.RunFailedException;
+import io.secstream.cli.internal.terminal.RunFailedException;
 import io.secstream.protocol.internal.keys.secret.DeviceBundle;
 import io.secstream.protocol.internal.plan.Column;
 import io.secstream.protocol.internal.plan.DeviceContract;

@@ -1,6 +1,6 @@
 package io.secstream.benchmarks.internal.harness;
 
-import io.secstream.cli.internal.console.RunFailedException;
+import io.secstream.cli.internal.terminal.RunFailedException;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;

@@ -1,8 +1,8 @@
 package io.secstream.benchmarks.internal.harness;
 
-import io.secstream.cli.internal.console.RunFailedException;
 import io.secstream.cli.internal.embedded.EmbeddedCluster;
 import io.secstream.cli.internal.run.Workspace;
+import io.secstream.cli.internal.terminal.RunFailedException;
 import io.secstream.protocol.internal.plan.Topic;
 import io.secstream.runtime.internal.kafka.KafkaAccess;
 import java.nio.file.Path;

@@ -1,7 +1,7 @@
 package io.secstream.benchmarks.internal.pipeline;
 
 import io.secstream.api.SecTopology;
-import io.secstream.cli.internal.console.RunFailedException;
+import io.secstream.cli.internal.terminal.RunFailedException;
 import io.secstream.protocol.internal.result.Result;
 import io.secstream.protocol.internal.value.Value;
 import io.secstream.topologies.internal.smartmeter.SmartMeter;

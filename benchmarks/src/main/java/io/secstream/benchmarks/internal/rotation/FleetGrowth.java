@@ -3,7 +3,7 @@ package io.secstream.benchmarks.internal.rotation;
 import io.secstream.benchmarks.internal.harness.LiveHeap;
 import io.secstream.benchmarks.internal.harness.Samples;
 import io.secstream.benchmarks.internal.harness.Testbed;
-import io.secstream.cli.internal.console.RunFailedException;
+import io.secstream.cli.internal.terminal.RunFailedException;
 import io.secstream.protocol.internal.keys.client.Route;
 import io.secstream.protocol.internal.plan.PlanJson;
 import io.secstream.protocol.internal.wire.AppDefinition;

@@ -2,7 +2,7 @@ package io.secstream.benchmarks.internal.rotation;
 
 import io.secstream.api.SecTopology;
 import io.secstream.cli.internal.app.LoadedApp;
-import io.secstream.cli.internal.console.RunFailedException;
+import io.secstream.cli.internal.terminal.RunFailedException;
 import io.secstream.compiler.internal.CompileOptions;
 import io.secstream.protocol.internal.result.Result;
 import io.secstream.schema.Field;

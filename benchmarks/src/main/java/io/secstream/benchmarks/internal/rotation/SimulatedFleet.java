@@ -1,6 +1,6 @@
 package io.secstream.benchmarks.internal.rotation;
 
-import io.secstream.cli.internal.console.RunFailedException;
+import io.secstream.cli.internal.terminal.RunFailedException;
 import io.secstream.crypto.key.SecretBytes;
 import io.secstream.keymanager.internal.service.KeyStatus;
 import io.secstream.protocol.internal.keys.client.Route;

@@ -2,7 +2,7 @@ package io.secstream.benchmarks.internal.scale;
 
 import io.secstream.api.SecTopology;
 import io.secstream.benchmarks.internal.pipeline.MeterLoad;
-import io.secstream.cli.internal.console.RunFailedException;
+import io.secstream.cli.internal.terminal.RunFailedException;
 import io.secstream.protocol.internal.result.Result;
 import io.secstream.protocol.internal.value.Value;
 import java.math.BigDecimal;

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.secstream.cli.internal.bench.BenchmarkReport;
 import io.secstream.cli.internal.bench.BenchmarkReport.Figure;
-import io.secstream.cli.internal.console.RunFailedException;
-import io.secstream.cli.internal.console.UsageException;
+import io.secstream.cli.internal.terminal.RunFailedException;
+import io.secstream.cli.internal.terminal.UsageException;
 import io.secstream.crypto.Backend;
 import java.nio.file.Path;
 import java.time.Duration;

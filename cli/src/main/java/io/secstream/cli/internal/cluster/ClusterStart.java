@@ -3,8 +3,8 @@ package io.secstream.cli.internal.cluster;
 import static java.util.Objects.requireNonNull;
 
 import io.secstream.cli.internal.config.ClusterConfig;
-import io.secstream.cli.internal.console.ProcessEnd;
 import io.secstream.cli.internal.embedded.ClusterException;
+import io.secstream.cli.internal.terminal.ProcessEnd;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;

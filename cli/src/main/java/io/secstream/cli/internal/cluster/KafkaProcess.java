@@ -1,8 +1,8 @@
 package io.secstream.cli.internal.cluster;
 
-import io.secstream.cli.internal.console.ProcessEnd;
 import io.secstream.cli.internal.embedded.ClusterException;
 import io.secstream.cli.internal.embedded.EmbeddedKafka;
+import io.secstream.cli.internal.terminal.ProcessEnd;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,8 +1,8 @@
 package io.secstream.cli.internal.cluster;
 
 import io.secstream.cli.internal.config.ClusterConfig;
-import io.secstream.cli.internal.console.UsageException;
 import io.secstream.cli.internal.embedded.ClusterException;
+import io.secstream.cli.internal.terminal.UsageException;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;

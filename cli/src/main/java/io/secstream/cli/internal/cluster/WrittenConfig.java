@@ -1,6 +1,6 @@
 package io.secstream.cli.internal.cluster;
 
-import io.secstream.cli.internal.console.UsageException;
+import io.secstream.cli.internal.terminal.UsageException;
 import io.secstream.protocol.internal.keys.client.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,12 +1,12 @@
 package io.secstream.cli.internal.command;
 
-import io.secstream.cli.internal.console.ExitStatus;
-import io.secstream.cli.internal.console.ProcessEnd;
-import io.secstream.cli.internal.console.RunFailedException;
-import io.secstream.cli.internal.console.UsageException;
 import io.secstream.cli.internal.demo.Demo;
 import io.secstream.cli.internal.folder.Folders;
 import io.secstream.cli.internal.folder.ScratchFolder;
+import io.secstream.cli.internal.terminal.ExitStatus;
+import io.secstream.cli.internal.terminal.ProcessEnd;
+import io.secstream.cli.internal.terminal.RunFailedException;
+import io.secstream.cli.internal.terminal.UsageException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

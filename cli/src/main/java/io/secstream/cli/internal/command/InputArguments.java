@@ -1,10 +1,10 @@
 package io.secstream.cli.internal.command;
 
 import io.secstream.cli.internal.app.LoadedApp;
-import io.secstream.cli.internal.console.UsageException;
 import io.secstream.cli.internal.folder.Folders;
 import io.secstream.cli.internal.intake.Input;
 import io.secstream.cli.internal.run.RunInputs;
+import io.secstream.cli.internal.terminal.UsageException;
 import io.secstream.protocol.internal.plan.DeviceContract;
 import io.secstream.protocol.internal.plan.Plan;
 import java.nio.file.Path;

@@ -1,8 +1,8 @@
 package io.secstream.cli.internal.command;
 
-import io.secstream.cli.internal.console.UsageException;
 import io.secstream.cli.internal.run.Arrangement;
 import io.secstream.cli.internal.sizing.Sizing;
+import io.secstream.cli.internal.terminal.UsageException;
 import io.secstream.compiler.internal.CompileOptions;
 import java.util.Objects;
 import java.util.Optional;

@@ -2,11 +2,11 @@ package io.secstream.cli.internal.command;
 
 import io.secstream.cli.internal.app.LoadedApp;
 import io.secstream.cli.internal.config.ConfigOption;
-import io.secstream.cli.internal.console.UsageException;
 import io.secstream.cli.internal.run.Deployment;
 import io.secstream.cli.internal.run.Publication;
 import io.secstream.cli.internal.run.RunInputs;
 import io.secstream.cli.internal.run.Site;
+import io.secstream.cli.internal.terminal.UsageException;
 import io.secstream.compiler.internal.CompileOptions;
 import java.nio.file.Path;
 import java.util.List;

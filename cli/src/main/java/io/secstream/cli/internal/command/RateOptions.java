@@ -1,8 +1,8 @@
 package io.secstream.cli.internal.command;
 
 import io.secstream.cli.internal.app.LoadedApp;
-import io.secstream.cli.internal.console.UsageException;
 import io.secstream.cli.internal.sizing.Sizing;
+import io.secstream.cli.internal.terminal.UsageException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;

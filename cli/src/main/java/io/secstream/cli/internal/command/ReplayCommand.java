@@ -1,15 +1,15 @@
 package io.secstream.cli.internal.command;
 
 import io.secstream.cli.internal.config.ConfigOption;
-import io.secstream.cli.internal.console.Counted;
-import io.secstream.cli.internal.console.ExitStatus;
-import io.secstream.cli.internal.console.RunFailedException;
-import io.secstream.cli.internal.console.UsageException;
 import io.secstream.cli.internal.run.AppStatus;
 import io.secstream.cli.internal.run.Deployment;
 import io.secstream.cli.internal.run.ResultReader;
 import io.secstream.cli.internal.run.Site;
 import io.secstream.cli.internal.run.TierStatus;
+import io.secstream.cli.internal.terminal.Counted;
+import io.secstream.cli.internal.terminal.ExitStatus;
+import io.secstream.cli.internal.terminal.RunFailedException;
+import io.secstream.cli.internal.terminal.UsageException;
 import io.secstream.compiler.internal.text.TextTable;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.wire.SetAside;

@@ -2,8 +2,6 @@ package io.secstream.cli.internal.command;
 
 import io.secstream.cli.internal.config.ClusterConfig;
 import io.secstream.cli.internal.config.ConfigOption;
-import io.secstream.cli.internal.console.ExitStatus;
-import io.secstream.cli.internal.console.UsageException;
 import io.secstream.cli.internal.folder.Folders;
 import io.secstream.cli.internal.folder.ScratchFolder;
 import io.secstream.cli.internal.output.ResultFiles;
@@ -21,6 +19,8 @@ import io.secstream.cli.internal.run.Deployment;
 import io.secstream.cli.internal.run.ResultReader;
 import io.secstream.cli.internal.run.Site;
 import io.secstream.cli.internal.run.TierStatus;
+import io.secstream.cli.internal.terminal.ExitStatus;
+import io.secstream.cli.internal.terminal.UsageException;
 import io.secstream.compiler.internal.diagnostic.Mends;
 import io.secstream.compiler.internal.text.TerminalText;
 import io.secstream.compiler.internal.text.TextTable;

@@ -3,13 +3,13 @@ package io.secstream.cli.internal.command;
 import static java.util.Objects.requireNonNull;
 
 import io.secstream.cli.internal.app.LoadedApp;
-import io.secstream.cli.internal.console.ProgressLine;
-import io.secstream.cli.internal.console.UsageException;
 import io.secstream.cli.internal.folder.Folders;
 import io.secstream.cli.internal.run.FileRun;
 import io.secstream.cli.internal.run.Outcome;
 import io.secstream.cli.internal.run.Rotation;
 import io.secstream.cli.internal.run.RunInputs;
+import io.secstream.cli.internal.terminal.ProgressLine;
+import io.secstream.cli.internal.terminal.UsageException;
 import io.secstream.runtime.internal.table.RedisTableStore;
 import io.secstream.topologies.internal.ReferenceApp;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package io.secstream.cli.internal.command;
 
-import io.secstream.cli.internal.console.RunFailedException;
+import io.secstream.cli.internal.terminal.RunFailedException;
 import java.io.PrintWriter;
 
 /** For commands whose only result is what they print. */

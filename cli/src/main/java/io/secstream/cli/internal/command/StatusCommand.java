@@ -3,12 +3,12 @@ package io.secstream.cli.internal.command;
 import static java.util.stream.Collectors.joining;
 
 import io.secstream.cli.internal.config.ConfigOption;
-import io.secstream.cli.internal.console.ExitStatus;
-import io.secstream.cli.internal.console.UsageException;
 import io.secstream.cli.internal.monitor.MonitorServer;
 import io.secstream.cli.internal.monitor.Samples;
 import io.secstream.cli.internal.run.AppStatus;
 import io.secstream.cli.internal.run.Site;
+import io.secstream.cli.internal.terminal.ExitStatus;
+import io.secstream.cli.internal.terminal.UsageException;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Optional;

@@ -2,14 +2,14 @@ package io.secstream.cli.internal.command;
 
 import io.secstream.cli.internal.app.LoadedApp;
 import io.secstream.cli.internal.config.ConfigOption;
-import io.secstream.cli.internal.console.ProgressLine;
-import io.secstream.cli.internal.console.UsageException;
 import io.secstream.cli.internal.run.AppStatus;
 import io.secstream.cli.internal.run.Arrangement;
 import io.secstream.cli.internal.run.Deployment;
 import io.secstream.cli.internal.run.Site;
 import io.secstream.cli.internal.run.TierStatus;
 import io.secstream.cli.internal.sizing.Sizing;
+import io.secstream.cli.internal.terminal.ProgressLine;
+import io.secstream.cli.internal.terminal.UsageException;
 import io.secstream.compiler.internal.CompileOptions;
 import io.secstream.protocol.internal.wire.AppClock;
 import java.io.PrintWriter;

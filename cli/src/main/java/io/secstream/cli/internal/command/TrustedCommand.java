@@ -1,10 +1,10 @@
 package io.secstream.cli.internal.command;
 
 import io.secstream.cli.internal.config.ConfigOption;
-import io.secstream.cli.internal.console.ProcessEnd;
 import io.secstream.cli.internal.monitor.MonitorServer;
 import io.secstream.cli.internal.monitor.Samples;
 import io.secstream.cli.internal.run.TrustedCopy;
+import io.secstream.cli.internal.terminal.ProcessEnd;
 import io.secstream.compiler.internal.text.TerminalText;
 import java.net.InetSocketAddress;
 import java.time.Instant;

@@ -1,6 +1,6 @@
 package io.secstream.cli.internal.command;
 
-import io.secstream.cli.internal.console.UsageException;
+import io.secstream.cli.internal.terminal.UsageException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;

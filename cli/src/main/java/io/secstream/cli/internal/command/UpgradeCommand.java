@@ -2,12 +2,12 @@ package io.secstream.cli.internal.command;
 
 import io.secstream.cli.internal.app.LoadedApp;
 import io.secstream.cli.internal.config.ConfigOption;
-import io.secstream.cli.internal.console.ExitStatus;
-import io.secstream.cli.internal.console.ProgressLine;
-import io.secstream.cli.internal.console.UsageException;
 import io.secstream.cli.internal.run.Arrangement;
 import io.secstream.cli.internal.run.Site;
 import io.secstream.cli.internal.run.Upgrader;
+import io.secstream.cli.internal.terminal.ExitStatus;
+import io.secstream.cli.internal.terminal.ProgressLine;
+import io.secstream.cli.internal.terminal.UsageException;
 import io.secstream.compiler.internal.CompileOptions;
 import io.secstream.compiler.internal.upgrade.Upgrade;
 import java.io.PrintWriter;

@@ -2,8 +2,8 @@ package io.secstream.cli.internal.config;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.secstream.cli.internal.console.UsageException;
 import io.secstream.cli.internal.folder.Folders;
+import io.secstream.cli.internal.terminal.UsageException;
 import io.secstream.runtime.internal.kafka.KafkaAccess;
 import java.io.IOException;
 import java.io.InputStream;

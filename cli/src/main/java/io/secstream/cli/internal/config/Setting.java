@@ -1,6 +1,6 @@
 package io.secstream.cli.internal.config;
 
-import io.secstream.cli.internal.console.UsageException;
+import io.secstream.cli.internal.terminal.UsageException;
 import io.secstream.compiler.internal.diagnostic.Mends;
 import java.net.URI;
 import java.net.URISyntaxException;

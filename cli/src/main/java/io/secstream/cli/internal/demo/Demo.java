@@ -1,14 +1,14 @@
 package io.secstream.cli.internal.demo;
 
 import io.secstream.cli.internal.app.LoadedApp;
-import io.secstream.cli.internal.console.ProgressLine;
-import io.secstream.cli.internal.console.RunFailedException;
 import io.secstream.cli.internal.intake.Input;
 import io.secstream.cli.internal.output.Written;
 import io.secstream.cli.internal.run.FileRun;
 import io.secstream.cli.internal.run.Outcome;
 import io.secstream.cli.internal.run.Rotation;
 import io.secstream.cli.internal.run.RunInputs;
+import io.secstream.cli.internal.terminal.ProgressLine;
+import io.secstream.cli.internal.terminal.RunFailedException;
 import io.secstream.compiler.internal.CompileOptions;
 import io.secstream.compiler.internal.text.TextTable;
 import io.secstream.topologies.internal.smartmeter.MeterReading;

@@ -2,7 +2,7 @@ package io.secstream.cli.internal.embedded;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.secstream.cli.internal.console.ProcessEnd;
+import io.secstream.cli.internal.terminal.ProcessEnd;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;

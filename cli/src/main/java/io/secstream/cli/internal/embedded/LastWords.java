@@ -1,6 +1,6 @@
 package io.secstream.cli.internal.embedded;
 
-import io.secstream.cli.internal.console.ProcessEnd;
+import io.secstream.cli.internal.terminal.ProcessEnd;
 import java.util.Arrays;
 import org.apache.logging.log4j.core.LogEvent;
 import org.apache.logging.log4j.core.appender.AbstractAppender;

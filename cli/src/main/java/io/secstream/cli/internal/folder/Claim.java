@@ -1,7 +1,7 @@
 package io.secstream.cli.internal.folder;
 
-import io.secstream.cli.internal.console.ProcessEnd;
-import io.secstream.cli.internal.console.UsageException;
+import io.secstream.cli.internal.terminal.ProcessEnd;
+import io.secstream.cli.internal.terminal.UsageException;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;

@@ -1,7 +1,7 @@
 package io.secstream.cli.internal.inspect;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.secstream.cli.internal.console.Counted;
+import io.secstream.cli.internal.terminal.Counted;
 import io.secstream.compiler.internal.text.TerminalText;
 import io.secstream.protocol.internal.value.ValueType;
 import java.time.Instant;

@@ -3,8 +3,8 @@ package io.secstream.cli.internal.keys;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.secstream.cli.internal.console.UsageException;
 import io.secstream.cli.internal.folder.Folders;
+import io.secstream.cli.internal.terminal.UsageException;
 import io.secstream.keymanager.internal.store.LocalMasterKey;
 import io.secstream.keymanager.internal.store.MasterKey;
 import io.secstream.protocol.internal.keys.client.PrivateFiles;

@@ -1,11 +1,11 @@
 package io.secstream.cli.internal.monitor;
 
-import io.secstream.cli.internal.console.UsageException;
 import io.secstream.cli.internal.embedded.ClusterException;
 import io.secstream.cli.internal.run.AppStatus;
 import io.secstream.cli.internal.run.Site;
 import io.secstream.cli.internal.run.TierStatus;
 import io.secstream.cli.internal.run.TrustedCopy;
+import io.secstream.cli.internal.terminal.UsageException;
 import io.secstream.gateway.internal.Fate;
 import io.secstream.gateway.internal.Journal;
 import io.secstream.keymanager.internal.service.KeyStatus;

@@ -1,6 +1,6 @@
 package io.secstream.cli.internal.output;
 
-import io.secstream.cli.internal.console.Counted;
+import io.secstream.cli.internal.terminal.Counted;
 import io.secstream.compiler.internal.text.TerminalText;
 import io.secstream.compiler.internal.text.TextTable;
 import io.secstream.protocol.internal.result.Result;

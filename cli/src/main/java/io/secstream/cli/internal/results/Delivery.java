@@ -1,9 +1,9 @@
 package io.secstream.cli.internal.results;
 
-import io.secstream.cli.internal.console.Counted;
-import io.secstream.cli.internal.console.RunFailedException;
-import io.secstream.cli.internal.console.UsageException;
 import io.secstream.cli.internal.run.ResultReader;
+import io.secstream.cli.internal.terminal.Counted;
+import io.secstream.cli.internal.terminal.RunFailedException;
+import io.secstream.cli.internal.terminal.UsageException;
 import io.secstream.protocol.internal.result.Result;
 import io.secstream.runtime.internal.kafka.KafkaAccess;
 import io.secstream.runtime.internal.stage.OutageException;

@@ -1,7 +1,7 @@
 package io.secstream.cli.internal.results;
 
-import io.secstream.cli.internal.console.RunFailedException;
-import io.secstream.cli.internal.console.UsageException;
+import io.secstream.cli.internal.terminal.RunFailedException;
+import io.secstream.cli.internal.terminal.UsageException;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.result.Result;
 import io.secstream.runtime.internal.kafka.Catalogue;

@@ -1,7 +1,7 @@
 package io.secstream.cli.internal.results;
 
-import io.secstream.cli.internal.console.RunFailedException;
 import io.secstream.cli.internal.run.ResultReader;
+import io.secstream.cli.internal.terminal.RunFailedException;
 import io.secstream.runtime.internal.kafka.KafkaAccess;
 import io.secstream.runtime.internal.stage.OutageException;
 import java.net.URI;

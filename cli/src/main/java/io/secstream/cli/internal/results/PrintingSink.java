@@ -1,6 +1,6 @@
 package io.secstream.cli.internal.results;
 
-import io.secstream.cli.internal.console.RunFailedException;
+import io.secstream.cli.internal.terminal.RunFailedException;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.result.Result;
 import java.io.PrintWriter;

@@ -12,7 +12,7 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.DecimalNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.secstream.cli.internal.console.RunFailedException;
+import io.secstream.cli.internal.terminal.RunFailedException;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.result.Result;
 import io.secstream.protocol.internal.value.Value;

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
-import io.secstream.cli.internal.console.Counted;
+import io.secstream.cli.internal.terminal.Counted;
 import io.secstream.compiler.internal.text.TextTable;
 import io.secstream.protocol.internal.plan.Lineage;
 import io.secstream.protocol.internal.plan.Tier;

@@ -1,9 +1,9 @@
 package io.secstream.cli.internal.run;
 
 import io.secstream.cli.internal.app.LoadedApp;
-import io.secstream.cli.internal.console.RunFailedException;
-import io.secstream.cli.internal.console.UsageException;
 import io.secstream.cli.internal.sizing.Sizing;
+import io.secstream.cli.internal.terminal.RunFailedException;
+import io.secstream.cli.internal.terminal.UsageException;
 import io.secstream.compiler.internal.diagnostic.InvalidAppException;
 import io.secstream.crypto.key.SecretBytes;
 import io.secstream.protocol.internal.codec.Literals;

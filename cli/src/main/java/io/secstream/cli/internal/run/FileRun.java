@@ -1,9 +1,6 @@
 package io.secstream.cli.internal.run;
 
 import io.secstream.cli.internal.app.LoadedApp;
-import io.secstream.cli.internal.console.ProgressLine;
-import io.secstream.cli.internal.console.RunFailedException;
-import io.secstream.cli.internal.console.UsageException;
 import io.secstream.cli.internal.embedded.ClusterException;
 import io.secstream.cli.internal.folder.Claim;
 import io.secstream.cli.internal.folder.Folders;
@@ -11,6 +8,9 @@ import io.secstream.cli.internal.intake.SortedReadings;
 import io.secstream.cli.internal.output.RejectedRows;
 import io.secstream.cli.internal.output.ResultFiles;
 import io.secstream.cli.internal.output.Written;
+import io.secstream.cli.internal.terminal.ProgressLine;
+import io.secstream.cli.internal.terminal.RunFailedException;
+import io.secstream.cli.internal.terminal.UsageException;
 import io.secstream.crypto.Backend;
 import io.secstream.protocol.internal.keys.client.KeyServiceException;
 import io.secstream.protocol.internal.wire.AppClock;

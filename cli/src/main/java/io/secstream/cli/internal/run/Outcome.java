@@ -1,9 +1,9 @@
 package io.secstream.cli.internal.run;
 
-import io.secstream.cli.internal.console.Counted;
-import io.secstream.cli.internal.console.ExitStatus;
 import io.secstream.cli.internal.intake.Rejection;
 import io.secstream.cli.internal.output.Written;
+import io.secstream.cli.internal.terminal.Counted;
+import io.secstream.cli.internal.terminal.ExitStatus;
 import io.secstream.compiler.internal.text.TerminalText;
 import java.io.PrintWriter;
 import java.nio.file.Path;

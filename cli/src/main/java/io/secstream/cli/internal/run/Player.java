@@ -1,7 +1,7 @@
 package io.secstream.cli.internal.run;
 
-import io.secstream.cli.internal.console.RunFailedException;
 import io.secstream.cli.internal.intake.Reading;
+import io.secstream.cli.internal.terminal.RunFailedException;
 import io.secstream.device.internal.Draft;
 import io.secstream.device.internal.KafkaTransport;
 import io.secstream.device.internal.Outgoing;

@@ -2,15 +2,15 @@ package io.secstream.cli.internal.run;
 
 import static java.util.Objects.requireNonNull;
 
-import io.secstream.cli.internal.console.Counted;
-import io.secstream.cli.internal.console.ExitStatus;
-import io.secstream.cli.internal.console.ProgressLine;
-import io.secstream.cli.internal.console.UsageException;
 import io.secstream.cli.internal.folder.Folders;
 import io.secstream.cli.internal.folder.ScratchFolder;
 import io.secstream.cli.internal.intake.Input;
 import io.secstream.cli.internal.intake.SortedReadings;
 import io.secstream.cli.internal.output.RejectedRows;
+import io.secstream.cli.internal.terminal.Counted;
+import io.secstream.cli.internal.terminal.ExitStatus;
+import io.secstream.cli.internal.terminal.ProgressLine;
+import io.secstream.cli.internal.terminal.UsageException;
 import io.secstream.compiler.internal.text.TerminalText;
 import io.secstream.protocol.internal.plan.Plan;
 import java.io.IOException;

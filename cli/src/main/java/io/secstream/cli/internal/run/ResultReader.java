@@ -2,7 +2,7 @@ package io.secstream.cli.internal.run;
 
 import static java.util.Objects.requireNonNull;
 
-import io.secstream.cli.internal.console.RunFailedException;
+import io.secstream.cli.internal.terminal.RunFailedException;
 import io.secstream.crypto.key.SecretBytes;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.plan.PlanJson;

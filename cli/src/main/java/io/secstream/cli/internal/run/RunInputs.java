@@ -2,10 +2,10 @@ package io.secstream.cli.internal.run;
 
 import static java.util.stream.Collectors.joining;
 
-import io.secstream.cli.internal.console.UsageException;
 import io.secstream.cli.internal.intake.Input;
 import io.secstream.cli.internal.intake.Rejection;
 import io.secstream.cli.internal.intake.TableRows;
+import io.secstream.cli.internal.terminal.UsageException;
 import io.secstream.device.internal.TableEncryptor;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.plan.TablePlan;

@@ -2,7 +2,7 @@ package io.secstream.cli.internal.run;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.secstream.cli.internal.console.RunFailedException;
+import io.secstream.cli.internal.terminal.RunFailedException;
 import io.secstream.compiler.internal.CompileOptions;
 
 /** What the key manager keeps beside a plan, so that its app compiles to the same plan again. */

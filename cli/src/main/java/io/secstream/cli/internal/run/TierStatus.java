@@ -1,8 +1,8 @@
 package io.secstream.cli.internal.run;
 
-import io.secstream.cli.internal.console.UsageException;
 import io.secstream.cli.internal.embedded.ClusterException;
 import io.secstream.cli.internal.embedded.TopologyState;
+import io.secstream.cli.internal.terminal.UsageException;
 import io.secstream.protocol.internal.plan.Tier;
 import io.secstream.runtime.internal.storm.TierTopology;
 import java.time.Duration;

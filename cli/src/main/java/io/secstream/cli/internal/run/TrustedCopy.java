@@ -1,7 +1,7 @@
 package io.secstream.cli.internal.run;
 
 import io.secstream.cli.internal.config.ClusterConfig;
-import io.secstream.cli.internal.console.UsageException;
+import io.secstream.cli.internal.terminal.UsageException;
 import io.secstream.protocol.internal.keys.client.IdentityFolder;
 import io.secstream.protocol.internal.keys.client.KeyServiceException;
 import io.secstream.protocol.internal.plan.Operator;

@@ -1,7 +1,7 @@
 package io.secstream.cli.internal.run;
 
 import io.secstream.cli.internal.app.LoadedApp;
-import io.secstream.cli.internal.console.RunFailedException;
+import io.secstream.cli.internal.terminal.RunFailedException;
 import io.secstream.compiler.internal.upgrade.Situation;
 import io.secstream.compiler.internal.upgrade.Upgrade;
 import io.secstream.compiler.internal.upgrade.UpgradePlanner;

@@ -2,14 +2,14 @@ package io.secstream.cli.internal.run;
 
 import io.secstream.cli.internal.cluster.ClusterLayout;
 import io.secstream.cli.internal.cluster.ProcessCluster;
-import io.secstream.cli.internal.console.ProcessEnd;
-import io.secstream.cli.internal.console.RunFailedException;
-import io.secstream.cli.internal.console.UsageException;
 import io.secstream.cli.internal.embedded.EmbeddedCluster;
 import io.secstream.cli.internal.embedded.Logs;
 import io.secstream.cli.internal.folder.Claim;
 import io.secstream.cli.internal.folder.Folders;
 import io.secstream.cli.internal.folder.ScratchFolder;
+import io.secstream.cli.internal.terminal.ProcessEnd;
+import io.secstream.cli.internal.terminal.RunFailedException;
+import io.secstream.cli.internal.terminal.UsageException;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;

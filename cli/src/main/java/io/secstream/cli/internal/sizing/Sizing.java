@@ -2,7 +2,7 @@ package io.secstream.cli.internal.sizing;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
-import io.secstream.cli.internal.console.Counted;
+import io.secstream.cli.internal.terminal.Counted;
 import io.secstream.compiler.internal.Compilation;
 import io.secstream.compiler.internal.explain.Explanation;
 import io.secstream.compiler.internal.text.TextTable;

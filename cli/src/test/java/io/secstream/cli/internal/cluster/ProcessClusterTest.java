@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.secstream.cli.internal.console.UsageException;
 import io.secstream.cli.internal.embedded.StormEngine;
 import io.secstream.cli.internal.embedded.TopologyState;
 import io.secstream.cli.internal.run.Site;
+import io.secstream.cli.internal.terminal.UsageException;
 import io.secstream.runtime.internal.storm.TierTopology;
 import io.secstream.runtime.internal.table.RedisTableStore;
 import java.io.IOException;

@@ -1,8 +1,8 @@
 package io.secstream.cli.internal.command;
 
-import io.secstream.cli.internal.console.ExitStatus;
-import io.secstream.cli.internal.console.ProcessEnd;
 import io.secstream.cli.internal.run.Workspace;
+import io.secstream.cli.internal.terminal.ExitStatus;
+import io.secstream.cli.internal.terminal.ProcessEnd;
 import io.secstream.scheduler.TierScheduler;
 import java.nio.file.Path;
 import java.util.Map;

@@ -3,7 +3,7 @@ package io.secstream.cli.internal.config;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.secstream.cli.internal.console.UsageException;
+import io.secstream.cli.internal.terminal.UsageException;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.secstream.cli.internal.app.LoadedApp;
-import io.secstream.cli.internal.console.UsageException;
+import io.secstream.cli.internal.terminal.UsageException;
 import io.secstream.compiler.internal.CompileOptions;
 import io.secstream.protocol.internal.plan.Plan;
 import java.io.IOException;

@@ -2,7 +2,7 @@ package io.secstream.yahoo.internal.app;
 
 import io.secstream.api.Emit;
 import io.secstream.api.SecTopology;
-import io.secstream.cli.internal.console.RunFailedException;
+import io.secstream.cli.internal.terminal.RunFailedException;
 import io.secstream.protocol.internal.plan.Operator;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.plan.Scheme;

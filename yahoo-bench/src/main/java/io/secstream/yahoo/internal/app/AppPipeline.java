@@ -2,11 +2,11 @@ package io.secstream.yahoo.internal.app;
 
 import io.secstream.benchmarks.internal.harness.StreamRecords;
 import io.secstream.cli.internal.app.LoadedApp;
-import io.secstream.cli.internal.console.RunFailedException;
 import io.secstream.cli.internal.results.Delivery;
 import io.secstream.cli.internal.run.Deployment;
 import io.secstream.cli.internal.run.ResultReader;
 import io.secstream.cli.internal.run.Site;
+import io.secstream.cli.internal.terminal.RunFailedException;
 import io.secstream.compiler.internal.CompileOptions;
 import io.secstream.device.internal.Draft;
 import io.secstream.device.internal.Fleet;

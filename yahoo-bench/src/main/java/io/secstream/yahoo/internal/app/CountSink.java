@@ -1,7 +1,7 @@
 package io.secstream.yahoo.internal.app;
 
-import io.secstream.cli.internal.console.RunFailedException;
 import io.secstream.cli.internal.results.ResultSink;
+import io.secstream.cli.internal.terminal.RunFailedException;
 import io.secstream.protocol.internal.result.Result;
 import io.secstream.protocol.internal.value.Value;
 import io.secstream.yahoo.internal.redis.RedisCounts;

@@ -2,8 +2,8 @@ package io.secstream.yahoo.internal.redis;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.secstream.cli.internal.console.ProcessEnd;
-import io.secstream.cli.internal.console.RunFailedException;
+import io.secstream.cli.internal.terminal.ProcessEnd;
+import io.secstream.cli.internal.terminal.RunFailedException;
 import io.secstream.runtime.internal.table.RedisTableStore;
 import java.io.IOException;
 import java.io.Writer;

@@ -2,7 +2,7 @@ package io.secstream.yahoo.internal.redis;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.secstream.cli.internal.console.RunFailedException;
+import io.secstream.cli.internal.terminal.RunFailedException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;

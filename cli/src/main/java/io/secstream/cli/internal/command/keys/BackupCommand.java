@@ -2,9 +2,9 @@ package io.secstream.cli.internal.command.keys;
 
 import static java.util.Objects.requireNonNull;
 
-import io.secstream.cli.internal.console.RunFailedException;
-import io.secstream.cli.internal.console.UsageException;
 import io.secstream.cli.internal.folder.Folders;
+import io.secstream.cli.internal.terminal.RunFailedException;
+import io.secstream.cli.internal.terminal.UsageException;
 import io.secstream.protocol.internal.keys.client.PrivateFiles;
 import io.secstream.protocol.internal.keys.client.Route;
 import io.secstream.protocol.internal.wire.BackupRequest;

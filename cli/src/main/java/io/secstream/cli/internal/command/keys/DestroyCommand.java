@@ -1,6 +1,6 @@
 package io.secstream.cli.internal.command.keys;
 
-import io.secstream.cli.internal.console.UsageException;
+import io.secstream.cli.internal.terminal.UsageException;
 import io.secstream.protocol.internal.keys.client.Route;
 import io.secstream.protocol.internal.wire.DestroyRequest;
 import java.time.Duration;

@@ -1,9 +1,9 @@
 package io.secstream.cli.internal.command.keys;
 
-import io.secstream.cli.internal.console.UsageException;
 import io.secstream.cli.internal.folder.ScratchFolder;
 import io.secstream.cli.internal.intake.MissingColumnsException;
 import io.secstream.cli.internal.intake.TableRows;
+import io.secstream.cli.internal.terminal.UsageException;
 import io.secstream.protocol.internal.value.Value;
 import io.secstream.protocol.internal.wire.Enrollee;
 import io.secstream.schema.Field;

@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
-import io.secstream.cli.internal.console.RunFailedException;
-import io.secstream.cli.internal.console.UsageException;
 import io.secstream.cli.internal.folder.Folders;
 import io.secstream.cli.internal.output.CsvFile;
+import io.secstream.cli.internal.terminal.RunFailedException;
+import io.secstream.cli.internal.terminal.UsageException;
 import io.secstream.protocol.internal.keys.client.PrivateFiles;
 import io.secstream.protocol.internal.keys.client.Route;
 import io.secstream.protocol.internal.wire.Enrollee;

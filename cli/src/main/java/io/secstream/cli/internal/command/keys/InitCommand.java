@@ -1,6 +1,6 @@
 package io.secstream.cli.internal.command.keys;
 
-import io.secstream.cli.internal.console.UsageException;
+import io.secstream.cli.internal.terminal.UsageException;
 import io.secstream.keymanager.internal.service.StoreFolder;
 import io.secstream.protocol.internal.keys.client.IdentityFolder;
 import java.util.List;

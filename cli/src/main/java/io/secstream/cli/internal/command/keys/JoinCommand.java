@@ -3,9 +3,9 @@ package io.secstream.cli.internal.command.keys;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.secstream.cli.internal.command.StandardOutput;
-import io.secstream.cli.internal.console.ExitStatus;
-import io.secstream.cli.internal.console.UsageException;
 import io.secstream.cli.internal.folder.Folders;
+import io.secstream.cli.internal.terminal.ExitStatus;
+import io.secstream.cli.internal.terminal.UsageException;
 import io.secstream.device.internal.KeyUpdates;
 import io.secstream.protocol.internal.keys.client.IdentityFolder;
 import io.secstream.protocol.internal.keys.client.KeyClient;

@@ -6,7 +6,7 @@ import com.google.protobuf.MessageLite;
 import io.secstream.cli.internal.command.StandardOutput;
 import io.secstream.cli.internal.config.ConfigOption;
 import io.secstream.cli.internal.config.KeySettings;
-import io.secstream.cli.internal.console.ExitStatus;
+import io.secstream.cli.internal.terminal.ExitStatus;
 import io.secstream.compiler.internal.text.TerminalText;
 import io.secstream.keymanager.internal.service.KeyStatus;
 import io.secstream.protocol.internal.keys.client.IdentityFolder;

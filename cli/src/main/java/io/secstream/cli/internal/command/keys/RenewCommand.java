@@ -3,7 +3,7 @@ package io.secstream.cli.internal.command.keys;
 import io.secstream.cli.internal.command.StandardOutput;
 import io.secstream.cli.internal.config.ConfigOption;
 import io.secstream.cli.internal.config.KeySettings;
-import io.secstream.cli.internal.console.UsageException;
+import io.secstream.cli.internal.terminal.UsageException;
 import io.secstream.protocol.internal.keys.client.IdentityFolder;
 import io.secstream.protocol.internal.keys.client.KeyClient;
 import java.nio.file.Path;

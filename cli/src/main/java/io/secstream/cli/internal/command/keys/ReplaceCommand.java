@@ -1,8 +1,8 @@
 package io.secstream.cli.internal.command.keys;
 
 import io.secstream.cli.internal.config.KeySettings;
-import io.secstream.cli.internal.console.UsageException;
 import io.secstream.cli.internal.keys.MasterKeys;
+import io.secstream.cli.internal.terminal.UsageException;
 import io.secstream.compiler.internal.diagnostic.Mends;
 import io.secstream.protocol.internal.keys.client.Route;
 import io.secstream.protocol.internal.wire.ReplaceRequest;

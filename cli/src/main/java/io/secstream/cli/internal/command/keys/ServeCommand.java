@@ -2,11 +2,11 @@ package io.secstream.cli.internal.command.keys;
 
 import io.secstream.cli.internal.config.ClusterConfig;
 import io.secstream.cli.internal.config.KeySettings;
-import io.secstream.cli.internal.console.ExitStatus;
-import io.secstream.cli.internal.console.ProcessEnd;
-import io.secstream.cli.internal.console.UsageException;
 import io.secstream.cli.internal.embedded.Logs;
 import io.secstream.cli.internal.keys.KafkaCloud;
+import io.secstream.cli.internal.terminal.ExitStatus;
+import io.secstream.cli.internal.terminal.ProcessEnd;
+import io.secstream.cli.internal.terminal.UsageException;
 import io.secstream.keymanager.internal.server.KeyServer;
 import io.secstream.keymanager.internal.service.StoreFolder;
 import io.secstream.keymanager.internal.store.KeyStore;

@@ -1,4 +1,4 @@
-package io.secstream.cli.internal.console;
+package io.secstream.cli.internal.terminal;
 
 /** The work could not be finished. The message is meant for the user. */
 public final class RunFailedException extends RuntimeException {

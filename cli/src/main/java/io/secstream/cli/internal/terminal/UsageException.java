@@ -1,4 +1,4 @@
-package io.secstream.cli.internal.console;
+package io.secstream.cli.internal.terminal;
 
 /**
  * The command was called wrongly, and has published nothing. The message says how to mend the call.

@@ -1,4 +1,4 @@
-package io.secstream.cli.internal.console;
+package io.secstream.cli.internal.terminal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

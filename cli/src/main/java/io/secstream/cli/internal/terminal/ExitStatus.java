@@ -1,4 +1,4 @@
-package io.secstream.cli.internal.console;
+package io.secstream.cli.internal.terminal;
 
 /** What the command tells its caller. */
 public final class ExitStatus {

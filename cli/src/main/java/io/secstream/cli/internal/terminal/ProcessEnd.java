@@ -1,4 +1,4 @@
-package io.secstream.cli.internal.console;
+package io.secstream.cli.internal.terminal;
 
 import io.secstream.compiler.internal.text.TerminalText;
 import java.time.Duration;
