@@ -27,13 +27,15 @@ import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.schema.StreamSchema;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /**
  * Turns an app into a plan. Front ends give each query and vertex a logical form, rewrites simplify
  * it, the planner picks tiers and columns, and the operators are fused into stages.
  *
- * <p>Both methods throw {@link InvalidAppException} for an app that cannot run.
+ * <p>Each method throws {@link InvalidAppException} for an app that cannot run.
  */
 public final class TopologyCompiler {
   private TopologyCompiler() {}
@@ -49,20 +51,7 @@ public final class TopologyCompiler {
 
   /** Reads a query of an earlier version over the topology's streams, tables and vertices. */
   public static LogicalQuery logical(SecTopology topology, Inheritance.Leaving earlier) {
-    SecTopology.Builder builder =
-        SecTopology.builder(topology.name()).timezone(topology.timezone());
-    try {
-      topology.streams().forEach(builder::stream);
-      topology.tables().forEach(builder::table);
-      earlier.among().forEach(query -> builder.query(query.name(), query.sql(), query.emit()));
-      topology
-          .vertices()
-          .forEach(vertex -> builder.vertex(vertex.name(), vertex.type(), vertex.grouping()));
-    } catch (IllegalArgumentException e) {
-      throw new InvalidAppException(
-          "query '" + earlier.query() + "'", String.valueOf(e.getMessage()));
-    }
-    SecTopology mixed = builder.build();
+    SecTopology mixed = withEarlierQueries(topology, earlier);
     SecTopology.QueryNode node =
         mixed.queries().stream()
             .filter(query -> query.name().equals(earlier.query()))
@@ -70,6 +59,34 @@ public final class TopologyCompiler {
             .orElseThrow();
     Catalog catalog = new Catalog(mixed, SqlPlaces.within(mixed), VertexFrontEnd::outputTypesOf);
     return logical(node, catalog, new RewriteLog().about(earlier.name())).named(earlier.name());
+  }
+
+  /**
+   * Where the name of an earlier query has since gone to something else, the other queries still
+   * mean the query by it. That query itself is refused.
+   */
+  private static SecTopology withEarlierQueries(SecTopology topology, Inheritance.Leaving earlier) {
+    Set<String> hidden = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    earlier.among().forEach(query -> hidden.add(query.name()));
+    hidden.remove(earlier.query());
+    SecTopology.Builder builder =
+        SecTopology.builder(topology.name()).timezone(topology.timezone());
+    try {
+      topology.streams().stream()
+          .filter(stream -> !hidden.contains(stream.name()))
+          .forEach(builder::stream);
+      topology.tables().stream()
+          .filter(table -> !hidden.contains(table.name()))
+          .forEach(builder::table);
+      earlier.among().forEach(query -> builder.query(query.name(), query.sql(), query.emit()));
+      topology.vertices().stream()
+          .filter(vertex -> !hidden.contains(vertex.name()))
+          .forEach(vertex -> builder.vertex(vertex.name(), vertex.type(), vertex.grouping()));
+      return builder.build();
+    } catch (IllegalArgumentException e) {
+      throw new InvalidAppException(
+          "query '" + earlier.query() + "'", String.valueOf(e.getMessage()), e);
+    }
   }
 
   private static Compilation compile(

@@ -238,6 +238,62 @@ class UpgradeTest {
     assertThat(driver.rows("bill")).containsExactly("30.00", "240.00");
   }
 
+  @ParameterizedTest
+  @EnumSource(Sensitivity.class)
+  void theLastQueryToJoinATableKeepsItsStepsWhileItFinishes(Sensitivity key) {
+    TableSchema prices =
+        TableSchema.builder("prices")
+            .field(Field.string("meter").withSensitivity(key).withUniqueValues())
+            .field(Field.integer("price").withRange(0, 100))
+            .time(Field.timestamp("since"))
+            .step(Duration.ofHours(1))
+            .build();
+    Supplier<SecTopology.Builder> unbilled =
+        () ->
+            SecTopology.builder("test").stream(meters(key, key, Sensitivity.HIGH).build())
+                .table(prices)
+                .query("daily", DAILY);
+    String bill =
+        "SELECT SUM(kw * price) FROM readings r JOIN prices p ON r.meter = p.meter GROUP BY FLOOR(ts TO DAY)";
+    PlanDriver driver = Apps.drive(unbilled.get().query("bill", bill).build());
+    driver.publishTable(
+        "prices",
+        List.of(
+            Map.of("meter", "a", "price", 1), Map.of("meter", "a", "price", 10, "since", at(60))),
+        null);
+    driver.publish(STREAM, reading("a", 10, 1));
+
+    Upgrade upgrade = driver.upgrade(unbilled.get().build(), at(30), SOON);
+    driver.publish(STREAM, reading("a", 70, 2));
+    driver.end();
+
+    assertThat(driver.rows("bill")).containsExactly("21.00");
+    assertThat(upgrade.newContracts()).isFalse();
+  }
+
+  @Test
+  void aVertexThatTakesAQuerysNameCostsTheOtherQueriesNothing() {
+    String busiest = "SELECT MAX(total) FROM v GROUP BY FLOOR(hour TO DAY)";
+    String hours = per("HOUR", "FLOOR(ts TO HOUR) AS hour, SUM(kw) AS total");
+    PlanDriver driver =
+        Apps.drive(app("daily", DAILY).query("v", hours).query("busiest", busiest).build());
+    driver.publish(STREAM, reading("a", 10, 1));
+
+    Upgrade upgrade =
+        driver.upgrade(
+            app("daily", DAILY)
+                .vertex("v", Vertices.RunningTotal.class, Grouping.fields(STREAM, "meter"))
+                .build(),
+            at(30),
+            SOON);
+    driver.publish(STREAM, reading("a", 40, 2));
+    driver.end();
+
+    assertThat(upgrade.losses()).extracting(Upgrade.Fate::name).containsExactly("v");
+    assertThat(driver.rows("daily")).containsExactly("3.00");
+    assertThat(driver.rows("busiest")).containsExactly("3.00");
+  }
+
   @Test
   void aVertexKeepsItsStateWhileItsContractStays() {
     Grouping byMeter = Grouping.fields(STREAM, "meter");

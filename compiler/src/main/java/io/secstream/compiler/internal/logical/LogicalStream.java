@@ -61,7 +61,7 @@ public record LogicalStream(Sheet sheet, List<Windows> windows, List<LogicalVert
   }
 
   public boolean isDevice(String field) {
-    return schema().device().filter(device -> device.name().equals(field)).isPresent();
+    return sheet.isDevice(field);
   }
 
   private static List<String> streamsMeeting(Sheet table, List<LogicalQuery> queries) {
@@ -72,7 +72,7 @@ public record LogicalStream(Sheet sheet, List<Windows> windows, List<LogicalVert
                     .filter(
                         gather ->
                             query.lookedUp().containsKey(table.name())
-                                || gather.scan().sides().contains(table)))
+                                || gather.scan().reads(table.name())))
         .map(gather -> gather.scan().stream().name())
         .distinct()
         .toList();

@@ -32,6 +32,11 @@ public record Scan(List<Sheet> sides, List<TableJoin> joins) {
     return sides.get(0);
   }
 
+  /** By name, since a query of an earlier version has sheets of its own. */
+  boolean reads(String sheet) {
+    return sides.stream().anyMatch(side -> side.name().equals(sheet));
+  }
+
   public Scan joining(Sheet table, TableJoin join) {
     return new Scan(
         Stream.concat(sides.stream(), Stream.of(table)).toList(),

@@ -33,8 +33,8 @@ public record Sheet(StreamSchema schema, @Nullable TableSchema table, List<Expr>
     return (int) fields().stream().filter(field -> field.formula().isEmpty()).count();
   }
 
-  public boolean isDevice(Field field) {
-    return schema.device().filter(device -> device.name().equals(field.name())).isPresent();
+  public boolean isDevice(String field) {
+    return schema.device().filter(device -> device.name().equals(field)).isPresent();
   }
 
   public int placeOf(String field) {
@@ -47,7 +47,8 @@ public record Sheet(StreamSchema schema, @Nullable TableSchema table, List<Expr>
         .map(
             field ->
                 Type.of(ValueType.of(field))
-                    .withNullable(!isDevice(field) && !field.name().equals(schema.time().name())))
+                    .withNullable(
+                        !isDevice(field.name()) && !field.name().equals(schema.time().name())))
         .toList();
   }
 }

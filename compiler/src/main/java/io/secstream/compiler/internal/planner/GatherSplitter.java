@@ -112,7 +112,9 @@ final class GatherSplitter {
     return formula.inputs().stream()
         .filter(place -> scan.sideOf(place) == 0)
         .map(scan::fieldAt)
-        .filter(field -> field.sensitivity() == Sensitivity.HIGH && !scan.stream().isDevice(field))
+        .filter(
+            field ->
+                field.sensitivity() == Sensitivity.HIGH && !scan.stream().isDevice(field.name()))
         .findFirst();
   }
 
