@@ -107,6 +107,23 @@ class SqlTest {
   }
 
   @Test
+  void aCompositeHasItsPartsInALocaleWithOtherDigits() {
+    Field place =
+        Field.composite(
+            "place", "-", List.of(Apps.low(Field.string("city")), Field.string("street")));
+    SecTopology.Builder app =
+        Apps.app(Apps.METER, place).query("q", hourly("COUNT(*)", "place.city"));
+    Locale usual = Locale.getDefault(Locale.Category.FORMAT);
+    Locale.setDefault(Locale.Category.FORMAT, Locale.forLanguageTag("ar-EG-u-nu-arab"));
+    try {
+      assertThat(Apps.columns(Apps.plan(app)))
+          .containsExactly("det[readings.place.city] place.city");
+    } finally {
+      Locale.setDefault(Locale.Category.FORMAT, usual);
+    }
+  }
+
+  @Test
   void lettersOfAnyScriptNeedNoQuotes() {
     assertUsableAsFields(List.of("größe", "µg", "전력", "温度", "तापमान", "𠮷"));
   }

@@ -26,6 +26,11 @@ public final class Mends {
         + "' cannot be read without the types of its rows; give it outputTypes()";
   }
 
+  /** Refuses a text where one of an enum's values must stand. */
+  public static String notInEnum(String written, Collection<String> values) {
+    return "'" + written + "' is no value of this enum; " + choose(written, values);
+  }
+
   /** Suggests the choice that was probably meant, or else lists them. */
   public static String choose(String written, Collection<String> choices) {
     return nearest(written, choices)

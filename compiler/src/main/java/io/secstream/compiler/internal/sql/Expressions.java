@@ -36,6 +36,7 @@ final class Expressions {
   private static final int MAX_PARTS = 4000;
 
   private static final int MAX_DEPTH = 100;
+  private static final int MAX_BRANCHES = 200;
 
   /** What a clause makes of aggregates, and of names that are no field. */
   interface Clause {
@@ -137,20 +138,7 @@ final class Expressions {
     } else if (node instanceof SqlIdentifier name && !name.isStar()) {
       return columnOf(name).value();
     } else if (node instanceof SqlCase choice) {
-      Expr formula = choice.getElseOperand() == null ? NULL : read(choice.getElseOperand());
-      for (int i = choice.getWhenOperands().size() - 1; i >= 0; i--) {
-        formula =
-            Expr.call(
-                Op.IF,
-                read(choice.getWhenOperands().get(i)),
-                read(choice.getThenOperands().get(i)),
-                formula);
-        if (choice.getWhenOperands().size() > 2 * MAX_DEPTH) {
-          throw text.problem(
-              node, "a CASE may have at most " + 2 * MAX_DEPTH + " branches; join a table instead");
-        }
-      }
-      return formula;
+      return branches(choice);
     } else if (node instanceof SqlCall call && Aggregates.isAggregate(call)) {
       return clause.aggregate(call);
     } else if (node instanceof SqlCall call && !Features.functionOf(call).isEmpty()) {
@@ -159,6 +147,20 @@ final class Expressions {
       return operator(call);
     }
     throw unsupported(node);
+  }
+
+  private Expr branches(SqlCase choice) {
+    SqlNodeList conditions = choice.getWhenOperands();
+    if (conditions.size() > MAX_BRANCHES) {
+      throw text.problem(
+          choice, "a CASE may have at most " + MAX_BRANCHES + " branches; join a table instead");
+    }
+    Expr formula = choice.getElseOperand() == null ? NULL : read(choice.getElseOperand());
+    for (int i = conditions.size() - 1; i >= 0; i--) {
+      formula =
+          Expr.call(Op.IF, read(conditions.get(i)), read(choice.getThenOperands().get(i)), formula);
+    }
+    return formula;
   }
 
   private Expr operator(SqlCall call) {
@@ -239,10 +241,7 @@ final class Expressions {
           && other instanceof Expr.Input
           && !type.choices().isEmpty()
           && !type.choices().contains(word.value())) {
-        throw text.problem(
-            node,
-            "'%s' is no value of this enum; %s"
-                .formatted(word.value(), Mends.choose(word.value(), type.choices())));
+        throw text.problem(node, Mends.notInEnum(word.value(), type.choices()));
       }
     }
     return formula;

@@ -11,7 +11,7 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** A query's SQL, which turns Calcite's positions into places that the user can find. */
-public final class QueryText {
+final class QueryText {
   private static final Pattern LINE_END = Pattern.compile("\r\n?|\n");
 
   private final String name;
@@ -24,7 +24,7 @@ public final class QueryText {
    *
    * @param placeOfOffset what a message about this character of the SQL starts with
    */
-  public QueryText(String name, String sql, IntFunction<String> placeOfOffset) {
+  QueryText(String name, String sql, IntFunction<String> placeOfOffset) {
     this.name = name;
     this.sql = sql;
     this.placeOfOffset = placeOfOffset;

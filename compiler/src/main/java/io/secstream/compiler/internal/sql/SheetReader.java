@@ -129,9 +129,7 @@ record SheetReader(ZoneId zone, SqlPlaces places) {
         .findFirst()
         .ifPresent(
             word -> {
-              throw text.problem(
-                  node,
-                  "'%s' is no value of this enum; %s".formatted(word, Mends.choose(word, choices)));
+              throw text.problem(node, Mends.notInEnum(word, choices));
             });
     for (int input : formula.inputs()) {
       if (input - Rel.BOUNDS >= place) {
@@ -166,8 +164,9 @@ record SheetReader(ZoneId zone, SqlPlaces places) {
   private static List<Field> partsOf(Field whole) {
     List<Field> parts = new ArrayList<>();
     for (Field part : whole.parts()) {
+      // %d would write the digits of the user's locale, which are no numbers to SQL.
       String sql =
-          "COMPOSITE_PART(\"%s\", '%s', %d, %d)"
+          "COMPOSITE_PART(\"%s\", '%s', %s, %s)"
               .formatted(
                   whole.name().replace("\"", "\"\""),
                   whole.delimiter().replace("'", "''"),

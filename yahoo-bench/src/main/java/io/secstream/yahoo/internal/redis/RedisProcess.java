@@ -32,7 +32,7 @@ public final class RedisProcess implements AutoCloseable {
   RedisProcess(String program) {
     int port = freePort();
     String password = UUID.randomUUID().toString();
-    address = URI.create("redis://:%s@%s:%d".formatted(password, HOST, port));
+    address = URI.create("redis://:%s@%s:%s".formatted(password, HOST, port));
     try {
       process = new ProcessBuilder(program, "-").redirectErrorStream(true).start();
     } catch (IOException e) {
