@@ -6,10 +6,8 @@ import static java.util.stream.Collectors.joining;
 import io.secstream.api.SecTopology;
 import io.secstream.api.VertexException;
 import io.secstream.compiler.internal.CompileOptions;
-import io.secstream.compiler.internal.TopologyCompiler;
 import io.secstream.compiler.internal.diagnostic.InvalidAppException;
 import io.secstream.compiler.internal.diagnostic.Mends;
-import io.secstream.compiler.internal.explain.Explanation;
 import io.secstream.protocol.internal.plan.Operator;
 import io.secstream.protocol.internal.plan.Scheme;
 import io.secstream.protocol.internal.plan.Stage;
@@ -47,24 +45,27 @@ import org.jspecify.annotations.Nullable;
  * made anew from its stored state, so one that relies on its instance fields fails here as it would
  * after a restart. Within a call, work may be repeated from the last commit.
  *
- * <p>Paillier keys have 1024 bits, to be quick to make. A driver needs no closing, and belongs to
- * one thread.
+ * <p>Once the input has {@linkplain #end ended}, results can still be read. Once a call has thrown
+ * {@link VertexException}, they cannot. A call that comes too late throws {@link
+ * IllegalStateException}.
+ *
+ * <p>Paillier keys have 1024 bits, to be quick to make, unless the topology's sums need more room.
+ * A driver needs no closing, and belongs to one thread.
  */
 public final class TopologyDriver {
   private final PlanDriver driver;
-  private final Explanation explanation;
   private final int groups;
   private final Set<String> publishedTables = new HashSet<>();
   private Instant now;
   private boolean ended;
+  private @Nullable VertexException failure;
 
   private TopologyDriver(Builder builder) {
     try {
-      explanation = TopologyCompiler.compile(builder.topology, builder.options).explanation();
+      driver = new PlanDriver(builder.topology, builder.options, builder.groups, builder.seed);
     } catch (InvalidAppException e) {
       throw new IllegalArgumentException(e.getMessage(), e);
     }
-    driver = new PlanDriver(builder.topology, builder.options, builder.groups, builder.seed);
     groups = builder.groups;
     now = builder.start;
   }
@@ -78,6 +79,7 @@ public final class TopologyDriver {
     return builder(topology).build();
   }
 
+  /** Starts a driver with other settings than the defaults. */
   public static Builder builder(SecTopology topology) {
     return new Builder(topology);
   }
@@ -89,8 +91,9 @@ public final class TopologyDriver {
    * hold the reading until any call that moves the clock, changes keys or tables, or ends the
    * input.
    *
+   * @throws IllegalArgumentException if the topology has no such stream
    * @throws InvalidReadingException if the reading does not fit the stream
-   * @throws VertexException if a vertex fails, after which the driver is of no further use
+   * @throws VertexException if a vertex fails
    */
   public void publish(String stream, Map<String, ?> reading) {
     requireRunning();
@@ -132,6 +135,7 @@ public final class TopologyDriver {
    * Moves the clock on. Each stream's watermark follows, less its lateness: with five minutes, the
    * window that ends at 11:00 closes, and a timer for 11:00 fires, when the clock reaches 11:05.
    *
+   * @throws IllegalArgumentException if the time is before {@link #now}
    * @throws VertexException if a vertex fails
    */
   public void advanceTo(Instant time) {
@@ -174,6 +178,7 @@ public final class TopologyDriver {
    * key or order of emission. A row maps each column, in order, to a {@code BigDecimal}, {@code
    * String}, {@code Boolean} or {@code Instant}, or to null for NULL.
    *
+   * @throws IllegalArgumentException if the topology has no such query or vertex
    * @throws IllegalStateException if a row could not be computed, saying why
    */
   public List<Map<String, @Nullable Object>> rows(String name) {
@@ -182,8 +187,8 @@ public final class TopologyDriver {
   }
 
   /**
-   * Those rows as text, with commas between the values and nothing quoted. Numbers are plain, times
-   * are in ISO 8601 at the topology's zone, and NULL is empty.
+   * The {@link #rows} as text, with commas between the values and nothing quoted. Numbers are
+   * plain, times are in ISO 8601 at the topology's zone, and NULL is empty.
    */
   public List<String> lines(String name) {
     ZoneId zone = driver.plan().timezone();
@@ -194,10 +199,15 @@ public final class TopologyDriver {
 
   /** How many readings came too late for at least one query or vertex. */
   public long lateReadings() {
+    requireSound();
     return driver.tally().getLate();
   }
 
-  /** Whether the cloud runs this vertex. If not, {@link #explain} says why. */
+  /**
+   * Whether the cloud runs this vertex. If not, {@link #explain} says why.
+   *
+   * @throws IllegalArgumentException if the topology has no such vertex
+   */
   public boolean runsInCloud(String vertex) {
     for (Stage stage : driver.plan().stages()) {
       if (stage.operators().stream()
@@ -210,7 +220,7 @@ public final class TopologyDriver {
 
   /** What {@code secstream explain} prints for the topology. */
   public String explain() {
-    return explanation.toTable();
+    return driver.explanation().toTable();
   }
 
   private List<String> columnsOf(String name) {
@@ -228,6 +238,7 @@ public final class TopologyDriver {
 
   private Stream<List<Value>> valuesOf(String name) {
     columnsOf(name);
+    requireSound();
     return driver.results(name).stream()
         .map(
             result -> {
@@ -264,20 +275,33 @@ public final class TopologyDriver {
 
   private void settle() {
     try {
-      driver.tally();
+      driver.settle();
     } catch (StageException e) {
-      throw new VertexException(
-          String.valueOf(e.getMessage()), Objects.requireNonNullElse(e.getCause(), e));
+      failure =
+          new VertexException(
+              String.valueOf(e.getMessage()), Objects.requireNonNullElse(e.getCause(), e));
+      throw failure;
+    }
+  }
+
+  /** A stage that failed has taken half a batch, and would take that half again. */
+  private void requireSound() {
+    if (failure != null) {
+      throw new IllegalStateException("a vertex has failed; make a new driver", failure);
     }
   }
 
   private void requireRunning() {
+    requireSound();
     if (ended) {
       throw new IllegalStateException("the input has ended; make a new driver");
     }
   }
 
-  /** Each method throws {@link IllegalArgumentException} for a setting that makes no sense. */
+  /**
+   * A driver's settings. Each method throws {@link IllegalArgumentException} for one that makes no
+   * sense.
+   */
   public static final class Builder {
     private final SecTopology topology;
     private CompileOptions options = CompileOptions.defaults().withPartitions(3);
@@ -304,7 +328,10 @@ public final class TopologyDriver {
       return this;
     }
 
-    /** The scheme for sums, as {@code --additive} names it; {@code paillier} by default. */
+    /**
+     * The scheme for sums: {@code paillier}, which is the default, {@code sahe} or {@code
+     * ec-elgamal}.
+     */
     public Builder additive(String scheme) {
       List<Scheme> schemes = List.of(Scheme.PAILLIER, Scheme.SAHE, Scheme.EC_ELGAMAL);
       List<String> names = schemes.stream().map(Scheme::label).toList();

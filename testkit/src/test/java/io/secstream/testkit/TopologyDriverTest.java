@@ -2,6 +2,7 @@ package io.secstream.testkit;
 
 import static io.secstream.api.Operation.CARRY;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.secstream.api.Context;
@@ -107,6 +108,11 @@ class TopologyDriverTest {
     assertThatThrownBy(() -> driver.publish("readings", Map.of("meter", "a")))
         .isInstanceOf(VertexException.class)
         .hasMessageContaining("a shuffle grouping has no state");
+    assertThatIllegalStateException()
+        .isThrownBy(() -> driver.rows("v"))
+        .withCauseInstanceOf(VertexException.class);
+    assertThatIllegalStateException().isThrownBy(driver::lateReadings);
+    assertThatIllegalStateException().isThrownBy(driver::end);
   }
 
   @Test
