@@ -28,7 +28,7 @@ final class Tournament {
 
   Tournament(List<Heat> heats, Size size, Consumer<String> progress) {
     try (Arena arena = new Arena(size.aim())) {
-      // Only the compiler gains by it, which a single run is not worth.
+      // Warming up serves only the JIT compiler, so a single run goes without.
       for (Heat heat : size.runs() > 1 ? warmUps(heats) : List.<Heat>of()) {
         progress.accept("Warming up " + heat.name());
         run(arena, heat, size.readings() / 2);

@@ -18,7 +18,7 @@ record CloudSteps(PlanView view) {
   List<String> of(Operator.PartialSums sums) {
     List<String> results = new ArrayList<>(List.of("COUNT(*)"));
     view.operators(Tier.TRUSTED).stream()
-        .flatMap(trusted -> PlanView.gathersOf(trusted).stream())
+        .flatMap(trusted -> trusted.gathers().stream())
         .filter(gather -> gather.feed().equals(sums.name()))
         .flatMap(gather -> gather.layout().totals().stream())
         .map(total -> total(sums, total))

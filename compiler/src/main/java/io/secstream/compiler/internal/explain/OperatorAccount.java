@@ -145,7 +145,7 @@ record OperatorAccount(PlanView view, Map<String, String> trustedReasons) {
     } else if (planned != null) {
       return TrustedReason.of(planned).cause();
     }
-    return PlanView.gathersOf(operator).stream().allMatch(gather -> gather.joins().isEmpty())
+    return operator.gathers().stream().allMatch(gather -> gather.joins().isEmpty())
         ? HOLDS_KEYS
         : HOLDS_KEYS
             + ", and the cloud makes only inner joins that equate two low or two public fields";

@@ -144,7 +144,7 @@ final class PlanView {
 
   /** The cloud operators whose records a trusted one takes. */
   List<Operator> feedsOf(Operator trusted) {
-    List<Gather> gathers = gathersOf(trusted);
+    List<Gather> gathers = trusted.gathers();
     return gathers.isEmpty()
         ? operators(Tier.CLOUD).stream()
             .filter(
@@ -164,13 +164,6 @@ final class PlanView {
         .filter(trusted -> feedsOf(trusted).contains(cloud))
         .map(Operator::name)
         .toList();
-  }
-
-  static List<Gather> gathersOf(Operator trusted) {
-    if (trusted instanceof Operator.RunQuery run) {
-      return run.query().gathers();
-    }
-    return trusted instanceof Operator.PickRows pick ? List.of(pick.gather()) : List.of();
   }
 
   static Selection selectionOf(Operator cloud) {

@@ -66,7 +66,7 @@ record Warnings(PlanView view, Leakage leakage, Map<String, String> trustedReaso
   private boolean losesLateReadings(Source source) {
     return source.corrections().isZero()
         && view.operators(Tier.TRUSTED).stream()
-            .flatMap(trusted -> PlanView.gathersOf(trusted).stream())
+            .flatMap(trusted -> trusted.gathers().stream())
             .anyMatch(
                 gather ->
                     gather.stream().equals(source.contract().stream())

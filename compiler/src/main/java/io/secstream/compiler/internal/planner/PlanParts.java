@@ -126,10 +126,8 @@ public record PlanParts(
   }
 
   private static Stream<String> feedsOf(Operator trusted) {
-    if (trusted instanceof Operator.RunQuery run) {
-      return run.query().gathers().stream().map(Gather::feed);
-    }
-    return Stream.of(
-        trusted instanceof Operator.PickRows pick ? pick.gather().feed() : trusted.name());
+    return trusted.gathers().isEmpty()
+        ? Stream.of(trusted.name())
+        : trusted.gathers().stream().map(Gather::feed);
   }
 }
