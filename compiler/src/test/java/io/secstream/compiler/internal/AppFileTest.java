@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -99,6 +100,32 @@ class AppFileTest {
     assertThat(compile("\uFEFF" + APP.replace("\n", "\r\n"))).isEqualTo(compile(APP));
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"UTF-16LE", "UTF-16BE"})
+  void utf16IsReadAsPowerShellWritesIt(String charset) throws IOException {
+    byte[] bytes = ("\uFEFF# Küche\r\n" + APP).getBytes(charset);
+    AppFile app = AppFile.load(Files.write(folder.resolve("wide.yaml"), bytes));
+
+    assertThat(TopologyCompiler.compile(app, CompileOptions.defaults()).plan())
+        .isEqualTo(compile(APP));
+  }
+
+  @Test
+  void keysAndKeywordsMayBeInAnyCase() throws IOException {
+    String lower =
+        APP.replace("queries:", "timezone: Europe/Berlin\nqueries:")
+            .replace("{type: string}", "{type: string, sensitivity: low, unique: false}")
+            .replace("hourly: |", "hourly:\n   emit: every 1h\n   sql: |");
+    String upper =
+        Pattern.compile("streams|fields|type|decimal|low|false|every 1h|Europe.Berlin|sql|time: ts")
+            .matcher(lower)
+            .replaceAll(word -> word.group().toUpperCase(Locale.ROOT));
+
+    assertThat(compile(upper)).isEqualTo(compile(lower));
+    assertThat(refusal(APP.replace("type: decimal, scale", "type: int, SCALE")))
+        .contains("'SCALE' does not fit the type int");
+  }
+
   @Test
   void aQueryMayBeAMapAndAnAliasMayRepeatAField() throws IOException {
     String asMap = APP.replace("hourly: |", "hourly:\n   emit: on-close\n   sql: |");
@@ -168,7 +195,9 @@ class AppFileTest {
           billing       | my app               | :1:7: the app's name 'my app' must be
           queries:      | querys:              | :11:1: unknown key 'querys'; did you mean 'queries'?
           queries:      | tables: {}/queries:  | :11:9: 'tables' is empty
-          queries:      | timezone: utc/queries: | :11:11: unknown time zone 'utc'; did you mean 'UTC'?
+          queries:      | timezone: utx/queries: | :11:11: unknown time zone 'utx'; did you mean 'UTC'?
+          5m            | 5M                   | :6:15: 'lateness' must be a duration such as 0s
+          queries:      | Name: other/queries: | :11:1: 'Name' is given twice in the app
           queries:      | ---/queries:         | :11:1: a second document starts here
           readings:     | my readings:         | :3:3: stream 'my readings': a name is
           lateness: 5m  | ~~                   | :3:3: 'readings' needs 'lateness'
@@ -245,7 +274,13 @@ class AppFileTest {
     assertThat(refusal(APP + "#".repeat(1 << 20))).contains("at most 1 MiB");
     assertThat(refusal("[".repeat(50_000))).contains("nests more than 16 levels");
     assertThat(refusal("[&a [x]" + ", *a".repeat(201) + "]")).contains("at most 200 aliases");
-    assertThat(refusal("name: a\nstreams: &a {readings: *a}")).contains("unknown key 'readings'");
+    assertThat(refusal(APP.replace("{type: string}", "&a {type: composite, parts: {b: *a}}")))
+        .contains("stands within what it repeats");
+    StringBuilder laughs = new StringBuilder("- &a0 [x]\n");
+    for (int i = 1; i <= 20; i++) {
+      laughs.append("- &a" + i + " [" + ("*a" + (i - 1) + ",").repeat(9) + "]\n");
+    }
+    assertThat(refusal(laughs.toString())).contains("with its aliases written out");
   }
 
   @Test

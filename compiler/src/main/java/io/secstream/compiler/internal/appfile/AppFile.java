@@ -12,6 +12,7 @@ import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;
@@ -20,9 +21,8 @@ import java.util.stream.Stream;
 
 /** An app as a YAML file describes it. */
 public final class AppFile implements SqlPlaces {
-  private static final List<String> APP_KEYS =
-      List.of("name", "timezone", "streams", "tables", "queries");
-  private static final List<String> QUERY_KEYS = List.of("sql", "emit");
+  static final List<String> APP_KEYS = List.of("name", "timezone", "streams", "tables", "queries");
+  static final List<String> QUERY_KEYS = List.of("sql", "emit");
   private static final String EVERY = "every ";
 
   private final YamlMap app;
@@ -109,7 +109,7 @@ public final class AppFile implements SqlPlaces {
   }
 
   private static Emit emit(YamlValue emit) {
-    if (emit.text().startsWith(EVERY)) {
+    if (emit.text().toLowerCase(Locale.ROOT).startsWith(EVERY)) {
       return emit.attempt(() -> Emit.every(emit.durationAfter(EVERY)));
     }
     return emit.oneOf("emit mode", List.of("on-close", "on-change", EVERY + "1m"))
@@ -120,7 +120,11 @@ public final class AppFile implements SqlPlaces {
 
   private static ZoneId zone(YamlValue zone) {
     try {
-      return ZoneId.of(zone.text());
+      return ZoneId.of(
+          ZoneId.getAvailableZoneIds().stream()
+              .filter(zone.text()::equalsIgnoreCase)
+              .findFirst()
+              .orElse(zone.text().toUpperCase(Locale.ROOT)));
     } catch (DateTimeException e) {
       String mend =
           Mends.nearest(zone.text(), new TreeSet<>(ZoneId.getAvailableZoneIds()))

@@ -10,10 +10,10 @@ import java.util.function.Function;
 
 /** Reads one entry of a stream's {@code fields}. */
 final class FieldSection {
-  private static final List<String> TYPES =
+  static final List<String> TYPES =
       List.of("int", "decimal", "string", "boolean", "timestamp", "enum", "composite");
-  private static final List<String> SENSITIVITIES = List.of("high", "low", "none");
-  private static final List<String> KEYS =
+  static final List<String> SENSITIVITIES = List.of("high", "low", "none");
+  static final List<String> KEYS =
       List.of(
           "type",
           "sensitivity",
@@ -31,7 +31,7 @@ final class FieldSection {
           "missing");
 
   /** A key that is not here fits every type. */
-  private static final Map<String, List<String>> TYPES_BY_KEY =
+  static final Map<String, List<String>> TYPES_BY_KEY =
       Map.of(
           "scale",
           List.of("decimal"),
@@ -90,7 +90,7 @@ final class FieldSection {
     String type =
         settings.required("type", "one of " + String.join(", ", TYPES)).oneOf("type", TYPES);
     for (YamlMap.Entry setting : settings.entries()) {
-      List<String> fitting = TYPES_BY_KEY.getOrDefault(setting.name(), TYPES);
+      List<String> fitting = TYPES_BY_KEY.getOrDefault(setting.key().oneOf("key", KEYS), TYPES);
       if (!fitting.contains(type)) {
         throw setting
             .key()

@@ -7,7 +7,7 @@ import java.util.Optional;
 
 /** Reads one entry of {@code streams}. */
 final class StreamSection {
-  private static final List<String> KEYS =
+  static final List<String> KEYS =
       List.of("device", "time", "lateness", "corrections", "aggregate", "pack", "fields");
 
   private StreamSection() {}

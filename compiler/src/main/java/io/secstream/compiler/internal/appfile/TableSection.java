@@ -7,7 +7,7 @@ import java.util.Optional;
 
 /** Reads one entry of {@code tables}. */
 final class TableSection {
-  private static final List<String> KEYS = List.of("time", "step", "fields");
+  static final List<String> KEYS = List.of("time", "step", "fields");
 
   private TableSection() {}
 

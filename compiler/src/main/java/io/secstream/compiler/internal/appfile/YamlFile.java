@@ -1,12 +1,11 @@
 package io.secstream.compiler.internal.appfile;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.secstream.compiler.internal.diagnostic.InvalidAppException;
 import io.secstream.compiler.internal.diagnostic.TextPlace;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
+import java.io.StringWriter;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
@@ -16,11 +15,9 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
 import org.snakeyaml.engine.v2.api.lowlevel.Parse;
-import org.snakeyaml.engine.v2.events.CollectionStartEvent;
-import org.snakeyaml.engine.v2.events.Event;
-import org.snakeyaml.engine.v2.events.ScalarEvent;
 import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.ReaderException;
@@ -29,9 +26,6 @@ import org.snakeyaml.engine.v2.nodes.Node;
 
 /** A YAML file's text, parsed into nodes that keep their places and their spelling. */
 record YamlFile(Path path, String text) {
-  private static final int MAX_BYTES = 1 << 20;
-  private static final int MAX_DEPTH = 16;
-  private static final int MAX_ALIASES = 200;
 
   /** A space that YAML takes for a letter, where it was meant to indent or to separate. */
   private static final Pattern FALSE_SPACE =
@@ -72,12 +66,13 @@ record YamlFile(Path path, String text) {
       throw new InvalidAppException(place, "this is a directory; name the app file in it");
     }
     try (InputStream input = Files.newInputStream(path)) {
-      byte[] bytes = input.readNBytes(MAX_BYTES + 1);
-      if (bytes.length > MAX_BYTES) {
+      byte[] bytes = input.readNBytes(YamlLimits.MAX_BYTES + 1);
+      if (bytes.length > YamlLimits.MAX_BYTES) {
         throw new InvalidAppException(place, "an app file may have at most 1 MiB; is this one?");
       }
-      String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
-      return text.replaceFirst("^\uFEFF", "").replaceAll("\r\n?", "\n");
+      StringWriter text = new StringWriter();
+      new YamlUnicodeReader(new ByteArrayInputStream(bytes)).transferTo(text);
+      return text.toString().replaceAll("\r\n?", "\n");
     } catch (CharacterCodingException e) {
       throw new InvalidAppException(place, "the file is not UTF-8 text; save it as UTF-8", e);
     } catch (NoSuchFileException e) {
@@ -94,10 +89,10 @@ record YamlFile(Path path, String text) {
     LoadSettings settings =
         LoadSettings.builder()
             .setBufferSize(text.length() + 1)
-            .setMaxAliasesForCollections(MAX_ALIASES)
+            .setMaxAliasesForCollections(YamlLimits.MAX_ALIASES)
             .build();
     try {
-      checkLimits(new Parse(settings).parseString(text));
+      new Parse(settings).parseString(text).forEach(new YamlLimits(this)::check);
       return new Compose(settings)
           .composeString(text)
           .orElseThrow(
@@ -116,37 +111,6 @@ record YamlFile(Path path, String text) {
     } catch (YamlEngineException e) {
       throw new InvalidAppException(
           path.toString(), "this is not valid YAML: " + e.getMessage(), e);
-    }
-  }
-
-  /** Goes through the events first, because composing recurses as deep as the file nests. */
-  private void checkLimits(Iterable<Event> events) {
-    int depth = 0;
-    int aliases = 0;
-    int documents = 0;
-    for (Event event : events) {
-      switch (event.getEventId()) {
-        case MappingStart, SequenceStart -> depth++;
-        case MappingEnd, SequenceEnd -> depth--;
-        case Alias -> aliases++;
-        case DocumentStart -> documents++;
-        default -> {}
-      }
-      require(depth <= MAX_DEPTH, event, "this nests more than " + MAX_DEPTH + " levels deep");
-      require(aliases <= MAX_ALIASES, event, "a file may use at most " + MAX_ALIASES + " aliases");
-      require(documents <= 1, event, "a second document starts here; give each app its own file");
-      require(!isTagged(event), event, "YAML tags are not read; quote text that starts with '!'");
-    }
-  }
-
-  private static boolean isTagged(Event event) {
-    return (event instanceof ScalarEvent scalar && scalar.getTag().isPresent())
-        || (event instanceof CollectionStartEvent start && start.getTag().isPresent());
-  }
-
-  private void require(boolean condition, Event event, String problem) {
-    if (!condition) {
-      throw problem(event.getStartMark(), problem);
     }
   }
 }

@@ -3,13 +3,14 @@ package io.secstream.compiler.internal.appfile;
 import io.secstream.compiler.internal.diagnostic.Mends;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.nodes.MappingNode;
 import org.snakeyaml.engine.v2.nodes.NodeTuple;
 
-/** A map of the file, in the file's order, whose keys are text and differ. */
+/** A map of the file, in the file's order, whose keys are text and differ in more than case. */
 final class YamlMap {
   record Entry(YamlValue key, YamlValue value) {
     String name() {
@@ -30,7 +31,7 @@ final class YamlMap {
         throw key.problem(Mends.unsupported("the merge key '<<'", "write the keys out"));
       }
       YamlValue value = new YamlValue(whole.file(), pair.getValueNode(), label, mark);
-      if (entries.put(key.text(), new Entry(key, value)) != null) {
+      if (entries.put(key.text().toLowerCase(Locale.ROOT), new Entry(key, value)) != null) {
         throw key.problem(label + " is given twice in " + whole.label() + "; remove one");
       }
     }
@@ -41,7 +42,7 @@ final class YamlMap {
   }
 
   Optional<YamlValue> optional(String key) {
-    return Optional.ofNullable(entries.get(key)).map(Entry::value);
+    return Optional.ofNullable(entries.get(key.toLowerCase(Locale.ROOT))).map(Entry::value);
   }
 
   YamlValue required(String key, String meaning) {

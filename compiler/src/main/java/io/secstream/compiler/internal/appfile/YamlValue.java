@@ -8,6 +8,7 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -31,7 +32,10 @@ record YamlValue(YamlFile file, Node node, String label, Optional<Mark> keyMark)
   private static final Pattern INTEGER = Pattern.compile("[-+]?[0-9]+");
   private static final Pattern NUMBER =
       Pattern.compile("[-+]?([0-9]{1,80}(\\.[0-9]{0,80})?|\\.[0-9]{1,80})([eE][-+]?[0-9]{1,4})?");
-  private static final Pattern DURATION = Pattern.compile("([0-9]{1,13}) ?(ms|s|m|h|d)");
+
+  /** M alone may be meant as months. */
+  private static final Pattern DURATION = Pattern.compile("([0-9]{1,13}) ?(m|(?i:ms|s|h|d))");
+
   private static final Map<String, ChronoUnit> UNITS =
       Map.of(
           "ms", ChronoUnit.MILLIS,
@@ -90,14 +94,17 @@ record YamlValue(YamlFile file, Node node, String label, Optional<Mark> keyMark)
     return scalar.getValue();
   }
 
+  /** The choice that the text spells, in any case. */
   String oneOf(String kind, List<String> choices) {
-    if (!choices.contains(text())) {
-      boolean runsOn =
-          choices.stream().anyMatch(choice -> text().matches(Pattern.quote(choice) + ":[!-~].*"));
-      String mend = runsOn ? "put a space after the colon" : Mends.choose(text(), choices);
-      throw problem("unknown " + kind + " '" + text() + "'; " + mend);
+    for (String choice : choices) {
+      if (choice.equalsIgnoreCase(text())) {
+        return choice;
+      }
     }
-    return text();
+    boolean runsOn =
+        choices.stream().anyMatch(choice -> text().matches(Pattern.quote(choice) + ":[!-~].*"));
+    String mend = runsOn ? "put a space after the colon" : Mends.choose(text(), choices);
+    throw problem("unknown " + kind + " '" + text() + "'; " + mend);
   }
 
   BigDecimal number() {
@@ -119,9 +126,10 @@ record YamlValue(YamlFile file, Node node, String label, Optional<Mark> keyMark)
   Duration durationAfter(String words) {
     Matcher parts =
         matching(
-            Pattern.compile(Pattern.quote(words) + DURATION.pattern()),
+            Pattern.compile("(?i:" + Pattern.quote(words) + ")" + DURATION.pattern()),
             words + "a duration such as 0s, 500ms, 5m, 1h or 7d");
-    return Duration.of(Long.parseLong(parts.group(1)), requireNonNull(UNITS.get(parts.group(2))));
+    ChronoUnit unit = requireNonNull(UNITS.get(parts.group(2).toLowerCase(Locale.ROOT)));
+    return Duration.of(Long.parseLong(parts.group(1)), unit);
   }
 
   /** Runs a step of a schema's or topology's builder, and gives its refusal this place. */
