@@ -7,6 +7,7 @@ import io.secstream.cli.internal.command.ClusterCommand;
 import io.secstream.cli.internal.command.DemoCommand;
 import io.secstream.cli.internal.command.ExplainCommand;
 import io.secstream.cli.internal.command.GatewayCommand;
+import io.secstream.cli.internal.command.InitCommand;
 import io.secstream.cli.internal.command.InspectCommand;
 import io.secstream.cli.internal.command.PublishCommand;
 import io.secstream.cli.internal.command.ReplayCommand;
@@ -68,6 +69,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     },
     subcommands = {
       DemoCommand.class,
+      InitCommand.class,
       RunCommand.class,
       ExplainCommand.class,
       SubmitCommand.class,

@@ -3,21 +3,25 @@ package io.secstream.cli.internal.intake;
 import io.secstream.schema.Field;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** The data rows of a CSV file, cut to the fields that are wanted. */
 final class CsvTable implements Table {
+  private static final Pattern START_OF_NUMBER = Pattern.compile("[-+]?\\d+");
+  private static final Pattern REST_OF_NUMBER = Pattern.compile("\\d+(\\.\\d+)?");
+
   private final InputText text;
   private final List<Field> fields;
   private final List<String> names;
   private final CsvLayout layout;
   private final RowProbe probe;
 
-  CsvTable(InputText text, FileFields wanted) {
+  CsvTable(InputText text, FileFields wanted, CsvLayout layout) {
     this.text = text;
     this.fields = wanted.fields();
     this.names = wanted.names();
-    this.layout =
-        names.isEmpty() ? NumberedColumns.detect(text, wanted) : NamedColumns.detect(text, wanted);
+    this.layout = layout;
     this.probe = new RowProbe(wanted, layout.columns());
   }
 
@@ -34,8 +38,10 @@ final class CsvTable implements Table {
   }
 
   @Override
-  public boolean suggestsDecimalComma() {
-    return layout.separator() == Separator.SEMICOLON || layout.separator() == Separator.TAB;
+  public DecimalMark.Custom decimalCustom() {
+    return layout.separator() == Separator.SEMICOLON || layout.separator() == Separator.TAB
+        ? DecimalMark.Custom.EITHER
+        : DecimalMark.Custom.USUALLY_POINT;
   }
 
   private Row fieldsOf(Row row) {
@@ -53,12 +59,23 @@ final class CsvTable implements Table {
           "the row is cut short: it has %d of %d cells"
               .formatted(row.cells().size(), layout.width()));
     }
-    if (row.filledWidth() > layout.width()) {
+    if (row.filledWidth() > layout.width() || hasSplitNumber(row)) {
       return row.withFault(
           "the row has %d cells for %d columns; put quotes around a cell that holds the separator"
-              .formatted(row.filledWidth(), layout.width()));
+              .formatted(Math.max(row.filledWidth(), layout.width() + 1), layout.width()));
     }
     return row.cutTo(fields, layout.columns());
+  }
+
+  /** Without quotes, 1,234 pushes the later cells aside, which an empty last column would hide. */
+  private boolean hasSplitNumber(Row row) {
+    return layout.separator() == Separator.COMMA
+        && row.cells().size() > layout.usualCells().orElse(Integer.MAX_VALUE)
+        && IntStream.range(1, row.cells().size())
+            .anyMatch(
+                i ->
+                    START_OF_NUMBER.matcher(row.cell(i - 1)).matches()
+                        && REST_OF_NUMBER.matcher(row.cell(i)).matches());
   }
 
   /** Where files were joined, a later part may have its columns in another order. */

@@ -12,7 +12,7 @@ import java.io.Reader;
 import java.nio.charset.Charset;
 import java.nio.charset.CodingErrorAction;
 import java.util.List;
-import java.util.regex.Pattern;
+import java.util.Optional;
 
 /** Finds out how a file's bytes stand for characters. */
 final class Encodings {
@@ -25,23 +25,19 @@ final class Encodings {
   private static final List<Charset> MARKED =
       List.of(UTF_8, Charset.forName("UTF-32LE"), Charset.forName("UTF-32BE"), UTF_16LE, UTF_16BE);
 
-  private static final Pattern UNMARKED_UTF_16 = Pattern.compile("\\x00?([^\\x00]\\x00){4}");
-  private static final Pattern BINARY_BYTE = Pattern.compile("[\\x01-\\x08\\x0E-\\x19]");
-  private static final int TAR_MAGIC_OFFSET = 257;
-  private static final int HEAD_BYTES = 4096;
   private static final int MAX_ACCENTS_IN_A_ROW = 3;
 
   private Encodings() {}
 
-  static Charset detect(String name, ScratchFile file) {
+  /** The encoding that a byte-order mark names. {@code head} has one character for each byte. */
+  static Optional<Charset> marked(String head) {
+    return MARKED.stream()
+        .filter(it -> head.startsWith(new String(Lines.BYTE_ORDER_MARK.getBytes(it), ISO_8859_1)))
+        .findFirst();
+  }
+
+  static Charset ofUnmarked(ScratchFile file) {
     try {
-      String head = new String(file.read(0, file.sizeBytes()).readNBytes(HEAD_BYTES), ISO_8859_1);
-      for (Charset charset : MARKED) {
-        if (head.startsWith(new String(Lines.BYTE_ORDER_MARK.getBytes(charset), ISO_8859_1))) {
-          return charset;
-        }
-      }
-      requireText(name, head);
       return isWestern(decode(file, UTF_8)) ? WINDOWS_1252 : UTF_8;
     } catch (IOException e) {
       throw file.failure(e);
@@ -56,25 +52,6 @@ final class Encodings {
             .onMalformedInput(CodingErrorAction.REPLACE)
             .onUnmappableCharacter(CodingErrorAction.REPLACE)
             .replaceWith(String.valueOf(UNDECODABLE)));
-  }
-
-  private static void requireText(String name, String head) {
-    if (head.startsWith("PK\3\4")) {
-      throw new UnreadableInputException(
-          name, "this is a spreadsheet or a zip archive; save it as CSV, or unpack it");
-    }
-    if (head.startsWith("\0ustar", TAR_MAGIC_OFFSET - 1)) {
-      throw new UnreadableInputException(name, "this is a tar archive; unpack it");
-    }
-    if (UNMARKED_UTF_16.matcher(head).lookingAt()) {
-      throw new UnreadableInputException(
-          name, "this looks like UTF-16 without a byte-order mark; save it as UTF-8");
-    }
-    // In packed data one byte in thirteen is of this kind.
-    if (BINARY_BYTE.matcher(head).results().count() > 2 + head.length() / 50) {
-      throw new UnreadableInputException(
-          name, "this is not a text file; give CSV or JSON Lines, plain or gzipped");
-    }
   }
 
   /**

@@ -4,24 +4,19 @@ import io.secstream.protocol.internal.value.Value;
 import io.secstream.schema.Field;
 import io.secstream.schema.FieldType;
 import io.secstream.schema.InvalidReadingException;
-import java.math.BigDecimal;
 import java.time.ZoneId;
-import java.util.List;
-import java.util.Locale;
-import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the cells of one field: NULL if they are empty or marked missing, else by its spelling. */
 final class FieldReader {
   private final Field field;
   private final Spelling spelling;
-  private final List<String> marks;
-  private final List<BigDecimal> numericMarks;
+  private final MissingMarks marks;
 
   FieldReader(Field field, DecimalMark decimalMark, ZoneId zone) {
     this.field = field;
     this.spelling = spellingOf(field, decimalMark, zone);
-    this.marks = field.column().missing().stream().map(Cells::unpadded).toList();
-    this.numericMarks = marks.stream().map(Numerals::parse).filter(Objects::nonNull).toList();
+    this.marks = new MissingMarks(field.column().missing());
   }
 
   static boolean isText(Field field) {
@@ -52,19 +47,38 @@ final class FieldReader {
   }
 
   /** Throws {@link InvalidReadingException} with the field, the cause and the mend. */
-  Value read(String cell) {
+  Value read(String cell, ClockTime.Arbiter arbiter) {
     String content = content(cell);
+    if (content.isEmpty()) {
+      return Value.ofNull();
+    }
     try {
-      return content.isEmpty() ? Value.ofNull() : spelling.read(content);
+      Value value =
+          spelling instanceof TimeSpelling times
+              ? times.readClock(content).placed(content, arbiter)
+              : spelling.read(content);
+      return marks.matchValue(value) ? Value.ofNull() : value;
     } catch (InvalidReadingException e) {
       throw new InvalidReadingException(field.name() + ": " + e.getMessage());
+    }
+  }
+
+  /** Null if the cell holds no time. */
+  @Nullable ClockTime clockTimeOf(String cell) {
+    String content = content(cell);
+    try {
+      return !content.isEmpty() && spelling instanceof TimeSpelling times
+          ? times.readClock(content)
+          : null;
+    } catch (InvalidReadingException e) {
+      return null;
     }
   }
 
   /** The text to read; none if it stands for NULL. Quoted strings keep their outer spaces. */
   private String content(String cell) {
     String unpadded = Cells.unpadded(cell);
-    if (!marks.isEmpty() && (marks.contains(unpadded) || isNumericMark(unpadded))) {
+    if (marks.matchText(unpadded)) {
       return "";
     }
     if (isText(field)) {
@@ -75,11 +89,6 @@ final class FieldReader {
         : Cells.narrowed(unpadded);
   }
 
-  private boolean isNumericMark(String text) {
-    BigDecimal number = numericMarks.isEmpty() ? null : Numerals.parse(Cells.narrowed(text));
-    return number != null && numericMarks.stream().anyMatch(mark -> mark.compareTo(number) == 0);
-  }
-
   private static Spelling spellingOf(Field field, DecimalMark decimalMark, ZoneId zone) {
     return switch (field.type()) {
       case INT, DECIMAL -> new NumberSpelling(field, decimalMark);
@@ -88,21 +97,11 @@ final class FieldReader {
               .column()
               .format()
               .<Spelling>map(pattern -> new FormattedTimes(pattern, zone))
-              .orElseGet(() -> new TimeSpelling(field.name(), zone));
-      case BOOLEAN -> FieldReader::readBoolean;
+              .orElseGet(() -> new DetectedTimes(field.name(), zone));
+      case BOOLEAN -> new BooleanSpelling();
       case STRING, COMPOSITE -> cell -> new Value.Text(Cells.composed(cell));
       case ENUM ->
           cell -> new Value.Text(field.values().contains(cell) ? cell : Cells.composed(cell));
-    };
-  }
-
-  private static Value readBoolean(String cell) {
-    return switch (cell.toLowerCase(Locale.ROOT)) {
-      case "true", "t", "yes", "y", "on", "1" -> new Value.Bool(true);
-      case "false", "f", "no", "n", "off", "0" -> new Value.Bool(false);
-      default ->
-          throw Cells.invalid(
-              cell, "is not a boolean; write true or false, yes or no, on or off, or 1 or 0");
     };
   }
 }

@@ -12,19 +12,30 @@ import org.jspecify.annotations.Nullable;
  *
  * @param time the field that every row has a time in; null for a reference table, whose rows need
  *     none
+ * @param device the field that names the sender, if one does
  * @param zone the zone of times that name none
  */
-record FileFields(List<Field> fields, @Nullable Field time, ZoneId zone) {
+record FileFields(List<Field> fields, @Nullable Field time, @Nullable Field device, ZoneId zone) {
   FileFields {
     fields = fields.stream().filter(field -> field.formula().isEmpty()).toList();
   }
 
   static FileFields of(StreamSchema schema, ZoneId zone) {
-    return new FileFields(schema.fields(), schema.time(), zone);
+    return new FileFields(schema.fields(), schema.time(), schema.device().orElse(null), zone);
   }
 
   static FileFields of(TableSchema schema, ZoneId zone) {
-    return new FileFields(schema.fields(), null, zone);
+    return new FileFields(schema.fields(), null, null, zone);
+  }
+
+  /** -1 if there is no such field. */
+  int timeIndex() {
+    return time == null ? -1 : fields.indexOf(time);
+  }
+
+  /** -1 if there is no such field. */
+  int deviceIndex() {
+    return device == null ? -1 : fields.indexOf(device);
   }
 
   /** The headers that the fields need. */

@@ -2,7 +2,6 @@ package io.secstream.cli.internal.intake;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.secstream.protocol.internal.value.Value;
 import io.secstream.schema.InvalidReadingException;
 import java.text.ParsePosition;
 import java.time.DateTimeException;
@@ -19,7 +18,9 @@ import java.util.Arrays;
 import java.util.Locale;
 
 /** A column of times in the field's format. If that is of a date alone, a clock may follow. */
-final class FormattedTimes implements Spelling {
+final class FormattedTimes implements TimeSpelling {
+  private static final int LAST_YEAR = 9999;
+
   private final String pattern;
   private final DateTimeFormatter format;
   private final ZoneId zone;
@@ -38,7 +39,7 @@ final class FormattedTimes implements Spelling {
   }
 
   @Override
-  public Value read(String cell) {
+  public ClockTime readClock(String cell) {
     if (cell.length() > DatedText.MAX_CHARS) {
       throw Cells.invalid(cell, "is too long for a time");
     }
@@ -46,13 +47,13 @@ final class FormattedTimes implements Spelling {
     try {
       ParsePosition position = new ParsePosition(0);
       TemporalAccessor parsed = format.parse(text, position);
-      return new Value.Time(epochMillis(cell, parsed, text.substring(position.getIndex())));
+      return clockTime(cell, parsed, text.substring(position.getIndex()));
     } catch (DateTimeException | ArithmeticException e) {
       throw mismatch(cell, e.getCause() == null ? "" : " (" + e.getCause().getMessage() + ")");
     }
   }
 
-  private long epochMillis(String cell, TemporalAccessor parsed, String rest) {
+  private ClockTime clockTime(String cell, TemporalAccessor parsed, String rest) {
     LocalDate date = parsed.query(TemporalQueries.localDate());
     LocalTime time = parsed.query(TemporalQueries.localTime());
     ZoneId named =
@@ -66,11 +67,14 @@ final class FormattedTimes implements Spelling {
                   + " the month and dd for the day")
               .formatted(pattern));
     }
+    if (Math.abs(date.getYear()) > LAST_YEAR) {
+      throw Cells.invalid(cell, "has a year of more than four digits; correct it");
+    }
     if (time != null) {
       if (!rest.isEmpty()) {
         throw mismatch(cell, "");
       }
-      return TimesOfDay.placed(cell, date.atTime(time), named);
+      return new ClockTime(date.atTime(time), named);
     }
     if (Arrays.stream(ChronoField.values())
         .anyMatch(f -> f.isTimeBased() && parsed.isSupported(f))) {
@@ -80,7 +84,7 @@ final class FormattedTimes implements Spelling {
                   + " with a for AM and PM")
               .formatted(pattern));
     }
-    return TimesOfDay.epochMillis(cell, date, rest, named);
+    return TimesOfDay.read(cell, date, rest, named);
   }
 
   private InvalidReadingException mismatch(String cell, String detail) {

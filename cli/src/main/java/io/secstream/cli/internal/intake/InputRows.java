@@ -23,17 +23,29 @@ final class InputRows {
       Consumer<List<Value>> accept,
       Consumer<Rejection> reject) {
     try (InputText text = InputText.copyOf(name, file, scratchDirectory)) {
-      Table table = Table.of(text, wanted);
-      Spellings spellings = Spellings.survey(name, wanted, table);
-      table.forEachRow(
-          row -> {
-            try {
-              accept.accept(spellings.read(row));
-            } catch (InvalidReadingException e) {
-              String reason = String.valueOf(e.getMessage());
-              reject.accept(new Rejection(name, row.line(), reason, row.text()));
-            }
-          });
+      read(wanted, text, accept, reject);
     }
+  }
+
+  static void read(
+      FileFields wanted, InputText text, Consumer<List<Value>> accept, Consumer<Rejection> reject) {
+    Table table = Table.of(text, wanted);
+    Spellings spellings =
+        Spellings.survey(
+            text.name(),
+            wanted,
+            table,
+            (ambiguity, field) -> {
+              throw ambiguity;
+            });
+    table.forEachRow(
+        row -> {
+          try {
+            accept.accept(spellings.read(row));
+          } catch (InvalidReadingException e) {
+            String reason = String.valueOf(e.getMessage());
+            reject.accept(new Rejection(text.name(), row.line(), reason, row.text()));
+          }
+        });
   }
 }

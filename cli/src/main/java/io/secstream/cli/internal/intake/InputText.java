@@ -1,5 +1,8 @@
 package io.secstream.cli.internal.intake;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.secstream.cli.internal.spill.ScratchFile;
 import java.io.EOFException;
 import java.io.IOException;
@@ -13,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.function.LongSupplier;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 
 /**
@@ -22,6 +26,11 @@ import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 final class InputText implements AutoCloseable {
   private static final int BUFFER_BYTES = 1 << 16;
   private static final int START_CHARS = 1024;
+
+  /** Readings pack some 5 to 50 times. Deflate's own limit is about a thousand. */
+  private static final int MAX_EXPANSION = 200;
+
+  private static final long BYTES_OF_ANY_EXPANSION = 32 << 20;
   private static final byte[] GZIP_MAGIC = {0x1F, (byte) 0x8B};
 
   private final String name;
@@ -37,8 +46,9 @@ final class InputText implements AutoCloseable {
   static InputText copyOf(String name, Path file, Path scratchDirectory) {
     ScratchFile copy = new ScratchFile(scratchDirectory);
     try {
-      unpack(name, file, copy);
-      return new InputText(name, copy, Encodings.detect(name, copy));
+      String head = unpack(name, file, copy);
+      return new InputText(
+          name, copy, Encodings.marked(head).orElseGet(() -> Encodings.ofUnmarked(copy)));
     } catch (RuntimeException e) {
       copy.close();
       throw e;
@@ -73,7 +83,8 @@ final class InputText implements AutoCloseable {
     return Encodings.decode(copy, charset);
   }
 
-  private static void unpack(String name, Path file, ScratchFile copy) {
+  /** Returns the first bytes of the copy, each as one character. */
+  private static String unpack(String name, Path file, ScratchFile copy) {
     if (Files.isDirectory(file)) {
       throw new UnreadableInputException(name, "this is a directory; name a file in it");
     }
@@ -81,11 +92,9 @@ final class InputText implements AutoCloseable {
         new PushbackInputStream(Files.newInputStream(file), GZIP_MAGIC.length)) {
       byte[] magic = source.readNBytes(GZIP_MAGIC.length);
       source.unread(magic);
-      if (Arrays.equals(magic, GZIP_MAGIC)) {
-        gunzip(name, source, copy);
-      } else {
-        transfer(source, copy);
-      }
+      return Arrays.equals(magic, GZIP_MAGIC)
+          ? gunzip(name, source, copy)
+          : transfer(name, source, copy, () -> Long.MAX_VALUE);
     } catch (NoSuchFileException e) {
       throw new UnreadableInputException(name, "there is no such file; check the path", e);
     } catch (AccessDeniedException e) {
@@ -97,7 +106,7 @@ final class InputText implements AutoCloseable {
   }
 
   /** The JDK's reader would silently stop at a later member that is damaged or slow to arrive. */
-  private static void gunzip(String name, InputStream source, ScratchFile copy) {
+  private static String gunzip(String name, InputStream source, ScratchFile copy) {
     InputStream unseekable =
         new PushbackInputStream(source) {
           /** The stream of a file's channel answers this by seeking, which fails on a pipe. */
@@ -106,12 +115,12 @@ final class InputText implements AutoCloseable {
             return 0;
           }
         };
-    try (InputStream text =
+    try (GzipCompressorInputStream text =
         GzipCompressorInputStream.builder()
             .setInputStream(unseekable)
             .setDecompressConcatenated(true)
             .get()) {
-      transfer(text, copy);
+      return transfer(name, text, copy, text::getCompressedCount);
     } catch (IOException e) {
       String cause = e instanceof EOFException ? "cut off" : "damaged (" + e.getMessage() + ")";
       throw new UnreadableInputException(
@@ -119,10 +128,27 @@ final class InputText implements AutoCloseable {
     }
   }
 
-  private static void transfer(InputStream source, ScratchFile copy) throws IOException {
+  /** Stops as soon as the file shows to be no text, or a bomb that would fill the disk. */
+  private static String transfer(
+      String name, InputStream source, ScratchFile copy, LongSupplier packedBytes)
+      throws IOException {
+    byte[] first = source.readNBytes(OtherFormats.HEAD_BYTES);
+    String head = new String(first, ISO_8859_1);
+    if (Encodings.marked(head).orElse(UTF_8).equals(UTF_8)) {
+      OtherFormats.refuse(name, head);
+    }
+    copy.append(ByteBuffer.wrap(first));
     byte[] buffer = new byte[BUFFER_BYTES];
     for (int count; (count = source.readNBytes(buffer, 0, buffer.length)) > 0; ) {
       copy.append(ByteBuffer.wrap(buffer, 0, count));
+      if (copy.sizeBytes() > BYTES_OF_ANY_EXPANSION
+          && copy.sizeBytes() / MAX_EXPANSION > packedBytes.getAsLong()) {
+        throw new UnreadableInputException(
+            name,
+            "the gzip file unpacks to more than %d times its size; if you trust it, unpack it first"
+                .formatted(MAX_EXPANSION));
+      }
     }
+    return head;
   }
 }

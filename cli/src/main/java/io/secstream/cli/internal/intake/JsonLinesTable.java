@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 
 /** The lines of a JSON Lines file, cut to the fields that are wanted. */
 final class JsonLinesTable implements Table {
-  private static final int LINES_SEARCHED = 100;
+
   private static final int KEYS_REMEMBERED = 1000;
   private static final Pattern OBJECT_START = Pattern.compile("\\{\\s*(\"[^\"]*\"\\s*:|\\}$)");
   private static final Pattern ARRAY_START = Pattern.compile("\\s*\\[\\s*\\{\\s*\"");
@@ -58,7 +58,7 @@ final class JsonLinesTable implements Table {
     Lines lines = text.lines();
     int seen = 0;
     int objects = 0;
-    for (Line line; seen < LINES_SEARCHED && (line = lines.next()) != null; ) {
+    for (Line line; seen < ROWS_SEARCHED && (line = lines.next()) != null; ) {
       String content = Cells.unpadded(line.text());
       if (OBJECT_START.matcher(content).lookingAt() && objects++ == seen) {
         return true;
@@ -82,8 +82,8 @@ final class JsonLinesTable implements Table {
   }
 
   @Override
-  public boolean suggestsDecimalComma() {
-    return false;
+  public DecimalMark.Custom decimalCustom() {
+    return DecimalMark.Custom.ALWAYS_POINT;
   }
 
   /** Keys have no numbers, so a field that goes by number in CSV goes by its name here. */

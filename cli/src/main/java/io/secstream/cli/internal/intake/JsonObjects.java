@@ -13,6 +13,7 @@ import com.fasterxml.jackson.core.json.JsonReadFeature;
 import io.secstream.schema.InvalidReadingException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
@@ -70,6 +71,36 @@ final class JsonObjects {
       throw new InvalidReadingException(describe(e, line));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
+    }
+  }
+
+  /** The keys and paths that lead to single values; none if the line is not a JSON object. */
+  static List<String> pathsToValues(String line) {
+    List<String> paths = new ArrayList<>();
+    try (JsonParser parser = JSON.createParser(Cells.unpadded(line))) {
+      if (parser.nextToken() == JsonToken.START_OBJECT) {
+        addPaths(parser, "", paths);
+      }
+      return paths;
+    } catch (JsonProcessingException e) {
+      return List.of();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static void addPaths(JsonParser parser, String path, List<String> paths)
+      throws IOException {
+    while (parser.nextToken() == JsonToken.FIELD_NAME) {
+      String name = path + Cells.unpadded(parser.currentName());
+      JsonToken token = parser.nextToken();
+      if (token == JsonToken.START_OBJECT) {
+        addPaths(parser, name + ".", paths);
+      } else if (token == JsonToken.START_ARRAY) {
+        parser.skipChildren();
+      } else if (token != JsonToken.VALUE_NULL) {
+        paths.add(name);
+      }
     }
   }
 

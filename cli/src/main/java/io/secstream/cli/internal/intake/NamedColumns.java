@@ -3,6 +3,7 @@ package io.secstream.cli.internal.intake;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.stream.Stream;
 
 /** Finds the layout of a CSV file by its header. */
@@ -42,7 +43,11 @@ final class NamedColumns {
         CsvLayout.neededWidth(
             text.name(), wanted.fields(), columns, row.line(), row.cells().size());
     return new CsvLayout(
-        best.separator(), row.line(), Math.max(row.filledWidth(), needed), columns);
+        best.separator(),
+        row.line(),
+        Math.max(row.filledWidth(), needed),
+        best.rowsAsWide() > 0 ? OptionalInt.of(row.cells().size()) : OptionalInt.empty(),
+        columns);
   }
 
   /** Names hold spaces too, so spaces are the separator only if nothing else finds a name. */
@@ -70,7 +75,7 @@ final class NamedColumns {
     CsvRows rows = new CsvRows(text.lines(), separator);
     Candidate best = null;
     Row row;
-    for (int i = 0; i < CsvLayout.ROWS_SEARCHED && (row = rows.next()) != null; i++) {
+    for (int i = 0; i < Table.ROWS_SEARCHED && (row = rows.next()) != null; i++) {
       Header header = new Header(row);
       long found = header.countFound(names);
       if (found == names.size()) {
@@ -87,7 +92,7 @@ final class NamedColumns {
   private static long countAsWide(Row header, CsvRows below) {
     long count = 0;
     Row row;
-    for (int i = 0; i < CsvLayout.ROWS_SEARCHED && (row = below.next()) != null; i++) {
+    for (int i = 0; i < Table.ROWS_SEARCHED && (row = below.next()) != null; i++) {
       count += row.cells().size() == header.cells().size() ? 1 : 0;
     }
     return count;

@@ -3,88 +3,86 @@ package io.secstream.cli.internal.intake;
 import io.secstream.protocol.internal.value.Value;
 import io.secstream.schema.Field;
 import java.math.BigDecimal;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
-/**
- * A column of numbers. Separators of thousands are never accepted, so a wrong vote on the decimal
- * mark rejects rows rather than making them a thousand times too large.
- */
+/** A column of numbers, with or without separators of thousands. */
 final class NumberSpelling implements Spelling {
-  private static final int DIGITS_IN_A_GROUP = 3;
-  private static final Pattern GROUPED =
-      Pattern.compile("[-+]?\\d{1,3}([.,'’\\p{Zs}]\\d{2,3}){1,12}([.,]\\d+)?");
+  private static final Pattern MISGROUPED =
+      Pattern.compile("[-+]?\\d{1,9}([.,'’\\p{Zs}]\\d{1,9}){1,12}");
+  private static final Pattern ACCOUNTANTS = Pattern.compile("\\(\\d[\\d.,' ]*\\)|\\d[\\d.,' ]*-");
   private static final Pattern OVERSIZED = Pattern.compile("[-+]?\\d++[.,]?\\d*+([eE][-+]?\\d+)?");
 
-  private final Field field;
+  private final String field;
   private final DecimalMark decimalMark;
-  private @Nullable String firstDoubtful;
-  private long firstDoubtfulLine;
-  private boolean hasWholeNumbers;
+  private final NumberSurvey survey;
+  private final Set<Character> unsettledMarks = new HashSet<>();
 
   NumberSpelling(Field field, DecimalMark decimalMark) {
-    this.field = field;
+    this.field = field.name();
     this.decimalMark = decimalMark;
+    this.survey = new NumberSurvey(field.scale(), decimalMark);
   }
 
   @Override
   public boolean resembles(String cell) {
-    return Numerals.isNumeral(cell);
+    return WrittenNumber.of(cell) != null;
   }
 
   @Override
   public void observe(String cell, long line) {
-    int markIndex = Math.max(cell.indexOf('.'), cell.indexOf(','));
-    if (markIndex < 0) {
-      hasWholeNumbers = hasWholeNumbers || (Numerals.isNumeral(cell) && !cell.equals("0"));
-      return;
-    }
-    char mark = cell.charAt(markIndex);
-    if (!Numerals.isNumeral(cell)) {
-      if (cell.contains(".") && cell.contains(",") && GROUPED.matcher(cell).matches()) {
-        decimalMark.voteFor(mark);
-      }
-    } else if (!Numerals.mayBeThousands(cell, markIndex)
-        || (mark == '.' && !decimalMark.commaIsLikely())) {
-      decimalMark.voteFor(mark);
-    } else if (firstDoubtful == null || (mark == ',' && !firstDoubtful.contains(","))) {
-      firstDoubtful = cell;
-      firstDoubtfulLine = line;
+    WrittenNumber number = WrittenNumber.of(cell);
+    if (number != null) {
+      survey.observe(number, cell, line);
     }
   }
 
   @Override
   public void settle(String file) {
-    if (firstDoubtful == null || !decimalMark.isUndecided()) {
-      return;
-    }
-    // A program that prints three decimals prints them for every number.
-    boolean hasThreeDecimals =
-        firstDoubtful.contains(".") && field.scale() >= DIGITS_IN_A_GROUP && !hasWholeNumbers;
-    if (!hasThreeDecimals) {
-      throw new UnreadableInputException(
-          file,
-          firstDoubtfulLine,
-          ("%s: %s may have decimals or a separator of thousands, and no other number tells which;"
-                  + " remove separators of thousands, or else write one such number as %s0")
-              .formatted(field.name(), Cells.quoted(firstDoubtful), firstDoubtful));
+    List<Character> open =
+        Stream.of(',', '.')
+            .filter(mark -> survey.doubtful(mark).count() > 0 && !survey.isSettled(mark))
+            .toList();
+    unsettledMarks.addAll(open);
+    for (char mark : open) {
+      if (!survey.areStrays(mark)) {
+        Tally examples = survey.doubtful(mark);
+        throw examples.refusal(file, field, describeDoubt(examples.cell()));
+      }
     }
   }
 
   @Override
   public Value read(String cell) {
-    BigDecimal number = Numerals.parse(cell);
+    WrittenNumber number = WrittenNumber.of(cell);
     if (number == null) {
       throw Cells.invalid(cell, whyNoNumber(cell));
     }
-    boolean comma = decimalMark.isComma();
-    if (cell.indexOf(comma ? '.' : ',') >= 0) {
+    char mark = decimalMark.winner();
+    if (number.isDoubtful()) {
+      if (unsettledMarks.contains(number.mark())) {
+        throw Cells.invalid(cell, describeDoubt(cell));
+      }
+      BigDecimal value = number.value();
+      return new Value.Decimal(number.mark() == mark ? value : value.movePointRight(3));
+    }
+    if (number.mark() == WrittenNumber.otherMark(mark)) {
       throw Cells.invalid(
           cell,
-          "has a %s, but the file's decimal mark is the %s; use one mark, and none for thousands"
-              .formatted(comma ? "point" : "comma", comma ? "comma" : "point"));
+          "does not fit the file's decimal mark, which is the %s; write all numbers alike"
+              .formatted(mark == ',' ? "comma" : "point"));
     }
-    return new Value.Decimal(number);
+    return new Value.Decimal(number.value());
+  }
+
+  private static String describeDoubt(String cell) {
+    return "may have decimals or a separator of thousands, and the other numbers do not tell"
+        + " which; remove separators of thousands, or else write such numbers as "
+        + cell
+        + "0";
   }
 
   private static String whyNoNumber(String cell) {
@@ -92,8 +90,11 @@ final class NumberSpelling implements Spelling {
       return "is too long: a number has at most %d characters, and %d digits in its exponent"
           .formatted(Numerals.MAX_CHARS, Numerals.MAX_EXPONENT_DIGITS);
     }
-    if (GROUPED.matcher(cell).matches()) {
-      return "has separators of thousands; write numbers without them";
+    if (ACCOUNTANTS.matcher(cell).matches()) {
+      return "is not a number; if it is a negative one, put the minus sign first, like -12.5";
+    }
+    if (MISGROUPED.matcher(cell).matches()) {
+      return "has separators that do not stand between thousands; correct or remove them";
     }
     return "is not a number; write it like -12.5, or list it under `missing` if it means no value";
   }

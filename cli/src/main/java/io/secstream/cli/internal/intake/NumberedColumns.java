@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -55,13 +56,14 @@ final class NumberedColumns {
       requireWholeTimes(sample);
     }
     Row above = lastAboveData(best);
+    OptionalInt usual = OptionalInt.of(best.usualWidth());
     if (above == null) {
-      return new CsvLayout(best.separator(), 0, best.usualWidth(), columns);
+      return new CsvLayout(best.separator(), 0, best.usualWidth(), usual, columns);
     }
     // Between spaces a header's words need not be as many as the columns.
     boolean givesWidth = above.filledWidth() >= needed && !best.separator().isSpaces();
     int width = givesWidth ? above.filledWidth() : best.usualWidth();
-    return new CsvLayout(best.separator(), above.line(), width, columns);
+    return new CsvLayout(best.separator(), above.line(), width, usual, columns);
   }
 
   /** Cells hold spaces too, so spaces are the separator only if they fit far more rows. */
@@ -84,7 +86,7 @@ final class NumberedColumns {
     Row sample = null;
     CsvRows rows = new CsvRows(text.lines(), separator);
     Row row;
-    for (int i = 0; i < CsvLayout.ROWS_SEARCHED && (row = rows.next()) != null; i++) {
+    for (int i = 0; i < Table.ROWS_SEARCHED && (row = rows.next()) != null; i++) {
       if (row.fault() == null) {
         boolean fits = probe.fits(row);
         sample = sample == null || (fits && fittingWidths.isEmpty()) ? row : sample;
@@ -95,15 +97,8 @@ final class NumberedColumns {
       }
     }
     int whole = (int) fittingWidths.stream().filter(width -> width > lastColumn).count();
-    int usualWidth = commonest(fittingWidths.isEmpty() ? widths : fittingWidths);
+    int usualWidth = CsvLayout.commonest(fittingWidths.isEmpty() ? widths : fittingWidths);
     return new Trial(separator, fittingWidths.size(), whole, usualWidth, sample);
-  }
-
-  /** Of equally common widths the first wins, as a file is cut off at its end. */
-  private static int commonest(List<Integer> widths) {
-    return widths.stream()
-        .max(Comparator.comparingInt(width -> Collections.frequency(widths, width)))
-        .orElse(0);
   }
 
   /** A date whose time of day is a column of its own would pass for midnight. */
@@ -132,7 +127,7 @@ final class NumberedColumns {
     CsvRows rows = new CsvRows(text.lines(), trial.separator());
     Row last = null;
     Row row;
-    for (int i = 0; i < CsvLayout.ROWS_SEARCHED && (row = rows.next()) != null; i++) {
+    for (int i = 0; i < Table.ROWS_SEARCHED && (row = rows.next()) != null; i++) {
       if (row.fault() != null || probe.hasAnyValue(row) || probe.fits(row)) {
         break;
       }

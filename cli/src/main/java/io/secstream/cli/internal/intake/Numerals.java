@@ -52,6 +52,16 @@ final class Numerals {
         && afterDigits(numeral, markIndex + 1) == numeral.length();
   }
 
+  static boolean startsWithDigit(String text) {
+    return wholeDigits(text) > 0;
+  }
+
+  /** How many digits there are at the start, after any sign. */
+  static int wholeDigits(String text) {
+    int start = afterSign(text, 0);
+    return afterDigits(text, start) - start;
+  }
+
   private static int afterSign(String text, int index) {
     boolean signed =
         hasAt(text, index, '-') || hasAt(text, index, '+') || hasAt(text, index, TYPOGRAPHIC_MINUS);

@@ -22,11 +22,11 @@ final class RowProbe {
     this.fields = wanted.fields();
     this.hasTime = wanted.time() != null;
     this.columns = columns;
-    DecimalMark unused = new DecimalMark(false);
+    DecimalMark unused = new DecimalMark(DecimalMark.Custom.EITHER);
     this.readers = fields.stream().map(f -> new FieldReader(f, unused, wanted.zone())).toList();
     this.telling =
-        wanted.time() != null
-            ? List.of(fields.indexOf(wanted.time()))
+        hasTime
+            ? List.of(wanted.timeIndex())
             : IntStream.range(0, fields.size()).filter(i -> !isText(i)).boxed().toList();
   }
 

@@ -6,6 +6,7 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
@@ -59,9 +60,10 @@ final class TimesOfDay {
   }
 
   /** A date with nothing after it is the start of its day. */
-  static long epochMillis(String cell, LocalDate date, String afterDate, ZoneId zone) {
+  static ClockTime read(String cell, LocalDate date, String afterDate, ZoneId zone) {
     if (afterDate.isEmpty()) {
-      return date.atStartOfDay(zone).toInstant().toEpochMilli();
+      ZonedDateTime start = date.atStartOfDay(zone);
+      return new ClockTime(start.toLocalDateTime(), start.getOffset());
     }
     Matcher parts = partsOf(afterDate);
     if (parts == null) {
@@ -74,24 +76,6 @@ final class TimesOfDay {
     } catch (DateTimeException e) {
       throw Cells.invalid(cell, "is no real date and time (" + e.getMessage() + ")");
     }
-  }
-
-  static long placed(String cell, LocalDateTime time, ZoneId zone) {
-    List<ZoneOffset> offsets = zone.getRules().getValidOffsets(time);
-    if (offsets.isEmpty()) {
-      throw Cells.invalid(
-          cell,
-          ("does not exist in %s, where the clocks skip it; add its offset, or correct"
-                  + " the app's `timezone`")
-              .formatted(zone));
-    }
-    if (offsets.size() > 1) {
-      throw Cells.invalid(
-          cell,
-          "occurs twice in %s, where the clocks go back; add its offset, %s or %s"
-              .formatted(zone, offsets.get(0), offsets.get(1)));
-    }
-    return time.toInstant(offsets.get(0)).toEpochMilli();
   }
 
   private static @Nullable Matcher partsOf(String afterDate) {
@@ -134,24 +118,24 @@ final class TimesOfDay {
         : date.atTime(withinHour.withHour(hour));
   }
 
-  private static long inZone(String cell, LocalDateTime time, Matcher parts, ZoneId zone) {
+  private static ClockTime inZone(String cell, LocalDateTime time, Matcher parts, ZoneId zone) {
     String offset = parts.group("offset");
     String name = parts.group("name");
     String region = parts.group("region");
     if (offset != null) {
-      return placed(cell, time, ZoneOffset.of(offset));
+      return new ClockTime(time, ZoneOffset.of(offset));
     }
     if (name == null) {
-      return placed(
-          cell, time, region == null ? zone : ZoneId.of(region.substring(1, region.length() - 1)));
+      return new ClockTime(
+          time, region == null ? zone : ZoneId.of(region.substring(1, region.length() - 1)));
     }
     if (UNIVERSAL.matcher(name).matches()) {
-      return placed(cell, time, ZoneOffset.UTC);
+      return new ClockTime(time, ZoneOffset.UTC);
     }
     // Names such as CST and IST stand for several zones, so only the app's own are known.
     for (ZoneOffset valid : zone.getRules().getValidOffsets(time)) {
       if (ZONE_NAME.format(time.toInstant(valid).atZone(zone)).equalsIgnoreCase(name)) {
-        return placed(cell, time, valid);
+        return new ClockTime(time, valid);
       }
     }
     throw Cells.invalid(

@@ -13,6 +13,8 @@ import java.util.Arrays;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.zip.GZIPOutputStream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -90,6 +92,42 @@ class InputTextTest extends IntakeFixture {
     byte[] bytes = gzip(HEADER + ROW);
     bytes[bytes.length - 6] ^= 1;
     assertThat(refusal(() -> read(bytes))).contains("damaged");
+  }
+
+  @Test
+  void aGzipBombIsRefusedLongBeforeItsEnd() throws IOException {
+    byte[] member = gzip(HEADER.repeat(100_000));
+    ByteArrayOutputStream bomb = new ByteArrayOutputStream();
+    for (int i = 0; i < 1000; i++) {
+      bomb.write(member);
+    }
+    // To reach this damage would give another message.
+    bomb.write(member, 0, 20);
+
+    assertThat(refusal(() -> read(bomb.toByteArray()))).contains("more than 200 times its size");
+  }
+
+  @Test
+  void spreadsheetsAndOtherFormatsAreToldWhatToBecome() throws IOException {
+    byte[] xls = "\u00D0\u00CF\u0011\u00E0\u00A1\u00B1\u001A\u00E1".getBytes(ISO_8859_1);
+
+    byte[] xlsx = zip("[Content_Types].xml");
+    byte[] archive = zip("readings.csv");
+
+    assertThat(refusal(() -> read(xlsx))).contains(".xlsx", "as CSV");
+    assertThat(refusal(() -> read(archive))).contains("zip archive", "unpack");
+    assertThat(refusal(() -> read(xls))).contains("(.xls)", "as CSV");
+    assertThat(refusal(() -> read("BZh91AY&SY"))).contains("unpack");
+    assertThat(refusal(() -> read("\uFEFF<!DOCTYPE html>"))).contains("web page");
+    assertThat(refusal(() -> read(Path.of("/dev/zero")))).contains("not a text file");
+  }
+
+  private static byte[] zip(String entry) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (ZipOutputStream archive = new ZipOutputStream(bytes)) {
+      archive.putNextEntry(new ZipEntry(entry));
+    }
+    return bytes.toByteArray();
   }
 
   @Test

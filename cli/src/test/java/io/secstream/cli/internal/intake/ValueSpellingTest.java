@@ -49,6 +49,12 @@ class ValueSpellingTest extends IntakeFixture {
   }
 
   @Test
+  void anAccountantsNegativeNumberIsNotPassedOffAsMissing() {
+    assertThat(values(';', "(1,234.50)", "41,25-")).isEmpty();
+    assertThat(rejections).hasSize(2).allMatch(row -> row.reason().contains("minus sign first"));
+  }
+
+  @Test
   void giantNumbersAreRejectedWithAShortReason() {
     assertThat(values(',', "1e999999999", "1e-999999999", "9".repeat(900_000), "1e999")).isEmpty();
     assertThat(rejections).hasSize(4).allMatch(rejection -> rejection.reason().length() < 200);
@@ -78,15 +84,6 @@ class ValueSpellingTest extends IntakeFixture {
     assertThat(refusal(() -> values(';', "1.200", "3"))).contains("'1.200'", "thousands");
     value = Field.integer("kw");
     assertThat(refusal(() -> values('\t', "1.200"))).contains("'1.200'", "thousands");
-  }
-
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      value = {"1.5|1,234", "1.5|1,234.5", "1,5|1.234", "1,5|1.234,5", "1,5|1\u00A0234,5"})
-  void separatorsOfThousandsAreRejectedWithTheMend(String plain, String grouped) {
-    assertThat(values(';', plain, grouped)).containsExactly("1.500");
-    assertThat(onlyReason()).contains("thousands");
   }
 
   @Test
