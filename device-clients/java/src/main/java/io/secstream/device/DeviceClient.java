@@ -76,9 +76,11 @@ public final class DeviceClient implements AutoCloseable {
 
   /**
    * Spends a token from {@code secstream keys enrol} on a certificate, and keeps that and the
-   * device's keys in a folder. If the folder has a certificate already, nothing happens.
+   * device's keys in a folder. A folder that has a certificate already spends no token, and only
+   * fetches keys that it lacks.
    *
-   * @throws IllegalArgumentException if the token is damaged, spent, expired or revoked
+   * @throws IllegalArgumentException if the token is damaged, spent, expired or revoked, or the
+   *     keys are too new for this release
    * @throws IOException if the key manager cannot be reached, or the folder cannot be written; the
    *     same call may then be made again
    */
@@ -97,8 +99,9 @@ public final class DeviceClient implements AutoCloseable {
    * away.
    *
    * @param kafkaSettings a Kafka producer's settings, at least {@code bootstrap.servers}
-   * @throws IllegalArgumentException if the folder is not that of an enrolled device, if Kafka
-   *     refuses the settings, or if the buffer could not hold a reading
+   * @throws IllegalArgumentException if the folder is not that of an enrolled device, if its keys
+   *     are too new for this release, if Kafka refuses the settings, or if the buffer could not
+   *     hold a reading
    * @throws IllegalStateException if the device has been revoked
    * @throws IOException if another client has the folder open, or it has no usable keys and the key
    *     manager cannot be reached
@@ -189,7 +192,7 @@ public final class DeviceClient implements AutoCloseable {
    * @throws InvalidReadingException if the reading does not fit the stream; nothing is sent
    * @throws BufferFullException if there is no room; this reading was not taken
    * @throws IOException if the buffer cannot be written; this reading was not taken
-   * @throws IllegalStateException if the device has been revoked
+   * @throws IllegalStateException if the device has been revoked, or this client is closed
    */
   public void publish(String stream, Map<String, ?> reading) throws IOException {
     requireOpen();

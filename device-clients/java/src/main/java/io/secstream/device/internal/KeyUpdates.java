@@ -101,6 +101,8 @@ public final class KeyUpdates implements AutoCloseable {
         request.addHolding(Envelopes.NO_KEY_SET).addAllHolding(buffered);
       }
       return store(keyManager.call(Route.BUNDLE, request.build()).getBundle());
+    } catch (FormatException e) {
+      throw new IllegalArgumentException(e.getMessage(), e);
     } catch (KeyServiceException e) {
       if (e.reason() == Reason.REVOKED) {
         throw new IllegalStateException(e.getMessage(), e);
@@ -150,7 +152,9 @@ public final class KeyUpdates implements AutoCloseable {
     while (revocation == null && lock.isHeld()) {
       Duration pause;
       try {
-        pause = ask(device, buffered.get());
+        Duration asked = ask(device, buffered.get());
+        Duration owed = Collections.min(List.of(keyManager.renewalPause(), LONGEST_PAUSE));
+        pause = Collections.max(List.of(asked, owed));
         backOff = SHORTEST_PAUSE;
       } catch (IOException | RuntimeException e) {
         if (e instanceof KeyServiceException refusal && refusal.reason() == Reason.REVOKED) {
@@ -187,6 +191,9 @@ public final class KeyUpdates implements AutoCloseable {
     if (reply.getBundle().isEmpty()) {
       return settled ? Duration.ofMillis(reply.getPauseMillis()) : SHORTEST_PAUSE.multipliedBy(4);
     }
+    // An earlier epoch is taken too. TLS rules out a replay, so it comes from a key manager that
+    // was
+    // restored without its ledger, and that can no longer decrypt under the later one.
     DeviceBundle next = store(reply.getBundle());
     device.accept(next);
     current = next.keys().id();

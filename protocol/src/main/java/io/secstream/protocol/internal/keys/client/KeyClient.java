@@ -14,7 +14,10 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.security.GeneralSecurityException;
 import java.security.KeyPair;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -24,11 +27,16 @@ import org.slf4j.LoggerFactory;
 public final class KeyClient {
   private static final Logger LOG = LoggerFactory.getLogger(KeyClient.class);
 
+  private static final Duration SHORTEST_RENEWAL_PAUSE = Duration.ofMillis(250);
+  private static final Duration LONGEST_RENEWAL_PAUSE = Duration.ofHours(1);
+
   private record Session(Connection connection, Instant expiry) {}
 
   private final IdentityFolder folder;
   private final URI server;
   private volatile Session session;
+  private volatile Duration renewalPause = Duration.ZERO;
+  private long renewalFailedNanos;
 
   public KeyClient(IdentityFolder folder, URI server) {
     this.folder = folder;
@@ -80,13 +88,19 @@ public final class KeyClient {
       answer = used.connection().call(route, request);
     }
     if (answer.renew()) {
-      try {
-        renewUnlessDone(used);
-      } catch (KeyServiceException e) {
-        LOG.warn("The certificate in {} is not renewed yet: {}", folder.path(), e.getMessage());
-      }
+      renewIfDue(used);
+    } else {
+      renewalPause = Duration.ZERO;
     }
     return answer.message();
+  }
+
+  /**
+   * How long it leaves a renewal that has failed; zero if none is owed. Until one succeeds the
+   * server holds no answer back, so whoever calls in a loop must pause by itself.
+   */
+  public Duration renewalPause() {
+    return renewalPause;
   }
 
   /** Gets a certificate for a new key. */
@@ -105,9 +119,23 @@ public final class KeyClient {
     session = open(folder, server);
   }
 
-  private synchronized void renewUnlessDone(Session used) {
-    if (session.equals(used)) {
+  /** Each attempt enters the server's audit log, so a folder that stays full gets ever fewer. */
+  private synchronized void renewIfDue(Session used) {
+    Duration pause = renewalPause;
+    if (!session.equals(used)
+        || (!pause.isZero() && System.nanoTime() - renewalFailedNanos < pause.toNanos())) {
+      return;
+    }
+    try {
       renew();
+      renewalPause = Duration.ZERO;
+    } catch (KeyServiceException e) {
+      LOG.warn("The certificate in {} is not renewed yet: {}", folder.path(), e.getMessage());
+      renewalFailedNanos = System.nanoTime();
+      renewalPause =
+          pause.isZero()
+              ? SHORTEST_RENEWAL_PAUSE
+              : Collections.min(List.of(pause.multipliedBy(2), LONGEST_RENEWAL_PAUSE));
     }
   }
 
