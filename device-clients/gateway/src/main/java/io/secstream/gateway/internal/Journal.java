@@ -7,11 +7,13 @@ import java.util.EnumMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 
 /** Counts what becomes of messages, and tells of trouble without letting a flood fill the log. */
 public final class Journal {
   private static final Duration BETWEEN_LINES = Duration.ofSeconds(10);
   private static final int LONGEST_REASON = 300;
+  private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}]");
 
   private final Consumer<String> log;
   private final Map<Fate, Long> counts = new EnumMap<>(Fate.class);
@@ -52,7 +54,7 @@ public final class Journal {
       toldNanos.put(fate, now);
       log.accept(
           "Dropped a message of %s (%s, %s so far): %s"
-              .formatted(shortened(user), fate.label(), Long.toString(count), shortened(reason)));
+              .formatted(oneLine(user), fate.label(), Long.toString(count), oneLine(reason)));
     }
   }
 
@@ -64,7 +66,7 @@ public final class Journal {
 
   synchronized void missed(Peer peer, String reason) {
     if (!Objects.equals(reachable.put(peer, false), false)) {
-      log.accept(peer.subject() + " is out of reach, and is tried again: " + shortened(reason));
+      log.accept(peer.subject() + " is out of reach, and is tried again: " + oneLine(reason));
     }
   }
 
@@ -77,8 +79,10 @@ public final class Journal {
     return Objects.requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName());
   }
 
-  /** A device chooses its topics, which may be 64 KB long. */
-  private static String shortened(String text) {
-    return text.length() <= LONGEST_REASON ? text : text.substring(0, LONGEST_REASON) + "...";
+  /** A device chooses its topics, which may be 64 KB long and hold line breaks. */
+  private static String oneLine(String text) {
+    String kept =
+        text.length() <= LONGEST_REASON ? text : text.substring(0, LONGEST_REASON) + "...";
+    return UNPRINTABLE.matcher(kept).replaceAll("?");
   }
 }
