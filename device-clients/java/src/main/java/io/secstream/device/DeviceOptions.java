@@ -38,6 +38,7 @@ public final class DeviceOptions {
 
   private DeviceOptions() {}
 
+  /** The options whose values the other methods give as defaults. */
   public static DeviceOptions defaults() {
     return new DeviceOptions();
   }

@@ -73,6 +73,7 @@ public final class BacklogWriter {
     return unwritten.size();
   }
 
+  /** Whether nothing waits to be written or synced. */
   boolean isSettled() {
     return unwritten.isEmpty() && unsyncedSinceNanos.isEmpty();
   }

@@ -1,5 +1,6 @@
 package io.secstream.device.internal;
 
+
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.time.Duration;
@@ -35,7 +36,10 @@ public final class Courier implements AutoCloseable {
 
   private long failures;
   private @Nullable Throwable problem;
+
+  /** Whether a caller has waited since the last failure, which cuts the pause after it short. */
   private boolean hurried;
+
   private boolean closed;
 
   private Courier(Backlog backlog, Map<String, ?> settings) {
@@ -132,7 +136,7 @@ public final class Courier implements AutoCloseable {
     }
   }
 
-  /** Returns false once it is closed. A caller that waits cuts the pause short. */
+  /** Returns false once it is closed. */
   private synchronized boolean awaitTurn(long pauseMillis) throws InterruptedException {
     long endNanos = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(pauseMillis);
     while (!closed && !hurried && endNanos - System.nanoTime() > 0) {

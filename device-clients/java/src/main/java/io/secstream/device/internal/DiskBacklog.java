@@ -32,7 +32,7 @@ import org.slf4j.LoggerFactory;
  *
  * <p>It uses no channel for its data, since an interrupt of the caller would close that.
  */
-public final class DiskBacklog implements Backlog {
+public final class DiskBacklog extends Backlog {
   static final int SEGMENT_BYTES = 256 * 1024;
 
   private static final Logger LOG = LoggerFactory.getLogger(DiskBacklog.class);
@@ -42,7 +42,6 @@ public final class DiskBacklog implements Backlog {
   private final Path folder;
   private final FolderLock lock;
   private final RandomAccessFile mark;
-  private final Extent extent;
 
   /** The position at which each segment ends, by that at which it starts. */
   private final NavigableMap<Long, Long> segments = new TreeMap<>();
@@ -58,7 +57,7 @@ public final class DiskBacklog implements Backlog {
     this.folder = folder;
     this.lock = lock;
     this.mark = mark;
-    this.extent = new Extent(readMark());
+    skipTo(readMark());
     findSegments();
     for (long first : segments.keySet()) {
       recover(first);
@@ -85,8 +84,8 @@ public final class DiskBacklog implements Backlog {
   }
 
   @Override
-  public synchronized void append(Entry entry, boolean sync) throws IOException {
-    long position = extent.end();
+  synchronized void append(Entry entry, boolean sync) throws IOException {
+    long position = end();
     byte[] record = BacklogRecords.write(entry, position);
     RandomAccessFile file = segmentAt(position);
     long first = segments.lastKey();
@@ -107,11 +106,11 @@ public final class DiskBacklog implements Backlog {
       throw new IOException("cannot write to " + pathOf(first) + ": " + e.getMessage(), e);
     }
     segments.put(first, position + record.length);
-    extent.add(entry.keySet(), position + record.length);
+    noteAppended(entry.keySet(), position + record.length);
   }
 
   @Override
-  public synchronized void sync() throws IOException {
+  synchronized void sync() throws IOException {
     if (unsynced && writing != null) {
       writing.getFD().sync();
     }
@@ -119,20 +118,20 @@ public final class DiskBacklog implements Backlog {
   }
 
   @Override
-  public synchronized Run oldest() throws IOException {
+  synchronized Run oldest() throws IOException {
     for (Map.Entry<Long, Long> segment : segments.entrySet()) {
-      if (segment.getValue() > extent.start()) {
+      if (segment.getValue() > start()) {
         return new Run(
             unconfirmedIn(segment.getKey()).stream().map(each -> each.entry().outgoing()).toList(),
             segment.getValue());
       }
     }
-    return new Run(List.of(), extent.end());
+    return new Run(List.of(), end());
   }
 
   @Override
-  public synchronized void confirm(Run run) throws IOException {
-    extent.drop(run);
+  synchronized void confirm(Run run) throws IOException {
+    noteConfirmed(run);
     mark.seek(0);
     mark.write(
         ByteBuffer.allocate(MARK_BYTES)
@@ -140,31 +139,6 @@ public final class DiskBacklog implements Backlog {
             .putInt(BacklogRecords.checksum(run.end()))
             .array());
     deleteConfirmed();
-  }
-
-  @Override
-  public synchronized long start() {
-    return extent.start();
-  }
-
-  @Override
-  public synchronized long end() {
-    return extent.end();
-  }
-
-  @Override
-  public synchronized long bytes() {
-    return extent.end() - extent.start();
-  }
-
-  @Override
-  public synchronized int envelopes() {
-    return extent.envelopes();
-  }
-
-  @Override
-  public synchronized Set<Long> keySets() {
-    return extent.keySets();
   }
 
   @Override
@@ -202,17 +176,17 @@ public final class DiskBacklog implements Backlog {
 
   private void recover(long first) throws IOException {
     long end = requireNonNull(segments.get(first));
-    if (end > extent.start()) {
-      extent.skipTo(first);
+    if (end > start()) {
+      skipTo(first);
       for (BacklogRecords.Found found : unconfirmedIn(first)) {
-        extent.add(found.entry().keySet(), found.end());
+        noteAppended(found.entry().keySet(), found.end());
       }
-      extent.skipTo(end);
+      skipTo(end);
     }
   }
 
   private List<BacklogRecords.Found> unconfirmedIn(long first) throws IOException {
-    long from = Math.max(first, extent.start());
+    long from = Math.max(first, start());
     byte[] bytes = new byte[Math.toIntExact(requireNonNull(segments.get(first)) - from)];
     try (RandomAccessFile file = new RandomAccessFile(pathOf(first).toFile(), "r")) {
       file.seek(from - first);
@@ -254,7 +228,7 @@ public final class DiskBacklog implements Backlog {
 
   private void deleteConfirmed() throws IOException {
     while (segments.size() > (writing == null ? 0 : 1)
-        && segments.firstEntry().getValue() <= extent.start()) {
+        && segments.firstEntry().getValue() <= start()) {
       Files.deleteIfExists(pathOf(segments.firstKey()));
       segments.pollFirstEntry();
     }

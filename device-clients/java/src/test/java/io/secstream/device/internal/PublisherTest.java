@@ -36,7 +36,7 @@ class PublisherTest {
   private static final Column.Packed SUMMED = (Column.Packed) GOLDEN.columns().get(1);
 
   private final AtomicReference<Instant> clock = new AtomicReference<>(FIVE);
-  private final Backlog backlog = new MemoryBacklog();
+  private final MemoryBacklog backlog = new MemoryBacklog();
   private Encryptors encryptors;
   private Publisher publisher;
 
