@@ -1,7 +1,8 @@
 /*
- * The arithmetic of ifma/ifma.h on one number at a time, for any library that can multiply arrays
- * of limbs. It needs no heap and no division, and is as constant-time as these, which the includer
- * defines first. Arrays are lowest limb first, and n limbs long unless they are products.
+ * The arithmetic of ../parallel/element.h on one number at a time, for any library that can
+ * multiply arrays of limbs. It needs no heap and no division, and is as constant-time as these,
+ * which the includer defines first. Arrays are lowest limb first, and n limbs long unless they are
+ * products.
  *
  *     limb                                    an unsigned type of 32 or 64 bits
  *     limbs_add(out, x, y, n)                 returns the carry; out may be x or y

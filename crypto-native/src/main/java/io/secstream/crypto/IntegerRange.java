@@ -9,6 +9,11 @@ import java.math.BigInteger;
 public record IntegerRange(BigInteger min, BigInteger max) {
   private static final int MAX_BITS = 128;
 
+  /**
+   * Checks the range.
+   *
+   * @throws IllegalArgumentException if it is empty or too large
+   */
   public IntegerRange {
     if (min.compareTo(max) > 0) {
       throw new IllegalArgumentException("The range %s to %s is empty".formatted(min, max));

@@ -13,10 +13,12 @@ public enum SearchConstruction {
   /** Every token in its place: counts, prefixes, suffixes and patterns. */
   D;
 
+  /** Whether a token is kept as often as it occurs. */
   public boolean keepsRepeats() {
     return this == C || this == D;
   }
 
+  /** Whether the tokens that are kept stay in their order. */
   public boolean keepsOrder() {
     return this == B || this == D;
   }

@@ -15,6 +15,11 @@ public final class Series implements Comparable<Series> {
   private final byte[] session;
   private final int hash;
 
+  /**
+   * Copies both parts.
+   *
+   * @throws IllegalArgumentException if one is longer than {@link #MAX_PART_BYTES}
+   */
   public Series(byte[] sender, byte[] session) {
     if (sender.length > MAX_PART_BYTES || session.length > MAX_PART_BYTES) {
       throw new IllegalArgumentException(

@@ -2,6 +2,7 @@ package io.secstream.crypto.evaluate;
 
 import io.secstream.crypto.internal.curve.P256;
 import io.secstream.crypto.internal.format.ElGamalKeyFormat;
+import io.secstream.crypto.internal.format.KeyFingerprint;
 import java.util.Arrays;
 import java.util.Optional;
 import org.bouncycastle.math.ec.ECPoint;
@@ -34,6 +35,7 @@ public final class EcElGamalPublicKey {
     return new EcElGamalPublicKey(encoded);
   }
 
+  /** The stored form, which {@link #parse} reads. */
   public byte[] toBytes() {
     return encoded.clone();
   }
@@ -51,6 +53,6 @@ public final class EcElGamalPublicKey {
   /** The first bytes of the SHA-256 hash of {@link #toBytes}. */
   @Override
   public String toString() {
-    return "ec-elgamal:" + ElGamalKeyFormat.fingerprint(encoded);
+    return "ec-elgamal:" + KeyFingerprint.of(encoded);
   }
 }

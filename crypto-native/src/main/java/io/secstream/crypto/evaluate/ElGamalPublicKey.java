@@ -2,6 +2,7 @@ package io.secstream.crypto.evaluate;
 
 import io.secstream.crypto.internal.curve.P256;
 import io.secstream.crypto.internal.format.ElGamalKeyFormat;
+import io.secstream.crypto.internal.format.KeyFingerprint;
 import io.secstream.crypto.internal.multiplicative.SafePrimeGroup;
 import java.math.BigInteger;
 import java.util.Arrays;
@@ -45,6 +46,7 @@ public final class ElGamalPublicKey {
     return new ElGamalPublicKey(bytes.clone());
   }
 
+  /** The stored form, which {@link #parse} reads. */
   public byte[] toBytes() {
     return encoded.clone();
   }
@@ -81,6 +83,6 @@ public final class ElGamalPublicKey {
   /** The size and the first bytes of the SHA-256 hash of {@link #toBytes}. */
   @Override
   public String toString() {
-    return "elgamal-%d:%s".formatted(groupBits(), ElGamalKeyFormat.fingerprint(encoded));
+    return "elgamal-%d:%s".formatted(groupBits(), KeyFingerprint.of(encoded));
   }
 }

@@ -23,8 +23,10 @@ import java.math.BigInteger;
 public interface MultiplicativeCiphertext<C extends MultiplicativeCiphertext<C>> {
   C multiply(C other);
 
+  /** The exact quotient. Only decryption finds out if the divisor was zero. */
   C divide(C other);
 
+  /** One divided by this. */
   C invert();
 
   /** Raises to a public power, which may be negative. Zero to the power of zero is one. */

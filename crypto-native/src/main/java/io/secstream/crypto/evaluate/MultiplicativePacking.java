@@ -54,7 +54,7 @@ public final class MultiplicativePacking {
   }
 
   /** T: the width of each item. */
-  public int itemBits() {
+  int itemBits() {
     return itemBits;
   }
 

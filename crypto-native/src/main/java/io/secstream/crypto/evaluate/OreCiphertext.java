@@ -39,6 +39,7 @@ public final class OreCiphertext implements Comparable<OreCiphertext> {
     return new OreCiphertext(copy);
   }
 
+  /** The wire form, which {@link #parse} reads. */
   public byte[] toBytes() {
     return bytes.clone();
   }

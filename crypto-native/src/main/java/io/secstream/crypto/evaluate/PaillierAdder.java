@@ -27,10 +27,16 @@ public final class PaillierAdder {
   private final PaillierPublicKey key;
   private final ProductQueue queue;
 
+  /** Runs on the {@linkplain Backend#active active} back end. */
   public PaillierAdder(PaillierPublicKey key) {
     this(key, Backend.active());
   }
 
+  /**
+   * Runs on a chosen back end.
+   *
+   * @throws io.secstream.crypto.BackendUnavailableException if that cannot run here
+   */
   public PaillierAdder(PaillierPublicKey key, Backend backend) {
     this.key = key;
     this.queue = new ProductQueue(PaillierGroups.of(key, backend));

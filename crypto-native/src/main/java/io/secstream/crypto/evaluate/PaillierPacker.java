@@ -18,10 +18,16 @@ public final class PaillierPacker {
   private final PaillierPublicKey key;
   private final CiphertextGroup group;
 
+  /** Runs on the {@linkplain Backend#active active} back end. */
   public PaillierPacker(PaillierPublicKey key) {
     this(key, Backend.active());
   }
 
+  /**
+   * Runs on a chosen back end.
+   *
+   * @throws io.secstream.crypto.BackendUnavailableException if that cannot run here
+   */
   public PaillierPacker(PaillierPublicKey key, Backend backend) {
     this.key = key;
     this.group = PaillierGroups.of(key, backend);

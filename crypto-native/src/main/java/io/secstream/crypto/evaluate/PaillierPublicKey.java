@@ -2,12 +2,10 @@ package io.secstream.crypto.evaluate;
 
 import io.secstream.crypto.InvalidCiphertextException;
 import io.secstream.crypto.internal.format.FixedWidth;
+import io.secstream.crypto.internal.format.KeyFingerprint;
 import io.secstream.crypto.internal.format.PaillierKeyFormat;
 import java.math.BigInteger;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
-import java.util.HexFormat;
 
 /**
  * The public half of a Paillier key, enough to encrypt and to add.
@@ -20,7 +18,6 @@ import java.util.HexFormat;
  * both encryption and decryption faster. It also assumes that this subgroup is hard to recognise.
  */
 public final class PaillierPublicKey {
-  private static final int FINGERPRINT_BYTES = 8;
 
   private final BigInteger modulus;
   private final BigInteger base;
@@ -56,6 +53,7 @@ public final class PaillierPublicKey {
     return new PaillierPublicKey(modulus, base, contents.subgroup());
   }
 
+  /** The stored form, which {@link #parse} reads. */
   public byte[] toBytes() {
     return PaillierKeyFormat.PUBLIC.encode(modulusBits(), subgroup, modulus, base);
   }
@@ -140,12 +138,6 @@ public final class PaillierPublicKey {
   /** The size and the first bytes of the SHA-256 hash of {@link #toBytes}. */
   @Override
   public String toString() {
-    try {
-      byte[] hash = MessageDigest.getInstance("SHA-256").digest(toBytes());
-      return "paillier-%d:%s"
-          .formatted(modulusBits(), HexFormat.of().formatHex(hash, 0, FINGERPRINT_BYTES));
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("Every Java platform has SHA-256", e);
-    }
+    return "paillier-%d:%s".formatted(modulusBits(), KeyFingerprint.of(toBytes()));
   }
 }

@@ -30,7 +30,8 @@ public final class SaheCiphertext implements AdditiveCiphertext<SaheCiphertext> 
   /**
    * Reads a ciphertext whose plaintext has a magnitude of at most {@code bound}.
    *
-   * @throws InvalidCiphertextException if the bytes are no ciphertext of these parameters
+   * @throws io.secstream.crypto.InvalidCiphertextException if the bytes are no ciphertext of these
+   *     parameters
    * @throws PlaintextRangeException if the parameters cannot hold the bound
    */
   public static SaheCiphertext parse(SaheParameters parameters, byte[] bytes, BigInteger bound) {

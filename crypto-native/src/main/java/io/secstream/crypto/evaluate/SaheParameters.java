@@ -51,7 +51,7 @@ public final class SaheParameters {
   }
 
   /** Throws {@link KeyMismatchException} unless the other parameters are the same. */
-  public void requireSame(SaheParameters other) {
+  void requireSame(SaheParameters other) {
     if (!equals(other)) {
       throw new KeyMismatchException("Cannot use a ciphertext of " + other + " with " + this);
     }

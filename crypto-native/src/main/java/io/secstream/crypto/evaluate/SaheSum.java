@@ -49,7 +49,7 @@ public final class SaheSum {
   /**
    * Adds the value that the other sum has now.
    *
-   * @throws KeyMismatchException if it has other parameters
+   * @throws io.secstream.crypto.KeyMismatchException if it has other parameters
    */
   public void add(SaheSum other) {
     parameters.requireSame(other.parameters);

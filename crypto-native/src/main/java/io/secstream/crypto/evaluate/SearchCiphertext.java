@@ -30,12 +30,14 @@ public final class SearchCiphertext {
   /**
    * Reads the wire form.
    *
-   * @throws InvalidCiphertextException if the bytes are no searchable ciphertext
+   * @throws io.secstream.crypto.InvalidCiphertextException if the bytes are no searchable
+   *     ciphertext
    */
   public static SearchCiphertext parse(byte[] bytes) {
     return new SearchCiphertext(bytes.clone());
   }
 
+  /** The wire form, which {@link #parse} reads. */
   public byte[] toBytes() {
     return bytes.clone();
   }
@@ -49,6 +51,7 @@ public final class SearchCiphertext {
     return size;
   }
 
+  /** Whether the token occurs. Every construction can tell. */
   public boolean contains(SearchToken token) {
     requireKeyOf(token);
     return IntStream.range(0, size).anyMatch(at -> holds(token, at));

@@ -23,6 +23,7 @@ public final class SearchPattern {
     this.step = step;
   }
 
+  /** Just this token. */
   public static SearchPattern of(SearchToken token) {
     return new SearchPattern(
         (text, starts) -> {
@@ -45,6 +46,7 @@ public final class SearchPattern {
         });
   }
 
+  /** Each part, straight after the one before. */
   public static SearchPattern sequence(SearchPattern... parts) {
     List<SearchPattern> copy = List.of(parts);
     return new SearchPattern(
@@ -57,6 +59,7 @@ public final class SearchPattern {
         });
   }
 
+  /** Any one of the choices. */
   public static SearchPattern anyOf(SearchPattern... choices) {
     List<SearchPattern> copy = List.of(choices);
     return new SearchPattern(

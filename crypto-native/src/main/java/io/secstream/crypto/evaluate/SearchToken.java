@@ -24,7 +24,7 @@ public final class SearchToken {
   /**
    * Reads the wire form.
    *
-   * @throws InvalidCiphertextException if the bytes are no search token
+   * @throws io.secstream.crypto.InvalidCiphertextException if the bytes are no search token
    */
   public static SearchToken parse(byte[] bytes) {
     byte[] copy = bytes.clone();
@@ -35,6 +35,7 @@ public final class SearchToken {
     return new SearchToken(copy, header);
   }
 
+  /** The wire form, which {@link #parse} reads. */
   public byte[] toBytes() {
     return bytes.clone();
   }

@@ -52,7 +52,7 @@ public final class SmheParameters {
   }
 
   /** Throws {@link KeyMismatchException} unless the other parameters are the same. */
-  public void requireSame(SmheParameters other) {
+  void requireSame(SmheParameters other) {
     if (!equals(other)) {
       throw new KeyMismatchException("Cannot use a ciphertext of " + other + " with " + this);
     }

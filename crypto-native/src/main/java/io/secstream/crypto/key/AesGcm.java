@@ -28,6 +28,11 @@ public final class AesGcm {
 
   private final SecretKeySpec key;
 
+  /**
+   * A cipher under one key.
+   *
+   * @throws io.secstream.crypto.InvalidKeyMaterialException unless it has {@link #KEY_BYTES} bytes
+   */
   public AesGcm(SecretBytes key) {
     this.key = new SecretKeySpec(key.revealAsKey("AES-GCM", KEY_BYTES), "AES");
   }

@@ -19,6 +19,11 @@ public final class AesSiv {
 
   private final DeterministicAead cipher;
 
+  /**
+   * A cipher under one key.
+   *
+   * @throws io.secstream.crypto.InvalidKeyMaterialException unless it has {@link #KEY_BYTES} bytes
+   */
   public AesSiv(SecretBytes key) {
     try {
       cipher = new com.google.crypto.tink.subtle.AesSiv(key.revealAsKey("AES-SIV", KEY_BYTES));
@@ -27,6 +32,7 @@ public final class AesSiv {
     }
   }
 
+  /** The synthetic IV and then the ciphertext: the same bytes for the same arguments. */
   public byte[] encrypt(byte[] plaintext, byte[] associatedData) {
     try {
       return cipher.encryptDeterministically(plaintext, associatedData);

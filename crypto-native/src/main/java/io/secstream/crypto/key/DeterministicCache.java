@@ -51,6 +51,7 @@ public final class DeterministicCache<P, C> {
     this.decryption = decryption;
   }
 
+  /** The ciphertext, from the cache or else from the scheme. */
   public C encrypt(P plaintext) {
     Frozen<P> key = new Frozen<>(plaintext);
     Frozen<C> known;
@@ -60,6 +61,7 @@ public final class DeterministicCache<P, C> {
     return known == null ? encryptAndKeep(key) : known.get();
   }
 
+  /** The plaintext, from the cache or else from the scheme. */
   public P decrypt(C ciphertext) {
     Frozen<C> key = new Frozen<>(ciphertext);
     synchronized (ciphertexts) {

@@ -60,6 +60,7 @@ public final class EcElGamalPrivateKey {
     return new EcElGamalPrivateKey(scalar);
   }
 
+  /** The stored form, which {@link #parse} reads. */
   public SecretBytes toBytes() {
     return SecretBytes.copyOf(
         ElGamalKeyFormat.CURVE_PRIVATE.encode(P256.BITS, FixedWidth.encode(scalar, SCALAR_BYTES)));

@@ -22,10 +22,16 @@ public final class ElGamalDecryptor {
   private final EcElGamalDecryptor tallies;
   private final FractionDecoder decoder;
 
+  /** Runs on the {@linkplain Backend#active active} back end. */
   public ElGamalDecryptor(ElGamalPrivateKey key) {
     this(key, Backend.active());
   }
 
+  /**
+   * Runs on a chosen back end.
+   *
+   * @throws io.secstream.crypto.BackendUnavailableException if that cannot run here
+   */
   public ElGamalDecryptor(ElGamalPrivateKey key, Backend backend) {
     this.key = key;
     this.group = SafePrimeGroup.ofBits(key.publicKey().groupBits());

@@ -38,10 +38,16 @@ public final class ElGamalEncryptor {
   /** Encryptions of the magnitude 1. */
   private final OneTimePool<ElGamalPair> pool;
 
+  /** Runs on the {@linkplain Backend#active active} back end. */
   public ElGamalEncryptor(ElGamalPublicKey key) {
     this(key, Backend.active());
   }
 
+  /**
+   * Runs on a chosen back end.
+   *
+   * @throws io.secstream.crypto.BackendUnavailableException if that cannot run here
+   */
   public ElGamalEncryptor(ElGamalPublicKey key, Backend backend) {
     this.group = SafePrimeGroup.ofBits(key.groupBits());
     this.arithmetic = group.arithmetic(backend);

@@ -79,6 +79,7 @@ public final class ElGamalPrivateKey {
     return new ElGamalPrivateKey(group, exponent, EcElGamalPrivateKey.parse(tallyKey));
   }
 
+  /** The stored form, which {@link #parse} reads. */
   public SecretBytes toBytes() {
     byte[] scalar = ElGamalKeyFormat.CURVE_PRIVATE.body(tallyKey.toBytes().reveal());
     return SecretBytes.copyOf(

@@ -39,6 +39,7 @@ public final class Ope {
     this.name = secrets.name();
   }
 
+  /** The width of every ciphertext of this range. */
   public int ciphertextBytes() {
     return ciphertextBytes;
   }
@@ -46,7 +47,7 @@ public final class Ope {
   /**
    * The wire form.
    *
-   * @throws PlaintextRangeException if the number is outside the range
+   * @throws io.secstream.crypto.PlaintextRangeException if the number is outside the range
    */
   public byte[] encrypt(BigInteger number) {
     return FixedWidth.encode(function.apply(range.offsetOf(number)), ciphertextBytes);

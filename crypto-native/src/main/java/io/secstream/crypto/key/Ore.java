@@ -43,6 +43,7 @@ public final class Ore {
     this.checks = new AesBlocks(secrets.key("check", KEY_BYTES).reveal());
   }
 
+  /** The width of every ciphertext of this range. */
   public int ciphertextBytes() {
     return OreFormat.sizeBytes(bits);
   }
@@ -50,7 +51,7 @@ public final class Ore {
   /**
    * The wire form.
    *
-   * @throws PlaintextRangeException if the number is outside the range
+   * @throws io.secstream.crypto.PlaintextRangeException if the number is outside the range
    */
   public byte[] encrypt(BigInteger number) {
     // The offset's first bit becomes the block's first bit.

@@ -21,10 +21,16 @@ public final class PaillierDecryptor {
   private final BigInteger maxMagnitude;
   private final Unmasking unmasking;
 
+  /** Runs on the {@linkplain Backend#active active} back end. */
   public PaillierDecryptor(PaillierPrivateKey key) {
     this(key, Backend.active());
   }
 
+  /**
+   * Runs on a chosen back end.
+   *
+   * @throws io.secstream.crypto.BackendUnavailableException if that cannot run here
+   */
   public PaillierDecryptor(PaillierPrivateKey key, Backend backend) {
     this.publicKey = key.publicKey();
     this.maxMagnitude = publicKey.modulus().shiftRight(1);

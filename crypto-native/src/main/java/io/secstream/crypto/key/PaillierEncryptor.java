@@ -5,6 +5,7 @@ import io.secstream.crypto.PlaintextRangeException;
 import io.secstream.crypto.evaluate.PaillierPublicKey;
 import io.secstream.crypto.internal.key.paillier.MaskSupply;
 import io.secstream.crypto.internal.key.paillier.Masking;
+import io.secstream.crypto.internal.key.pool.OneTimePool;
 import java.math.BigInteger;
 import java.util.List;
 
@@ -15,20 +16,29 @@ import java.util.List;
  * <p>Thread-safe. It holds a table of some megabytes, so share one for each key.
  */
 public final class PaillierEncryptor {
+  private static final int POOL_CAPACITY = 16_384;
+
   private final PaillierPublicKey key;
   private final BigInteger maxMagnitude;
   private final Masking masking;
-  private final MaskSupply supply;
+  private final OneTimePool<byte[]> pool;
 
+  /** Runs on the {@linkplain Backend#active active} back end. */
   public PaillierEncryptor(PaillierPublicKey key) {
     this(key, Backend.active());
   }
 
+  /**
+   * Runs on a chosen back end.
+   *
+   * @throws io.secstream.crypto.BackendUnavailableException if that cannot run here
+   */
   public PaillierEncryptor(PaillierPublicKey key, Backend backend) {
     this.key = key;
     this.maxMagnitude = key.modulus().shiftRight(1);
     this.masking = Masking.of(key, backend);
-    this.supply = new MaskSupply(masking, key.randomnessBits() / Byte.SIZE);
+    MaskSupply supply = new MaskSupply(masking, key.randomnessBits() / Byte.SIZE);
+    this.pool = new OneTimePool<>(POOL_CAPACITY, supply::take);
   }
 
   /**
@@ -43,7 +53,7 @@ public final class PaillierEncryptor {
   /** Encrypts each number, in order. */
   public List<byte[]> encrypt(List<BigInteger> signed) {
     List<BigInteger> residues = signed.stream().map(this::residue).toList();
-    return masking.encrypt(residues, supply.take(residues.size()));
+    return masking.encrypt(residues, pool.take(residues.size()));
   }
 
   /**
@@ -53,12 +63,12 @@ public final class PaillierEncryptor {
    * @return how many values were added
    */
   public int precompute(int count) {
-    return supply.precompute(count);
+    return pool.precompute(count);
   }
 
   /** How many precomputed values are left. */
   public int pooled() {
-    return supply.pooled();
+    return pool.size();
   }
 
   private BigInteger residue(BigInteger signed) {

@@ -49,6 +49,7 @@ public final class PaillierPrivateKey {
     return new PaillierPrivateKey(PrivateNumbers.decode(bytes.reveal()));
   }
 
+  /** The stored form, which {@link #parse} reads. */
   public SecretBytes toBytes() {
     return SecretBytes.copyOf(numbers.encode());
   }

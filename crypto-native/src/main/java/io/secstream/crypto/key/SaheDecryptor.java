@@ -26,6 +26,11 @@ public final class SaheDecryptor {
   private final byte[] context;
   private final Map<Series, MaskFunction> functions = new HashMap<>();
 
+  /**
+   * For series that were started without a context.
+   *
+   * @throws KeyMismatchException if the parameters have another key's id
+   */
   public SaheDecryptor(MaskKey key, SaheParameters parameters) {
     this(key, parameters, new byte[0]);
   }
@@ -47,7 +52,10 @@ public final class SaheDecryptor {
    * @throws InvalidCiphertextException if the plaintext is beyond the ciphertext's bound
    */
   public BigInteger decrypt(SaheCiphertext ciphertext) {
-    parameters.requireSame(ciphertext.parameters());
+    if (!parameters.equals(ciphertext.parameters())) {
+      throw new KeyMismatchException(
+          "Cannot use a ciphertext of " + ciphertext.parameters() + " with " + parameters);
+    }
     BigInteger plaintext = decrypt(ciphertext.toBytes());
     if (plaintext.abs().compareTo(ciphertext.bound()) > 0) {
       throw new InvalidCiphertextException(

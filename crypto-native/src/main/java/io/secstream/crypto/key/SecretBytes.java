@@ -24,6 +24,7 @@ public final class SecretBytes {
     return new SecretBytes(bytes.clone());
   }
 
+  /** Fresh bytes from {@link SecureRandom}. */
   public static SecretBytes random(int sizeBytes) {
     byte[] bytes = new byte[sizeBytes];
     RANDOM.nextBytes(bytes);

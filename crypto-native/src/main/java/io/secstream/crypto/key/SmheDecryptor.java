@@ -34,6 +34,11 @@ public final class SmheDecryptor {
   private final SaheDecryptor tallies;
   private final FractionDecoder decoder;
 
+  /**
+   * For series that were started without a context.
+   *
+   * @throws KeyMismatchException if the parameters have another key's id
+   */
   public SmheDecryptor(MaskKey key, SmheParameters parameters) {
     this(key, parameters, new byte[0], Backend.active());
   }
@@ -62,7 +67,10 @@ public final class SmheDecryptor {
    * @throws io.secstream.crypto.DivisionByZeroException if it comes of a division by zero
    */
   public Fraction decrypt(SmheCiphertext ciphertext) {
-    parameters.requireSame(ciphertext.parameters());
+    if (!parameters.equals(ciphertext.parameters())) {
+      throw new KeyMismatchException(
+          "Cannot use a ciphertext of " + ciphertext.parameters() + " with " + parameters);
+    }
     return decoder.decode(
         ciphertext.toBytes(), ciphertext.numeratorBound(), ciphertext.denominatorBound());
   }

@@ -51,6 +51,7 @@ public final class SpeculativeEncryptor<P, C> {
     this.encryption = encryption;
   }
 
+  /** A ciphertext that is ready, or else a fresh one. */
   public C encrypt(P plaintext) {
     return encryptAll(List.of(plaintext)).get(0);
   }

@@ -29,6 +29,7 @@ import java.util.stream.Stream;
  * Thread-safe.
  */
 public final class Swp {
+  /** The most that one text may keep. */
   public static final int MAX_TOKENS = 65_535;
 
   private static final Pattern TOKEN = Pattern.compile("[^ \\t\\n\\x0B\\f\\r]+");

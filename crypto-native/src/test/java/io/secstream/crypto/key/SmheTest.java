@@ -9,7 +9,7 @@ import io.secstream.crypto.KeyMismatchException;
 import io.secstream.crypto.PlaintextRangeException;
 import io.secstream.crypto.evaluate.SmheCiphertext;
 import io.secstream.crypto.evaluate.SmheParameters;
-import io.secstream.crypto.internal.format.ElGamalKeyFormat;
+import io.secstream.crypto.internal.format.KeyFingerprint;
 import io.secstream.crypto.internal.multiplicative.FractionFormat;
 import io.secstream.crypto.testing.OnEveryBackend;
 import io.secstream.crypto.testing.TestKeys;
@@ -39,7 +39,7 @@ class SmheTest {
       byte[] second = fixed.encrypt(List.of(BigInteger.ONE, BigInteger.valueOf(-7))).get(1);
 
       // The start of its SHA-256 hash.
-      assertThat(ElGamalKeyFormat.fingerprint(second)).isEqualTo("19ad166f69f8f485");
+      assertThat(KeyFingerprint.of(second)).isEqualTo("19ad166f69f8f485");
       assertThat(fixed.pooled()).isEqualTo(Math.max(0, ahead - 2));
     }
   }

@@ -1,10 +1,7 @@
 package io.secstream.crypto.internal.format;
 
 import io.secstream.crypto.InvalidKeyMaterialException;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.Map;
 
 /** A stored key of either ElGamal: version, kind, the group's size in bits, then its numbers. */
@@ -13,8 +10,6 @@ public enum ElGamalKeyFormat {
   CURVE_PRIVATE("EC-ElGamal private", 'e', Map.of(256, 32)),
   PUBLIC("ElGamal public", 'G', Map.of(2048, 256 + 33, 3072, 384 + 33)),
   PRIVATE("ElGamal private", 'g', Map.of(2048, 32 + 32, 3072, 40 + 32));
-
-  private static final int FINGERPRINT_BYTES = 8;
 
   private final String label;
   private final char kind;
@@ -26,16 +21,6 @@ public enum ElGamalKeyFormat {
     this.label = label;
     this.kind = kind;
     this.bodyBytesByGroupBits = bodyBytesByGroupBits;
-  }
-
-  /** The first bytes of the SHA-256 hash of a stored public key, in hex. */
-  public static String fingerprint(byte[] publicKey) {
-    try {
-      byte[] hash = MessageDigest.getInstance("SHA-256").digest(publicKey);
-      return HexFormat.of().formatHex(hash, 0, FINGERPRINT_BYTES);
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("Every Java platform has SHA-256", e);
-    }
   }
 
   public byte[] encode(int groupBits, byte[]... numbers) {

@@ -5,19 +5,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.LinkedBlockingQueue;
 
-/** Hands out random masks, each to one caller, once. No lock is held while masks are computed. */
+/** Makes random masks, each for one caller. No lock is held while they are computed. */
 public final class MaskSupply {
-  private static final int POOL_CAPACITY = 16_384;
-
-  /** Small enough that other threads see precomputed masks soon. */
-  private static final int PRECOMPUTE_BATCH = 64;
-
   private final Masking masking;
   private final int exponentBytes;
   private final SecureRandom random = new SecureRandom();
-  private final LinkedBlockingQueue<byte[]> pool = new LinkedBlockingQueue<>(POOL_CAPACITY);
 
   /** Masks from lanes that would have idled, so that single encryptions run at batch speed. */
   private final Queue<byte[]> surplus = new ConcurrentLinkedQueue<>();
@@ -29,7 +22,6 @@ public final class MaskSupply {
 
   public List<byte[]> take(int count) {
     List<byte[]> masks = new ArrayList<>(count);
-    pool.drainTo(masks, count);
     byte[] spare;
     while (masks.size() < count && (spare = surplus.poll()) != null) {
       masks.add(spare);
@@ -41,21 +33,6 @@ public final class MaskSupply {
       surplus.addAll(fresh.subList(missing, fresh.size()));
     }
     return masks;
-  }
-
-  /** Adds up to so many masks to the pool, and says how many it added. */
-  public int precompute(int count) {
-    int added = 0;
-    while (added < count && pool.remainingCapacity() > 0) {
-      for (byte[] mask : compute(Math.min(count - added, PRECOMPUTE_BATCH))) {
-        added += pool.offer(mask) ? 1 : 0;
-      }
-    }
-    return added;
-  }
-
-  public int pooled() {
-    return pool.size();
   }
 
   private List<byte[]> compute(int count) {
