@@ -27,6 +27,7 @@ public @interface EncOperations {
    */
   String[] field();
 
+  /** What it does with them. */
   Operation[] value();
 
   /** Holds repeated declarations; the Java compiler writes it. */

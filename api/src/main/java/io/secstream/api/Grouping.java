@@ -120,6 +120,7 @@ public final class Grouping {
         stream, stateful, fields, constants, requireNonNull(source), List.of(keyFields));
   }
 
+  /** The source that {@link #withBroadcast} named, if any. */
   public Optional<String> broadcast() {
     return Optional.ofNullable(broadcast);
   }
@@ -128,18 +129,22 @@ public final class Grouping {
     return broadcastKeyFields;
   }
 
+  /** The stream, query or vertex that it reads. */
   public String stream() {
     return stream;
   }
 
+  /** False for {@link #shuffle} alone. */
   public boolean allowsState() {
     return stateful;
   }
 
+  /** Those given to {@link #fields}; empty for any other grouping. */
   public List<String> keyFields() {
     return fields;
   }
 
+  /** Its constants and initial values, in the order given. */
   public List<Constant> constants() {
     return constants;
   }

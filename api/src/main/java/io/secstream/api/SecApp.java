@@ -5,5 +5,6 @@ package io.secstream.api;
  * secstream} command as {@code my.jar:com.example.MyApp}.
  */
 public interface SecApp {
+  /** Builds the app. This runs only on the owner's machine, so it may read secrets. */
   SecTopology topology();
 }

@@ -52,6 +52,11 @@ public final class SecTopology {
     vertices = List.copyOf(builder.vertices);
   }
 
+  /**
+   * Starts an app, whose name is part of the names of its topics.
+   *
+   * @throws IllegalArgumentException unless the name is up to 64 ASCII letters, digits, '_' and '-'
+   */
   public static Builder builder(String name) {
     return new Builder(name);
   }
@@ -141,7 +146,10 @@ public final class SecTopology {
     }
   }
 
-  /** Each method throws {@link IllegalArgumentException} for a name that cannot be used. */
+  /**
+   * Collects an app's parts. Their names must differ by more than case; each method throws {@link
+   * IllegalArgumentException} for one that cannot be used.
+   */
   public static final class Builder {
     private final String name;
     private final Set<String> takenNames = new HashSet<>();
@@ -167,12 +175,14 @@ public final class SecTopology {
       return this;
     }
 
+    /** Adds a stream that devices send. */
     public Builder stream(StreamSchema stream) {
       take(stream.name());
       streams.add(stream);
       return this;
     }
 
+    /** Adds a table that queries can join. */
     public Builder table(TableSchema table) {
       take(table.name());
       tables.add(table);
@@ -184,11 +194,13 @@ public final class SecTopology {
       return query(name, sql, Emit.onClose());
     }
 
+    /** A query whose open windows may be given too. */
     public Builder query(String name, String sql, Emit emit) {
       queries.add(new QueryNode(takeResultName(name), sql, emit));
       return this;
     }
 
+    /** Adds a vertex, whose results go by this name. */
     public Builder vertex(String name, Class<? extends SecVertex> type, Grouping grouping) {
       vertices.add(new VertexNode(takeResultName(name), type, grouping));
       return this;
@@ -217,6 +229,11 @@ public final class SecTopology {
       return this;
     }
 
+    /**
+     * The app. Its SQL and declarations are checked later, by the compiler.
+     *
+     * @throws IllegalArgumentException if it has no stream, or neither a query nor a vertex
+     */
     public SecTopology build() {
       if (streams.isEmpty() || (queries.isEmpty() && vertices.isEmpty())) {
         throw new IllegalArgumentException(

@@ -28,6 +28,9 @@ import java.util.Optional;
  * sent them; there is no order among devices. An exception stops the app at its last commit.
  */
 public abstract class SecVertex {
+  /** Runs in the compiler and again in each worker, so a subclass's should do no work. */
+  protected SecVertex() {}
+
   /** The names of the values that it emits; by default, those of {@link #outputTypes}. */
   public List<String> outputFields() {
     return outputTypes().stream().map(Field::name).toList();

@@ -11,6 +11,7 @@ public interface State {
   /** Whether no value is set, even if there is an initial one. */
   boolean isEmpty();
 
+  /** Replaces the value. The change is committed together with the rows that were emitted. */
   void set(SecField value);
 
   /** Drops the value. State stays until it is cleared. */

@@ -76,10 +76,12 @@ public final class Field {
     return new Field(name, FieldType.STRING, new Settings());
   }
 
+  /** True or false. */
   public static Field bool(String name) {
     return new Field(name, FieldType.BOOLEAN, new Settings());
   }
 
+  /** An instant of the years 1 to 9999, kept to the millisecond. */
   public static Field timestamp(String name) {
     return new Field(name, FieldType.TIMESTAMP, new Settings());
   }
@@ -142,6 +144,7 @@ public final class Field {
     return new Field(newName, type, settings);
   }
 
+  /** How much the cloud may learn of it; by default, nothing. */
   public Field withSensitivity(Sensitivity sensitivity) {
     return with(changed -> changed.sensitivity = requireNonNull(sensitivity));
   }
@@ -154,11 +157,13 @@ public final class Field {
         .withMax(BigDecimal.valueOf(max));
   }
 
+  /** The least value, which is public. It may have no more decimals than the field. */
   public Field withMin(BigDecimal min) {
     requireBound("min", min);
     return with(changed -> changed.min = min).requireOrderedRange();
   }
 
+  /** The greatest value, as {@link #withMin} gives the least. */
   public Field withMax(BigDecimal max) {
     requireBound("max", max);
     return with(changed -> changed.max = max).requireOrderedRange();
@@ -192,6 +197,7 @@ public final class Field {
     return settings.sensitivity;
   }
 
+  /** A decimal's number of decimals; zero for any other type. */
   public int scale() {
     return settings.scale;
   }
@@ -223,6 +229,7 @@ public final class Field {
     return settings.parts;
   }
 
+  /** The SQL that derives it; empty if readings give it. */
   public Optional<String> formula() {
     return Optional.ofNullable(settings.formula);
   }

@@ -58,10 +58,12 @@ public final class FileColumn {
     return new FileColumn(names, numbers, format, marks);
   }
 
+  /** Empty unless it is {@link #named}. */
   public List<String> names() {
     return names;
   }
 
+  /** Empty unless it is {@link #numbered}. */
   public List<Integer> numbers() {
     return numbers;
   }

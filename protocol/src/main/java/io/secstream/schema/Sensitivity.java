@@ -4,7 +4,10 @@ package io.secstream.schema;
 public enum Sensitivity {
   /** The value travels in the clear. */
   NONE,
-  /** The cloud may learn which values are equal, where a query or vertex needs that. */
+  /**
+   * The cloud may learn which values are equal, their order, and which texts hold a token, as far
+   * as a query or vertex needs that.
+   */
   LOW,
   /** The cloud learns nothing of the value. This is the default. */
   HIGH

@@ -44,6 +44,12 @@ public final class StreamSchema {
     this.pack = builder.pack;
   }
 
+  /**
+   * Starts a stream.
+   *
+   * @throws IllegalArgumentException unless the name is up to 64 ASCII letters, digits, '_' and
+   *     '-', and starts with a letter or '_'
+   */
   public static Builder builder(String name) {
     return new Builder(name);
   }
@@ -98,6 +104,7 @@ public final class StreamSchema {
       fields = new NamedFields("stream", name);
     }
 
+    /** Adds a field that may be NULL. */
     public Builder field(Field field) {
       fields.add(field);
       return this;
@@ -166,6 +173,7 @@ public final class StreamSchema {
       return this;
     }
 
+    /** The stream, which needs a {@link #time} and a {@link #lateness}. */
     public StreamSchema build() {
       if (time == null) {
         throw fields.problem("it needs a time field");

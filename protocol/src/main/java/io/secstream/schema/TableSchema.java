@@ -30,6 +30,12 @@ public final class TableSchema {
     this.time = builder.time;
   }
 
+  /**
+   * Starts a table.
+   *
+   * @throws IllegalArgumentException unless the name is up to 64 ASCII letters, digits, '_' and
+   *     '-', and starts with a letter or '_'
+   */
   public static Builder builder(String name) {
     return new Builder(name);
   }
@@ -48,6 +54,7 @@ public final class TableSchema {
     return Optional.ofNullable(time);
   }
 
+  /** Empty unless {@link Builder#step} gave one. */
   public Optional<Duration> step() {
     return Optional.ofNullable(step);
   }
@@ -63,6 +70,7 @@ public final class TableSchema {
       fields = new NamedFields("table", name);
     }
 
+    /** Adds a field that may be NULL. */
     public Builder field(Field field) {
       fields.add(field);
       return this;
@@ -94,6 +102,7 @@ public final class TableSchema {
       return this;
     }
 
+    /** The table, which needs at least one field. */
     public TableSchema build() {
       fields.require(!fields.toList().isEmpty(), "it needs a field");
       return new TableSchema(this);
