@@ -10,15 +10,23 @@ import static io.secstream.testkit.internal.Apps.with;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.secstream.api.Context;
 import io.secstream.api.Grouping;
+import io.secstream.api.SecCombiner;
+import io.secstream.api.SecField;
+import io.secstream.api.SecOper;
 import io.secstream.api.SecTopology;
+import io.secstream.api.SecTuple;
 import io.secstream.api.SecVertex;
 import io.secstream.compiler.internal.CompileOptions;
 import io.secstream.protocol.internal.plan.Operator;
 import io.secstream.protocol.internal.plan.Tier;
+import io.secstream.protocol.internal.value.Value;
 import io.secstream.schema.Sensitivity;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -184,5 +192,50 @@ class VertexTest {
     driver.watermark(at(15));
     assertThat(driver.rows("v")).containsExactly("2024-05-01T10:15:00Z,Elm Row,12,66.00");
     assertThat(driver.results("v").get(0).revision()).isZero();
+  }
+
+  @Test
+  void aCombinersKeyThatIsAFractionComesOutAsADecimal() {
+    PlanDriver driver = drive(vertex(meters(), CountByAThird.class, Grouping.global(STREAM)));
+    driver.publish(STREAM, reading("a", 0, 1));
+    driver.publish(STREAM, reading("b", 0, 1));
+    driver.end();
+
+    assertThat(driver.rows("v")).containsExactly("0.333333333,2");
+    assertThat(driver.results("v").get(0).key()).singleElement().isInstanceOf(Value.Decimal.class);
+  }
+
+  static final class CountByAThird extends SecVertex {
+    @Override
+    public List<String> outputFields() {
+      return List.of("third", "n");
+    }
+
+    @Override
+    public Duration timeStep() {
+      return Duration.ofMinutes(15);
+    }
+
+    @Override
+    public void execute(SecTuple reading, Context context) {
+      SecField one = SecOper.add(context.state("empty").get(), 1);
+      context.emit(SecOper.divide(one, 3), one);
+    }
+
+    @Override
+    public Optional<SecCombiner> combiner() {
+      return Optional.of(
+          new SecCombiner() {
+            @Override
+            public List<String> keyFields() {
+              return List.of("third");
+            }
+
+            @Override
+            public SecTuple combine(SecTuple left, SecTuple right) {
+              return left.with("n", SecOper.add(left.field("n"), right.field("n")));
+            }
+          });
+    }
   }
 }

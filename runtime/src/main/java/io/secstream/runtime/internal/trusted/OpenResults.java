@@ -174,7 +174,7 @@ final class OpenResults {
   private void give(Entry entry) {
     entry.dueMillis = null;
     changes.touch(entry);
-    results.accept(resultOf(entry, entry.revisions++));
+    results.accept(resultOf(entry, entry.revisions++).withDecimalKey());
   }
 
   private Result resultOf(Entry entry, int revision) {
