@@ -10,10 +10,10 @@ import io.secstream.runtime.internal.state.ByteKey;
 import io.secstream.runtime.internal.sums.KeySetAdders;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -83,7 +83,8 @@ final class Checks {
   }
 
   private static Compiled among(Check.Among among, JoinedRow row) {
-    Map<KeySetAdders, Set<ByteKey>> byKeySet = new HashMap<>();
+    // Weak, so that a key set's tokens and adders go when the key ring forgets it.
+    Map<KeySetAdders, Set<ByteKey>> byKeySet = new WeakHashMap<>();
     ByteKey.Builder key = new ByteKey.Builder();
     Function<KeySetAdders, Set<ByteKey>> tokens =
         keySet ->
