@@ -105,7 +105,10 @@ final class Load {
                       : records);
         }
       }
-      addTrusted(stage, operator, records, trusted);
+      // A relay has its vertex's name, but its rows stay in the cloud.
+      if (!(operator instanceof Operator.Relay)) {
+        addTrusted(stage, operator, records, trusted);
+      }
     }
     cloud.put(stage.name(), micros / MICROS);
   }
