@@ -14,37 +14,29 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
 import java.util.function.BiConsumer;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.TopicConfig;
-import org.apache.kafka.common.errors.InterruptException;
 
 /** An app's topics, and the public keys that the cloud reads from one of them. */
 public record AppTopics(KafkaAccess kafka, Plan plan) {
   /** The key of the ingress key's record in the keys topic. A key set's has eight bytes. */
   static final ByteKey INGRESS = ByteKey.of("ingress".getBytes(UTF_8));
 
-  /** Creates them all. It fails if one exists, since a partition count must never change. */
+  /** Creates the missing ones, and then fails if any existed. A partition count never changes. */
   public void create() {
     Map<String, NewTopic> topics = new LinkedHashMap<>();
     Map<String, String> derived =
         Map.of(
             TopicConfig.MAX_MESSAGE_BYTES_CONFIG, Integer.toString(KafkaAccess.MAX_RECORD_BYTES));
     Map<String, String> compacted = new HashMap<>(derived);
-    compacted.put(TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_COMPACT);
+    compacted.putAll(KafkaCalls.COMPACTED);
     BiConsumer<Topic, Map<String, String>> add =
-        (topic, config) ->
-            topics.put(
-                topic.name(),
-                new NewTopic(topic.name(), Optional.of(topic.partitions()), Optional.empty())
-                    .configs(config));
+        (topic, config) -> topics.put(topic.name(), KafkaCalls.newTopic(topic, config));
     for (Source source : plan.sources()) {
-      // Ticks take the broker's clock. A record stays small enough to be set aside whole.
+      // Ticks take the broker's clock.
       add.accept(
           source.contract().topic(),
           Map.of(
@@ -66,7 +58,8 @@ public record AppTopics(KafkaAccess kafka, Plan plan) {
       add.accept(plan.tablesTopic(), compacted);
     }
     try (Admin admin = kafka.newAdmin()) {
-      await(admin.createTopics(topics.values()).all(), "create the topics of " + plan.app());
+      KafkaCalls.await(
+          admin.createTopics(topics.values()).all(), "create the topics of " + plan.app());
     }
   }
 
@@ -91,20 +84,10 @@ public record AppTopics(KafkaAccess kafka, Plan plan) {
   public List<String> existing() {
     String prefix = Topic.prefix(plan.app());
     try (Admin admin = kafka.newAdmin()) {
-      return await(admin.listTopics().names(), "list its topics").stream()
+      return KafkaCalls.topicNames(admin).stream()
           .filter(name -> name.startsWith(prefix))
           .sorted()
           .toList();
-    }
-  }
-
-  static <T> T await(Future<T> work, String what) {
-    try {
-      return work.get();
-    } catch (ExecutionException e) {
-      throw new KafkaException("Kafka could not " + what + ": " + e.getCause(), e.getCause());
-    } catch (InterruptedException e) {
-      throw new InterruptException(e);
     }
   }
 }

@@ -150,11 +150,11 @@ public final class AppWriter implements AutoCloseable {
       Future<RecordMetadata> next = producer().send(record);
       // With Kafka away each would wait out the same timeout before it failed.
       if (next.isDone()) {
-        AppTopics.await(next, what);
+        KafkaCalls.await(next, what);
       }
       sent.add(next);
     }
-    return sent.stream().map(each -> AppTopics.await(each, what)).toList();
+    return sent.stream().map(each -> KafkaCalls.await(each, what)).toList();
   }
 
   private synchronized Producer<byte[], byte[]> producer() {

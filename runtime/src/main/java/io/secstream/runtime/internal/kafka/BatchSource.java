@@ -70,7 +70,7 @@ public final class BatchSource implements AutoCloseable {
     // first batch brings about before the timeout.
     try (Admin admin = kafka.newAdmin()) {
       OffsetAndMetadata committed =
-          AppTopics.await(
+          KafkaCalls.await(
                   admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata(),
                   "say how far " + group + " has read")
               .get(partition(partition));

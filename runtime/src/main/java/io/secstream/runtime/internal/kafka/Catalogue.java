@@ -27,7 +27,7 @@ public final class Catalogue implements AutoCloseable {
 
   /** The same by whichever address the cluster is reached. */
   public String clusterId() {
-    return AppTopics.await(admin.describeCluster().clusterId(), "say which cluster it is");
+    return KafkaCalls.await(admin.describeCluster().clusterId(), "say which cluster it is");
   }
 
   /** It differs from that of any earlier topic of the same name. */
@@ -37,7 +37,7 @@ public final class Catalogue implements AutoCloseable {
 
   public List<Topic> topicsOf(String app) {
     List<String> names =
-        AppTopics.await(admin.listTopics().names(), "list its topics").stream()
+        KafkaCalls.topicNames(admin).stream()
             .filter(name -> name.startsWith(Topic.prefix(app)))
             .toList();
     return describe(names).stream()
@@ -56,7 +56,7 @@ public final class Catalogue implements AutoCloseable {
     String group = SharedPartitions.groupOf(app);
     try {
       return requireNonNull(
-              AppTopics.await(
+              KafkaCalls.await(
                       admin.describeConsumerGroups(List.of(group)).all(), "describe " + group)
                   .get(group))
           .members()
@@ -80,14 +80,15 @@ public final class Catalogue implements AutoCloseable {
 
   private List<TopicDescription> describe(List<String> names) {
     return List.copyOf(
-        AppTopics.await(admin.describeTopics(names).allTopicNames(), "describe " + names).values());
+        KafkaCalls.await(admin.describeTopics(names).allTopicNames(), "describe " + names)
+            .values());
   }
 
   private long sumOf(Topic topic, OffsetSpec which) {
     Map<TopicPartition, OffsetSpec> wanted = new HashMap<>();
     IntStream.range(0, topic.partitions())
         .forEach(partition -> wanted.put(new TopicPartition(topic.name(), partition), which));
-    return AppTopics.await(admin.listOffsets(wanted).all(), "say what " + topic.name() + " holds")
+    return KafkaCalls.await(admin.listOffsets(wanted).all(), "say what " + topic.name() + " holds")
         .values()
         .stream()
         .mapToLong(found -> found.offset())

@@ -32,8 +32,8 @@ public final class DeliveryTopic implements AutoCloseable {
     this.kafka = kafka;
     rows = new Topic(Topic.prefix(app) + "rows", 1);
     bookmarks = new Topic(rows.name() + ".bookmark", 1);
-    AppNotes.createCompacted(kafka, rows);
-    AppNotes.createCompacted(kafka, bookmarks);
+    KafkaCalls.createIfMissing(kafka, rows, KafkaCalls.COMPACTED);
+    KafkaCalls.createIfMissing(kafka, bookmarks, KafkaCalls.COMPACTED);
     producer = kafka.newProducer(Map.of(ProducerConfig.TRANSACTIONAL_ID_CONFIG, rows.name()));
     try {
       producer.initTransactions();
@@ -54,7 +54,7 @@ public final class DeliveryTopic implements AutoCloseable {
         TopicReader reader = new TopicReader(kafka, bookmarks, 0)) {
       TopicPartition partition = new TopicPartition(bookmarks.name(), 0);
       long end =
-          AppTopics.await(
+          KafkaCalls.await(
                   admin
                       .listOffsets(Map.of(partition, OffsetSpec.latest()))
                       .partitionResult(partition),

@@ -1,5 +1,6 @@
 package io.secstream.runtime.internal.kafka;
 
+import io.secstream.protocol.internal.plan.Topic;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.Serializable;
@@ -68,13 +69,12 @@ public record KafkaAccess(Map<String, String> settings) implements Serializable 
   public KafkaAccess impatient() {
     Map<String, String> all = new HashMap<>();
     all.put(ProducerConfig.MAX_BLOCK_MS_CONFIG, "10000");
-    all.put(CommonClientConfigs.DEFAULT_API_TIMEOUT_MS_CONFIG, "15000");
+    // Kafka's clients refuse an overall timeout that is shorter than the user's own waits.
     if (!settings.containsKey(ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG)
         && !settings.containsKey(ProducerConfig.LINGER_MS_CONFIG)) {
       all.put(ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG, "10000");
       all.put(ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, "15000");
-    } else {
-      all.remove(CommonClientConfigs.DEFAULT_API_TIMEOUT_MS_CONFIG);
+      all.put(CommonClientConfigs.DEFAULT_API_TIMEOUT_MS_CONFIG, "15000");
     }
     all.putAll(settings);
     return new KafkaAccess(all);
@@ -110,7 +110,7 @@ public record KafkaAccess(Map<String, String> settings) implements Serializable 
 
   /** The consumer group that holds a stage's offsets, and the stem of its transactional ids. */
   static String groupOf(String app, String stage) {
-    return "secstream." + app + "." + stage;
+    return Topic.prefix(app) + stage;
   }
 
   /** Kafka says only that it could not make a client, and leaves the reason to the causes. */

@@ -7,14 +7,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.NewTopic;
-import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.TopicConfig;
-import org.apache.kafka.common.errors.TopicExistsException;
 
 /** The topic in which a key store keeps what must outlast its backups. Thread-safe. */
 public final class LedgerTopic {
+  private static final Map<String, String> KEPT_FOR_EVER =
+      Map.of(TopicConfig.RETENTION_MS_CONFIG, "-1", TopicConfig.RETENTION_BYTES_CONFIG, "-1");
+
   private final KafkaAccess kafka;
   private final AppWriter writer;
   private final Set<Topic> created = ConcurrentHashMap.newKeySet();
@@ -40,22 +39,7 @@ public final class LedgerTopic {
   private Topic topicOf(String storeId) {
     Topic topic = new Topic("secstream.key-ledger-" + storeId, 1);
     if (!created.contains(topic)) {
-      NewTopic forever =
-          new NewTopic(topic.name(), Optional.of(1), Optional.empty())
-              .configs(
-                  Map.of(
-                      TopicConfig.RETENTION_MS_CONFIG,
-                      "-1",
-                      TopicConfig.RETENTION_BYTES_CONFIG,
-                      "-1"));
-      try (Admin admin = kafka.newAdmin()) {
-        AppTopics.await(
-            admin.createTopics(List.of(forever)).all(), "create the key ledger's topic");
-      } catch (KafkaException e) {
-        if (!(e.getCause() instanceof TopicExistsException)) {
-          throw e;
-        }
-      }
+      KafkaCalls.createIfMissing(kafka, topic, KEPT_FOR_EVER);
       created.add(topic);
     }
     return topic;

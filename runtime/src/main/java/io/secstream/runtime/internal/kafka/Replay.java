@@ -132,7 +132,7 @@ public final class Replay {
             return true;
           });
       for (Future<RecordMetadata> each : sending) {
-        RecordMetadata place = AppTopics.await(each, "take a replayed reading");
+        RecordMetadata place = KafkaCalls.await(each, "take a replayed reading");
         sent.add(new Place(place.topic(), place.partition(), place.offset()));
       }
     }

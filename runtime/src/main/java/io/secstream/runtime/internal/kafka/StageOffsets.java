@@ -101,7 +101,7 @@ public final class StageOffsets implements AutoCloseable {
 
   private List<Long> committed(Stage stage, Function<OffsetAndMetadata, Long> reading) {
     Map<TopicPartition, OffsetAndMetadata> offsets =
-        AppTopics.await(
+        KafkaCalls.await(
             admin
                 .listConsumerGroupOffsets(KafkaAccess.groupOf(plan.app(), stage.name()))
                 .partitionsToOffsetAndMetadata(),
@@ -114,7 +114,7 @@ public final class StageOffsets implements AutoCloseable {
   /** By partition, open transactions included. */
   List<Long> ends(Topic topic) {
     var ends =
-        AppTopics.await(
+        KafkaCalls.await(
             admin
                 .listOffsets(
                     partitionsOf(topic)
