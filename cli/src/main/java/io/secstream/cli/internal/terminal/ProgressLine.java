@@ -18,19 +18,14 @@ public final class ProgressLine implements AutoCloseable {
   private static final Duration LOG_AT_MOST_EVERY = Duration.ofSeconds(2);
 
   private final PrintWriter out;
-  private final boolean terminal;
+
   private String step = "";
   private TimeLeft timeLeft = new TimeLeft();
   private long shownNanos;
   private long shownTenths;
 
   public ProgressLine(PrintWriter out) {
-    this(out, ON_TERMINAL);
-  }
-
-  ProgressLine(PrintWriter out, boolean terminal) {
     this.out = out;
-    this.terminal = terminal;
   }
 
   /** Makes room for a message that cannot wait until the line is closed. */
@@ -49,13 +44,13 @@ public final class ProgressLine implements AutoCloseable {
 
   /** Prints a line that stays. */
   public synchronized void warn(String message) {
-    out.println((terminal ? ERASE_LINE : "") + "warning: " + message);
+    out.println((ON_TERMINAL ? ERASE_LINE : "") + "warning: " + message);
     out.flush();
   }
 
   /** Counts up in a step whose length is not known. */
   public synchronized void count(long done) {
-    if (terminal && hasWaited(REDRAW)) {
+    if (ON_TERMINAL && hasWaited(REDRAW)) {
       show(String.format(Locale.ROOT, "%s... %,d", step, done));
     }
   }
@@ -64,7 +59,7 @@ public final class ProgressLine implements AutoCloseable {
     OptionalLong seconds = timeLeft.secondsAfter(System.nanoTime(), done, total);
     long tenths = 10 * done / total;
     boolean due =
-        terminal ? hasWaited(REDRAW) : tenths > shownTenths && hasWaited(LOG_AT_MOST_EVERY);
+        ON_TERMINAL ? hasWaited(REDRAW) : tenths > shownTenths && hasWaited(LOG_AT_MOST_EVERY);
     if (due || done == total) {
       shownTenths = tenths;
       int filled = (int) (BAR_CELLS * done / total);
@@ -84,7 +79,7 @@ public final class ProgressLine implements AutoCloseable {
 
   @Override
   public synchronized void close() {
-    if (terminal) {
+    if (ON_TERMINAL) {
       show("");
     }
   }
@@ -98,7 +93,7 @@ public final class ProgressLine implements AutoCloseable {
       return;
     }
     shownNanos = System.nanoTime();
-    out.print(terminal ? ERASE_LINE + text : text + System.lineSeparator());
+    out.print(ON_TERMINAL ? ERASE_LINE + text : text + System.lineSeparator());
     out.flush();
   }
 }

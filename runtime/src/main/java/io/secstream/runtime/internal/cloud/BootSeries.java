@@ -5,7 +5,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The series of one boot's columns. Making and hashing one for each reading cost more than adding
+ * The series of one boot's columns. Making and hashing one for each reading costs more than adding
  * it.
  */
 final class BootSeries {

@@ -1,6 +1,5 @@
 package io.secstream.runtime.internal.query;
 
-import io.secstream.protocol.internal.codec.Literals;
 import io.secstream.protocol.internal.wire.EarlyLine;
 import io.secstream.protocol.internal.wire.GatheredGroup;
 import io.secstream.protocol.internal.wire.StateEntry;
@@ -8,7 +7,6 @@ import io.secstream.runtime.internal.state.ByteKey;
 import io.secstream.runtime.internal.state.Changes;
 import io.secstream.runtime.internal.state.StateWriter;
 import java.util.Comparator;
-import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.function.Consumer;
@@ -30,19 +28,12 @@ final class EarlyLines {
   private long nextNumber;
 
   void add(int gather, long sliceStartMillis, Line line, long dueMillis) {
-    GatheredGroup.Builder group =
-        GatheredGroup.newBuilder()
-            .setGather(gather)
-            .setSliceStartMillis(sliceStartMillis)
-            .addAllKey(Literals.toWire(line.id()))
-            .addAllMeasures(Literals.toWire(line.values()));
-    Optional.ofNullable(line.failure()).ifPresent(group::setFailure);
     Early early =
         new Early(
             EarlyLine.newBuilder()
                 .setNumber(nextNumber++)
                 .setDueMillis(dueMillis)
-                .setLine(group)
+                .setLine(line.toWire(gather, sliceStartMillis))
                 .build());
     queue.add(early);
     changes.touch(early);

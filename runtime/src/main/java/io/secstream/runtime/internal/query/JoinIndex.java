@@ -42,7 +42,7 @@ final class JoinIndex {
     for (int i = 0; i < rows.size(); i++) {
       byKey
           .computeIfAbsent(
-              Line.keyOf(Line.evaluate(rightKeys, rows.get(i))), absent -> new ArrayList<>(1))
+              ByteKey.of(Line.evaluate(rightKeys, rows.get(i))), absent -> new ArrayList<>(1))
           .add(i);
     }
   }
@@ -52,7 +52,7 @@ final class JoinIndex {
     if (rows.isEmpty()) {
       return;
     }
-    for (int number : byKey.getOrDefault(Line.keyOf(Line.evaluate(leftKeys, left)), List.of())) {
+    for (int number : byKey.getOrDefault(ByteKey.of(Line.evaluate(leftKeys, left)), List.of())) {
       List<Value> joined = new ArrayList<>(left);
       List<Value> right = rows.get(number);
       for (int i = 0; i < right.size(); i++) {

@@ -1,13 +1,15 @@
 package io.secstream.runtime.internal.query;
 
+import io.secstream.protocol.internal.codec.Literals;
 import io.secstream.protocol.internal.expr.Expr;
 import io.secstream.protocol.internal.value.Value;
 import io.secstream.protocol.internal.window.Window;
-import io.secstream.runtime.internal.state.ByteKey;
+import io.secstream.protocol.internal.wire.GatheredGroup;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,9 +47,22 @@ record Line(List<Value> id, List<Value> values, @Nullable String failure) {
     return Arrays.asList(values);
   }
 
-  static ByteKey keyOf(List<Value> values) {
-    ByteKey.Builder key = new ByteKey.Builder();
-    values.forEach(key::add);
-    return key.build();
+  /** As the group of a slice: its id is the key, and its values are the measures. */
+  GatheredGroup toWire(int gather, long sliceStartMillis) {
+    GatheredGroup.Builder group =
+        GatheredGroup.newBuilder()
+            .setGather(gather)
+            .setSliceStartMillis(sliceStartMillis)
+            .addAllKey(Literals.toWire(id))
+            .addAllMeasures(Literals.toWire(values));
+    Optional.ofNullable(failure).ifPresent(group::setFailure);
+    return group.build();
+  }
+
+  static Line fromWire(GatheredGroup group) {
+    return new Line(
+        Literals.fromWire(group.getKeyList()),
+        Literals.fromWire(group.getMeasuresList()),
+        group.hasFailure() ? group.getFailure() : null);
   }
 }

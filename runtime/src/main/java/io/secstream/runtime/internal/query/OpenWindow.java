@@ -63,7 +63,7 @@ final class OpenWindow extends Changes.Item {
     Set<ByteKey> gone = new HashSet<>(changedKeys == null ? given.keySet() : changedKeys);
     List<Given> revised = new ArrayList<>();
     for (Line line : lines) {
-      ByteKey id = Line.keyOf(line.id());
+      ByteKey id = ByteKey.of(line.id());
       gone.remove(id);
       revise(id, line, revised);
     }
@@ -83,8 +83,8 @@ final class OpenWindow extends Changes.Item {
             key,
             Literals.fromWire(stored.getValuesList()),
             stored.hasFailure() ? stored.getFailure() : null);
-    Given row = new Given(Line.keyOf(key), resultOf(line, stored.getRevisions() - 1));
-    given.put(Line.keyOf(key), row);
+    Given row = new Given(ByteKey.of(key), resultOf(line, stored.getRevisions() - 1));
+    given.put(ByteKey.of(key), row);
     return row;
   }
 

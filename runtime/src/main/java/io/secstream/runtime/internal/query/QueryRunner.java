@@ -2,7 +2,6 @@ package io.secstream.runtime.internal.query;
 
 import static java.util.Objects.requireNonNull;
 
-import io.secstream.protocol.internal.codec.Literals;
 import io.secstream.protocol.internal.plan.Operator;
 import io.secstream.protocol.internal.plan.Span;
 import io.secstream.protocol.internal.query.Cadence;
@@ -137,7 +136,8 @@ public final class QueryRunner {
     linkRestored();
     earlyLines.takeUpTo(
         newWatermark,
-        line -> add(new SliceId(line.getGather(), line.getSliceStartMillis()), lineOf(line)));
+        line ->
+            add(new SliceId(line.getGather(), line.getSliceStartMillis()), Line.fromWire(line)));
     noteChanges();
     noteEditions();
     Cadence cadence = query.cadence();
@@ -222,16 +222,9 @@ public final class QueryRunner {
           slices.computeIfAbsent(
               new SliceId(group.getGather(), group.getSliceStartMillis()),
               id -> hold(id, window -> open.get(window.startMillis())));
-      groupChanges.restored(held.slice().add(lineOf(group)));
+      groupChanges.restored(held.slice().add(Line.fromWire(group)));
     }
     unlinked.clear();
-  }
-
-  private static Line lineOf(GatheredGroup group) {
-    return new Line(
-        Literals.fromWire(group.getKeyList()),
-        Literals.fromWire(group.getMeasuresList()),
-        group.hasFailure() ? group.getFailure() : null);
   }
 
   private void add(SliceId id, Line line) {

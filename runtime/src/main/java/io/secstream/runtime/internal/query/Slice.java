@@ -1,6 +1,5 @@
 package io.secstream.runtime.internal.query;
 
-import io.secstream.protocol.internal.codec.Literals;
 import io.secstream.protocol.internal.query.Measure;
 import io.secstream.protocol.internal.value.Value;
 import io.secstream.protocol.internal.wire.GatheredGroup;
@@ -11,7 +10,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -39,14 +37,7 @@ final class Slice {
     }
 
     GatheredGroup toWire() {
-      GatheredGroup.Builder wire =
-          GatheredGroup.newBuilder()
-              .setGather(slice.gather)
-              .setSliceStartMillis(slice.startMillis)
-              .addAllKey(Literals.toWire(keyValues))
-              .addAllMeasures(Literals.toWire(measures));
-      Optional.ofNullable(failure).ifPresent(wire::setFailure);
-      return wire.build();
+      return new Line(keyValues, measures, failure).toWire(slice.gather, slice.startMillis);
     }
   }
 
@@ -67,7 +58,7 @@ final class Slice {
 
   /** Merges a line, whose id is a key and whose values are measures, into its group. */
   Group add(Line line) {
-    ByteKey id = Line.keyOf(line.id());
+    ByteKey id = ByteKey.of(line.id());
     changedKeys.add(id);
     Group group =
         groups.computeIfAbsent(

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * singly, and fails the whole window at any other.
  */
 final class WindowRows {
-  private static final ByteKey NO_KEY = Line.keyOf(List.of());
+  private static final ByteKey NO_KEY = ByteKey.of(List.of());
 
   private final Query query;
   private final QueryWindows windows;

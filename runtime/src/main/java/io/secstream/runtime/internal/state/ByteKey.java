@@ -9,6 +9,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Bytes as a map key. It is comparable so that chosen collisions cannot slow a hash map down. */
@@ -31,6 +32,13 @@ public final class ByteKey implements Comparable<ByteKey> {
 
   public static ByteKey of(ByteString bytes) {
     return new ByteKey(bytes.toByteArray(), bytes.size());
+  }
+
+  /** The key of values, as {@link Builder#add(Value)} joins them. */
+  public static ByteKey of(List<Value> values) {
+    Builder key = new Builder();
+    values.forEach(key::add);
+    return key.build();
   }
 
   public byte[] toBytes() {
@@ -143,12 +151,6 @@ public final class ByteKey implements Comparable<ByteKey> {
     /** A view for look-ups, which changes with this builder. Never store it. */
     public ByteKey probe() {
       probe.view(buffer, size);
-      return probe;
-    }
-
-    /** The same kind of view, of the first bytes of an array that is a whole key already. */
-    public ByteKey probe(byte[] whole, int length) {
-      probe.view(whole, length);
       return probe;
     }
 

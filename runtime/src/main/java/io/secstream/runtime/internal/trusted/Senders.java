@@ -94,11 +94,8 @@ final class Senders {
 
   /** Notes that a sender has stopped, until its next progress. */
   void fail(String stream, int partition, String reason) {
-    Progress[] partitions = requireNonNull(byStream.get(stream));
-    if (partition < 0 || partition >= partitions.length) {
-      throw Format.STAGE_RECORD.malformed("it comes from a partition that the plan does not have");
-    }
-    update(stream, partition, partitions[partition].toBuilder().setFailure(reason).build());
+    Progress last = partitionsWith(stream, partition)[partition];
+    update(stream, partition, last.toBuilder().setFailure(reason).build());
   }
 
   Optional<String> failure() {
@@ -160,12 +157,15 @@ final class Senders {
   }
 
   void restore(SenderProgress entry) {
-    Progress[] partitions = byStream.get(entry.getStream());
-    if (partitions == null
-        || entry.getPartition() < 0
-        || entry.getPartition() >= partitions.length) {
+    int partition = entry.getPartition();
+    partitionsWith(entry.getStream(), partition)[partition] = entry.getProgress();
+  }
+
+  private Progress[] partitionsWith(String stream, int partition) {
+    Progress[] partitions = byStream.get(stream);
+    if (partitions == null || partition < 0 || partition >= partitions.length) {
       throw Format.STAGE_RECORD.malformed("it comes from a partition that the plan does not have");
     }
-    partitions[entry.getPartition()] = entry.getProgress();
+    return partitions;
   }
 }

@@ -196,11 +196,6 @@ public final class Datum implements SecField, Operand {
     return amount == null && likeness.isNone();
   }
 
-  /** Whether this tier cannot read it. */
-  boolean isSecret() {
-    return !isEmpty() && !isClear();
-  }
-
   /**
    * Whether only the trusted tier can put it under another key set. A constant is known by name.
    */

@@ -61,7 +61,7 @@ final class LatestRows {
     }
     changes.touch(version);
     NavigableMap<Long, Version> versions =
-        requireNonNull(byKey.get(keyOf(row.subList(1, 1 + keys))));
+        requireNonNull(byKey.get(ByteKey.of(row.subList(1, 1 + keys))));
     Long inForce = versions.lowerKey(reachedMillis);
     if (inForce != null) {
       versions.headMap(inForce).values().forEach(changes::remove);
@@ -87,7 +87,7 @@ final class LatestRows {
         IntStream.range(0, keys).mapToObj(i -> key.get(i).asValueOf(inputs.get(1 + i))).toList();
     Map.Entry<Long, Version> latest =
         byKey
-            .getOrDefault(keyOf(wanted), Collections.emptyNavigableMap())
+            .getOrDefault(ByteKey.of(wanted), Collections.emptyNavigableMap())
             .lowerEntry(steps.containing(timeMillis).startMillis());
     return latest == null
         ? Datum.EMPTY
@@ -107,16 +107,10 @@ final class LatestRows {
   }
 
   private Version versionOf(List<Value> row) {
-    ByteKey key = keyOf(row.subList(1, 1 + keys));
+    ByteKey key = ByteKey.of(row.subList(1, 1 + keys));
     return byKey
         .computeIfAbsent(key, absent -> new TreeMap<>())
         .computeIfAbsent(
             ((Value.Time) row.get(0)).epochMillis(), time -> new Version(key, time, row));
-  }
-
-  private static ByteKey keyOf(List<Value> values) {
-    ByteKey.Builder key = new ByteKey.Builder();
-    values.forEach(key::add);
-    return key.build();
   }
 }
