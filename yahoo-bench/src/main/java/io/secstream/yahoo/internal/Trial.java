@@ -30,6 +30,8 @@ final class Trial {
   /** Times are those in Redis, so looking seldom costs no precision. */
   private static final Duration POLL = Duration.ofMillis(250);
 
+  private static final int STRAGGLERS = 100;
+  private static final Duration STANDSTILL = Duration.ofSeconds(5);
   private static final Duration PATIENCE = Duration.ofMinutes(1);
 
   /** A backlog worked off, with the processor time of all Java threads. */
@@ -87,7 +89,7 @@ final class Trial {
       long start = System.currentTimeMillis();
       producer.commitTransaction();
       long end =
-          awaitCounts(PATIENCE).values().stream()
+          awaitCounts(PATIENCE, this::sendStragglers).values().stream()
               .mapToLong(RedisCounts.Stored::updatedMillis)
               .max()
               .orElseThrow();
@@ -141,6 +143,20 @@ final class Trial {
 
   /** Yahoo's check: Redis must come to hold just the counts of what was sent. */
   Map<CampaignWindow, RedisCounts.Stored> awaitCounts(Duration patience) {
+    return awaitCounts(patience, () -> {});
+  }
+
+  /**
+   * Storm never flushes a batch whose last tuples had to wait for room, until others follow them.
+   */
+  private void sendStragglers() {
+    try (Producer<byte[], byte[]> producer = venue.testbed().newPromptProducer()) {
+      generator.sendAtOnce(producer, System.currentTimeMillis(), BACKLOG_PER_SECOND, STRAGGLERS);
+    }
+  }
+
+  private Map<CampaignWindow, RedisCounts.Stored> awaitCounts(
+      Duration patience, Runnable atStandstill) {
     long fewest = Long.MAX_VALUE;
     long progressNanos = System.nanoTime();
     while (true) {
@@ -156,6 +172,8 @@ final class Trial {
       } else if (System.nanoTime() - progressNanos > patience.toNanos()) {
         throw new RunFailedException(
             "the benchmark's check failed: Redis lacks " + Counted.of(missing, "view"));
+      } else if (System.nanoTime() - progressNanos > STANDSTILL.toNanos()) {
+        atStandstill.run();
       }
       LockSupport.parkNanos(POLL.toNanos());
     }

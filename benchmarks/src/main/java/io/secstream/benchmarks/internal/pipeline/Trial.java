@@ -6,6 +6,7 @@ import io.secstream.benchmarks.internal.harness.Testbed;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.Producer;
@@ -14,6 +15,8 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 /** Feeds one pipeline, times it and checks every result. Each object serves for one measurement. */
 final class Trial {
   private static final long WATERMARK_MILLIS = 10_000;
+
+  private static final Duration BETWEEN_LAST_WATERMARKS = Duration.ofMillis(500);
 
   /** For a result that should not come. */
   private static final Duration SURPLUS_WAIT = Duration.ofMillis(100);
@@ -45,18 +48,18 @@ final class Trial {
    */
   Backlog workOff(int readings) {
     int ticks = load.ticksFor(readings);
-    try (Producer<byte[], byte[]> producer = testbed.newBacklogProducer("backlog")) {
+    try (Producer<byte[], byte[]> producer = testbed.newBacklogProducer("backlog");
+        Producer<byte[], byte[]> prompt = testbed.newPromptProducer()) {
       writeRound(producer, 0, Math.max(1, ticks / 10));
       producer.commitTransaction();
-      answers.await(pipeline);
-
+      awaitBacklog(prompt, 0);
       long inputBytes = writeRound(producer, 1, ticks);
       System.gc();
       Effort effort =
           Effort.of(
               () -> {
                 producer.commitTransaction();
-                answers.await(pipeline);
+                awaitBacklog(prompt, 1);
               });
       pipeline.poll(SURPLUS_WAIT, answers::check);
       return new Backlog((long) ticks * load.meters(), inputBytes, effort);
@@ -87,6 +90,23 @@ final class Trial {
       }
     }
     return delays;
+  }
+
+  /**
+   * Repeats the round's last watermark meanwhile, as a live stream would. Storm never flushes a
+   * batch whose last tuples had to wait for room, until another tuple follows them.
+   */
+  private void awaitBacklog(Producer<byte[], byte[]> producer, int round) {
+    AtomicLong lastMarkNanos = new AtomicLong(System.nanoTime());
+    answers.await(
+        (wait, results) -> {
+          if (System.nanoTime() - lastMarkNanos.get() > BETWEEN_LAST_WATERMARKS.toNanos()) {
+            writeWatermark(producer, MeterLoad.startMillis(round + 1));
+            lastMarkNanos.set(System.nanoTime());
+          }
+          pipeline.poll(wait, results);
+        });
+    producer.flush();
   }
 
   /** Leaves the round in an open transaction, and returns the size of its readings. */
