@@ -4,7 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.secstream.cli.internal.command.BenchCommand;
 import io.secstream.cli.internal.command.ClusterCommand;
+import io.secstream.cli.internal.command.CompletionCommand;
+import io.secstream.cli.internal.command.ConsoleCommand;
 import io.secstream.cli.internal.command.DemoCommand;
+import io.secstream.cli.internal.command.Examples;
 import io.secstream.cli.internal.command.ExplainCommand;
 import io.secstream.cli.internal.command.GatewayCommand;
 import io.secstream.cli.internal.command.InitCommand;
@@ -30,6 +33,7 @@ import io.secstream.cli.internal.terminal.UsageException;
 import io.secstream.compiler.internal.diagnostic.InvalidAppException;
 import io.secstream.compiler.internal.diagnostic.Mends;
 import io.secstream.compiler.internal.text.TerminalText;
+import io.secstream.crypto.Backend;
 import io.secstream.crypto.BackendUnavailableException;
 import io.secstream.keymanager.internal.store.KeyStoreException;
 import io.secstream.protocol.internal.format.FormatException;
@@ -77,6 +81,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       PublishCommand.class,
       ResultsCommand.class,
       StatusCommand.class,
+      ConsoleCommand.class,
       StopCommand.class,
       TrustedCommand.class,
       GatewayCommand.class,
@@ -85,6 +90,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       KeysCommand.class,
       ClusterCommand.class,
       BenchCommand.class,
+      CompletionCommand.class,
       CommandLine.HelpCommand.class
     })
 public final class Main {
@@ -100,14 +106,9 @@ public final class Main {
   /** Runs one command, and returns its exit status. */
   public static int execute(PrintWriter out, PrintWriter err, String... arguments) {
     CommandLine commands =
-        new CommandLine(new Main())
+        commands()
             .setOut(out)
             .setErr(err)
-            .setExpandAtFiles(false)
-            .registerConverter(Path.class, TypedPath::parse)
-            .registerConverter(Duration.class, TypedDuration::parse)
-            .setCaseInsensitiveEnumValuesAllowed(true)
-            .setUsageHelpWidth(100)
             .setParameterExceptionHandler((problem, all) -> refuseCall(problem, err))
             .setExecutionExceptionHandler((problem, command, parsed) -> report(problem, err));
     try {
@@ -122,6 +123,19 @@ public final class Main {
       out.flush();
       err.flush();
     }
+  }
+
+  /** All commands, with their options and help. */
+  public static CommandLine commands() {
+    CommandLine commands =
+        new CommandLine(new Main())
+            .setExpandAtFiles(false)
+            .registerConverter(Path.class, TypedPath::parse)
+            .registerConverter(Duration.class, TypedDuration::parse)
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .setUsageHelpWidth(100);
+    Examples.addTo(commands);
+    return commands;
   }
 
   private static int refuseCall(ParameterException problem, PrintWriter err) {
@@ -183,7 +197,19 @@ public final class Main {
     @Override
     public String[] getVersion() {
       String version = Main.class.getPackage().getImplementationVersion();
-      return new String[] {"secstream " + Objects.requireNonNullElse(version, "(not packaged)")};
+      return new String[] {
+        "secstream " + Objects.requireNonNullElse(version, "(not packaged)"),
+        "back end: " + backEnd()
+      };
+    }
+
+    private static String backEnd() {
+      try {
+        Backend active = Backend.active();
+        return active.id() + (active.constantTime() ? "" : ", which is not constant-time");
+      } catch (BackendUnavailableException e) {
+        return "none. " + e.getMessage();
+      }
     }
   }
 }

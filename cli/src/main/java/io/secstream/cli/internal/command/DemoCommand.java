@@ -12,7 +12,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
@@ -30,11 +32,22 @@ public final class DemoCommand implements Callable<Integer> {
       description = "Leaves the readings, the results and the logs in DIR.")
   private @Nullable Path out;
 
+  @Option(
+      names = "--live",
+      description =
+          "Runs a live stream with the console open, until Ctrl-C. --out then gets only the logs.")
+  private boolean live;
+
+  @Mixin private PortOption port;
+
   @Override
   public Integer call() throws IOException {
+    if (port.isGiven() && !live) {
+      throw new UsageException("--port is the console's; add --live");
+    }
     if (out == null) {
       runInScratch();
-    } else if (Files.exists(out.resolve("readings.csv"))) {
+    } else if (!live && Files.exists(out.resolve("readings.csv"))) {
       throw new UsageException(out + " already has a readings.csv; give --out another folder");
     } else {
       Folders.create(out, "--out");
@@ -58,6 +71,11 @@ public final class DemoCommand implements Callable<Integer> {
   }
 
   private void runIn(Path directory) throws IOException {
-    new Demo().run(directory, command.commandLine().getOut(), command.commandLine().getErr());
+    CommandLine line = command.commandLine();
+    if (live) {
+      new LiveDemoRun(line.getOut(), line.getErr()).run(directory.resolve("logs"), port.number());
+    } else {
+      new Demo().run(directory, line.getOut(), line.getErr());
+    }
   }
 }

@@ -6,9 +6,8 @@ import io.secstream.cli.internal.config.GatewaySettings;
 import io.secstream.cli.internal.folder.Folders;
 import io.secstream.cli.internal.monitor.MonitorServer;
 import io.secstream.cli.internal.monitor.Samples;
-import io.secstream.cli.internal.terminal.ProcessEnd;
+import io.secstream.cli.internal.terminal.Foreground;
 import io.secstream.cli.internal.terminal.UsageException;
-import io.secstream.compiler.internal.text.TerminalText;
 import io.secstream.gateway.internal.Broker;
 import io.secstream.gateway.internal.Gateway;
 import io.secstream.gateway.internal.GatewayException;
@@ -22,11 +21,8 @@ import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -78,14 +74,7 @@ public final class GatewayCommand implements Runnable {
   public void run() {
     Optional<InetSocketAddress> monitored = serve.address();
     Journal journal = new Journal(this::tell);
-    Thread main = Thread.currentThread();
-    CompletableFuture<Boolean> left = new CompletableFuture<>();
-    Runnable leave =
-        () -> {
-          main.interrupt();
-          left.join();
-        };
-    try (ProcessEnd.Registration atEnd = ProcessEnd.register(leave);
+    try (Foreground foreground = new Foreground();
         Gateway gateway = open(config.load(), journal);
         MonitorServer server =
             monitored
@@ -99,8 +88,6 @@ public final class GatewayCommand implements Runnable {
       tell("The gateway stops: " + journal.summary());
     } catch (GatewayException e) {
       throw new UsageException(String.valueOf(e.getMessage()));
-    } finally {
-      left.complete(true);
     }
   }
 
@@ -165,10 +152,6 @@ public final class GatewayCommand implements Runnable {
   }
 
   private void tell(String news) {
-    command
-        .commandLine()
-        .getErr()
-        .println(
-            Instant.now().truncatedTo(ChronoUnit.SECONDS) + " " + TerminalText.printable(news));
+    Foreground.tell(command.commandLine().getErr(), news);
   }
 }

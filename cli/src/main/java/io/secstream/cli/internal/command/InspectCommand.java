@@ -34,8 +34,7 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "inspect",
     description =
-        "Shows an app's topics, or the records of one, as the cloud sees them. It needs no key.",
-    footer = "%nExample: secstream inspect billing side --limit 5")
+        "Shows an app's topics, or the records of one, as the cloud sees them. It needs no key.")
 public final class InspectCommand implements Runnable {
   private static final int MOST_RECORDS = 100_000;
   private static final ObjectMapper JSON = new ObjectMapper();

@@ -24,9 +24,7 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "publish",
     description =
-        "Sends files to a submitted app: readings in their devices' names, or a table's new rows.",
-    footer =
-        "%nExample: secstream publish billing.yaml --input tariffs=april.csv --from 2025-04-01")
+        "Sends files to a submitted app: readings in their devices' names, or a table's new rows.")
 public final class PublishCommand implements Callable<Integer> {
   @Spec private CommandSpec command;
   @Mixin private ConfigOption config;

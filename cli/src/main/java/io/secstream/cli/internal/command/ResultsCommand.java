@@ -46,8 +46,7 @@ import picocli.CommandLine.Spec;
 /** {@code secstream results}. */
 @Command(
     name = "results",
-    description = "Shows a submitted app's results, follows them, or delivers them.",
-    footer = "%nExample: secstream results billing --query hourly --key home-7")
+    description = "Shows a submitted app's results, follows them, or delivers them.")
 public final class ResultsCommand implements Callable<Integer> {
   private static final int ROWS_SHOWN = 10;
 

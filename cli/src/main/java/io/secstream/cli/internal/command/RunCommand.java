@@ -31,8 +31,7 @@ import picocli.CommandLine.Spec;
 /** {@code secstream run}. */
 @Command(
     name = "run",
-    description = "Plays files through simulated devices, Kafka, Storm and the trusted tier.",
-    footer = "%nExample: secstream run billing.yaml --input readings=march.csv.gz --out march")
+    description = "Plays files through simulated devices, Kafka, Storm and the trusted tier.")
 public final class RunCommand implements Callable<Integer> {
   private static final int ROWS_SHOWN = 10;
   private static final int MOST_GROUPS = 1000;

@@ -9,7 +9,12 @@ import io.secstream.cli.internal.run.AppStatus;
 import io.secstream.cli.internal.run.Site;
 import io.secstream.cli.internal.terminal.ExitStatus;
 import io.secstream.cli.internal.terminal.UsageException;
+import io.secstream.compiler.internal.text.TerminalText;
+import io.secstream.keymanager.internal.service.KeyStatus;
+import io.secstream.protocol.internal.format.FormatException;
+import io.secstream.runtime.internal.stage.StageException;
 import java.net.InetSocketAddress;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -40,23 +45,35 @@ public final class StatusCommand implements Callable<Integer> {
       throw new UsageException("give only one of --json and --serve");
     }
     try (Site site = Site.standing(config.load())) {
-      if (address.isPresent()) {
-        serve(site, address.get());
-      } else {
-        print(site);
+      if (address.isEmpty()) {
+        return print(site);
       }
+      serve(site, address.get());
     }
     return ExitStatus.DONE;
   }
 
-  private void print(Site site) {
-    List<AppStatus> apps =
-        site.keyStatus().apps().stream().map(app -> AppStatus.of(site, app.name())).toList();
+  /** An app whose records cannot be read must not hide the others. */
+  private int print(Site site) {
+    List<String> names =
+        site.keyStatus().apps().stream().map(KeyStatus.AppKeyStatus::name).toList();
+    List<AppStatus> apps = new ArrayList<>();
+    for (String name : names) {
+      try {
+        apps.add(AppStatus.of(site, name));
+      } catch (StageException | FormatException e) {
+        command
+            .commandLine()
+            .getErr()
+            .println(TerminalText.printable("error: app " + name + ": " + e.getMessage()));
+      }
+    }
     String text =
-        apps.isEmpty()
+        names.isEmpty()
             ? "No app has been submitted."
             : apps.stream().map(AppStatus::toText).collect(joining("\n"));
     StandardOutput.deliver(json ? AppStatus.toJson(apps) : text, command.commandLine().getOut());
+    return apps.size() < names.size() ? ExitStatus.FAILED : ExitStatus.DONE;
   }
 
   private void serve(Site site, InetSocketAddress address) {

@@ -4,13 +4,9 @@ import io.secstream.cli.internal.config.ConfigOption;
 import io.secstream.cli.internal.monitor.MonitorServer;
 import io.secstream.cli.internal.monitor.Samples;
 import io.secstream.cli.internal.run.TrustedCopy;
-import io.secstream.cli.internal.terminal.ProcessEnd;
-import io.secstream.compiler.internal.text.TerminalText;
+import io.secstream.cli.internal.terminal.Foreground;
 import java.net.InetSocketAddress;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.common.errors.InterruptException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -32,16 +28,8 @@ public final class TrustedCommand implements Runnable {
   public void run() {
     Optional<InetSocketAddress> address = serve.address();
     String name = app.name();
-    Thread main = Thread.currentThread();
-    CompletableFuture<Boolean> left = new CompletableFuture<>();
-    // A copy that leaves its group in good order is replaced without waiting for its session to
-    // end.
-    Runnable leave =
-        () -> {
-          main.interrupt();
-          left.join();
-        };
-    try (ProcessEnd.Registration atEnd = ProcessEnd.register(leave);
+    // A copy that leaves its group in good order is replaced at once.
+    try (Foreground foreground = new Foreground();
         TrustedCopy copy = new TrustedCopy(config.load(), name, app.classes(), this::tell);
         MonitorServer server =
             address
@@ -51,8 +39,6 @@ public final class TrustedCommand implements Runnable {
         StandardOutput.deliver(server.announcement(), command.commandLine().getOut());
       }
       runUntilInterrupted(copy);
-    } finally {
-      left.complete(true);
     }
   }
 
@@ -69,10 +55,6 @@ public final class TrustedCommand implements Runnable {
   }
 
   private void tell(String news) {
-    command
-        .commandLine()
-        .getErr()
-        .println(
-            Instant.now().truncatedTo(ChronoUnit.SECONDS) + " " + TerminalText.printable(news));
+    Foreground.tell(command.commandLine().getErr(), news);
   }
 }

@@ -26,8 +26,7 @@ import picocli.CommandLine.Spec;
 /** {@code secstream upgrade}. */
 @Command(
     name = "upgrade",
-    description = "Switches a submitted app to a changed version of it, at window boundaries.",
-    footer = "%nExample: secstream upgrade billing.yaml --from earliest --dry-run")
+    description = "Switches a submitted app to a changed version of it, at window boundaries.")
 public final class UpgradeCommand implements Callable<Integer> {
   private static final String EARLIEST = "earliest";
 

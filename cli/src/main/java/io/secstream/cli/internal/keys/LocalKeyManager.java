@@ -1,6 +1,7 @@
 package io.secstream.cli.internal.keys;
 
 import io.secstream.keymanager.internal.server.KeyServer;
+import io.secstream.keymanager.internal.service.ConsolePages;
 import io.secstream.keymanager.internal.service.StoreFolder;
 import io.secstream.keymanager.internal.store.MasterKey;
 import io.secstream.protocol.internal.keys.client.IdentityFolder;
@@ -16,6 +17,11 @@ public final class LocalKeyManager implements AutoCloseable {
 
   /** Makes a store, unless the folder has one. */
   public LocalKeyManager(Path folder, KafkaAccess kafka, KeyServer.Settings settings) {
+    this(folder, kafka, settings, ConsolePages.NONE);
+  }
+
+  public LocalKeyManager(
+      Path folder, KafkaAccess kafka, KeyServer.Settings settings, ConsolePages console) {
     this.folder = folder;
     MasterKey master = MasterKeys.current(folder.resolve("master.key")).fresh();
     StoreFolder store = new StoreFolder(folder.resolve("store"));
@@ -23,7 +29,7 @@ public final class LocalKeyManager implements AutoCloseable {
       store.create(master, new StoreFolder.FirstCallers(settings.url(), operator(), trusted()));
     }
     cloud = new KafkaCloud(kafka);
-    server = KeyServer.start(store.open(master), cloud, settings);
+    server = KeyServer.start(store.open(master), cloud, settings, console);
   }
 
   public URI url() {

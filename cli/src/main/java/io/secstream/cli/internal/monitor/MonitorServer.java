@@ -3,16 +3,14 @@ package io.secstream.cli.internal.monitor;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpServer;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import io.secstream.cli.internal.terminal.UsageException;
+import io.secstream.cli.internal.web.WebServer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -30,28 +28,14 @@ public final class MonitorServer implements AutoCloseable {
   private static final Duration FRESH = Duration.ofSeconds(1);
 
   private final Supplier<Sample> sampler;
-  private final HttpServer server;
-
-  /** A caller that falls silent within its request holds a thread. */
-  private final ExecutorService threads = Executors.newCachedThreadPool();
+  private final WebServer server;
 
   private @Nullable Sample last;
   private long sampledNanos;
 
   public MonitorServer(InetSocketAddress address, Supplier<Sample> sampler) {
     this.sampler = sampler;
-    // In seconds. The JDK's server has no other way to be told, and would wait for ever.
-    System.getProperties().putIfAbsent("sun.net.httpserver.maxReqTime", "10");
-    try {
-      server = HttpServer.create(address, 0);
-    } catch (IOException e) {
-      throw new UsageException(
-          "cannot listen on %s:%d (%s); give --serve another address"
-              .formatted(address.getHostString(), address.getPort(), e.getMessage()));
-    }
-    server.setExecutor(threads);
-    server.createContext("/", this::answer);
-    server.start();
+    server = new WebServer(address, "--serve", this::answer);
   }
 
   /** Reads {@code [HOST:]PORT}. Without a host it is on loopback. */
@@ -68,23 +52,19 @@ public final class MonitorServer implements AutoCloseable {
 
   /** Says where it serves. */
   public String announcement() {
-    InetSocketAddress address = server.getAddress();
-    String host = address.getAddress().getHostAddress();
-    return "Serving /health and /metrics at http://%s:%d"
-        .formatted(host.contains(":") ? "[" + host + "]" : host, address.getPort());
+    return "Serving /health and /metrics at " + server.origin();
   }
 
   @Override
   public void close() {
-    server.stop(0);
-    threads.shutdownNow();
+    server.close();
   }
 
   private void answer(HttpExchange exchange) throws IOException {
     try {
       switch (exchange.getRequestURI().getPath()) {
         case "/metrics" ->
-            send(
+            WebServer.send(
                 exchange,
                 200,
                 PrometheusTextFormatWriter.CONTENT_TYPE,
@@ -101,8 +81,6 @@ public final class MonitorServer implements AutoCloseable {
     } catch (RuntimeException e) {
       LOG.error("A sample failed", e);
       say(exchange, 500, "no sample could be taken; 'secstream status' says why");
-    } finally {
-      exchange.close();
     }
   }
 
@@ -115,16 +93,6 @@ public final class MonitorServer implements AutoCloseable {
   }
 
   private static void say(HttpExchange exchange, int status, String text) throws IOException {
-    send(exchange, status, TEXT, (text + "\n").getBytes(UTF_8));
-  }
-
-  private static void send(HttpExchange exchange, int status, String type, byte[] body)
-      throws IOException {
-    boolean head = exchange.getRequestMethod().equals("HEAD");
-    exchange.getResponseHeaders().set("Content-Type", type);
-    exchange.sendResponseHeaders(status, head ? -1 : body.length);
-    if (!head) {
-      exchange.getResponseBody().write(body);
-    }
+    WebServer.send(exchange, status, TEXT, (text + "\n").getBytes(UTF_8));
   }
 }

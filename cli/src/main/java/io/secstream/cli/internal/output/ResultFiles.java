@@ -15,6 +15,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /** Collects results in any order and from any thread, and writes the last revision of each. */
@@ -81,7 +82,12 @@ public final class ResultFiles implements AutoCloseable {
   }
 
   /** Writes {@code <node>.csv} for every node, ordered by window and then by key. */
-  public synchronized Written writeTo(Path directory) {
+  public Written writeTo(Path directory) {
+    return writeTo(directory, row -> {});
+  }
+
+  /** The same, and shows {@code observer} each row as it is written. */
+  public synchronized Written writeTo(Path directory, Consumer<Result> observer) {
     LastRevisions results = new LastRevisions(sorter.iterator());
     List<Written.Table> tables = new ArrayList<>();
     List<Result> firstFailures = new ArrayList<>();
@@ -98,6 +104,7 @@ public final class ResultFiles implements AutoCloseable {
           }
           if (result.failure() == null) {
             file.write(result.values().stream().map(this::cell).toList());
+            observer.accept(result);
             if (rows++ < ROWS_SHOWN) {
               firstRows.add(result.values().stream().map(value -> value.toText(zone)).toList());
             }

@@ -64,6 +64,7 @@ public final class Deployment {
                     StoredOptions.write(
                         app.options()
                             .with(app.options().inheritance().withQueriesOf(app.topology()))))
+                .setExplanation(app.compilation().explanation().toJson())
                 .setClock(clock)
                 .addAllGroups(groups)
                 .build());

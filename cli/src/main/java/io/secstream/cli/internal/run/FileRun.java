@@ -1,5 +1,7 @@
 package io.secstream.cli.internal.run;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.secstream.cli.internal.app.LoadedApp;
 import io.secstream.cli.internal.embedded.ClusterException;
 import io.secstream.cli.internal.folder.Claim;
@@ -49,6 +51,7 @@ public record FileRun(
     boolean separateProcesses) {
   static final String REJECTED = "rejected.csv";
   private static final String SUMMARY = "summary.json";
+  private static final String REPORT = "report.html";
   private static final String LOGS = "logs";
   private static final String OUT = "--out";
   private static final Logger LOG = LoggerFactory.getLogger(FileRun.class);
@@ -72,24 +75,38 @@ public record FileRun(
               SortedReadings.load(
                   inputs.streams(), zone, workspace.scratch(), rejected, progress::count);
           Claim claim = Claim.of(out, OUT)) {
-        Counts counts = stream(tables, readings, workspace, results, progress, inspector);
+        RunReport report = new RunReport(app);
+        Counts counts =
+            stream(
+                tables,
+                readings,
+                workspace,
+                results,
+                progress,
+                inspector.andThen(deployment -> report.sampleCloud(deployment.kafka())));
         progress.step("Writing the results");
-        return write(counts, results, rejected, workspace.scratch().resolve(REJECTED));
+        return write(counts, results, report, rejected, workspace.scratch().resolve(REJECTED));
       }
     }
   }
 
   private Outcome write(
-      Counts counts, ResultFiles results, RejectedRows rejected, Path rejectedFile) {
+      Counts counts,
+      ResultFiles results,
+      RunReport report,
+      RejectedRows rejected,
+      Path rejectedFile) {
     rejected.close();
     try {
       // The summary goes first and comes back last, so that it never describes another run's files.
       Files.deleteIfExists(out.resolve(SUMMARY));
-      Written written = results.writeTo(out);
+      Written written = results.writeTo(out, report::add);
       Files.move(rejectedFile, out.resolve(REJECTED), StandardCopyOption.REPLACE_EXISTING);
       Summary summary = summarize(counts, rejected.count(), written.failedResults());
+      Outcome outcome = new Outcome(out, summary, written, rejected.first());
+      Files.write(out.resolve(REPORT), report.toHtml(outcome).getBytes(UTF_8));
       summary.writeTo(out.resolve(SUMMARY));
-      return new Outcome(out, summary, written, rejected.first());
+      return outcome;
     } catch (IOException e) {
       throw new RunFailedException(
           "cannot write the results to %s (%s); check that it is writable and has space"
@@ -196,7 +213,7 @@ public record FileRun(
               + out
               + " would lie among a tier's own files; give --out another folder");
     }
-    List<String> written = new ArrayList<>(List.of(REJECTED, SUMMARY));
+    List<String> written = new ArrayList<>(List.of(REJECTED, SUMMARY, REPORT));
     app.plan().resultColumns().keySet().forEach(node -> written.add(node + ".csv"));
     for (String name : written) {
       if (Files.isDirectory(out.resolve(name))) {

@@ -54,6 +54,17 @@ public final class ResultReader implements AutoCloseable {
     return failure();
   }
 
+  /** Hands on the results from one offset to before another. */
+  public void readBetween(long from, long end, Consumer<Result> results) {
+    topic.scan(
+        from,
+        end,
+        record -> {
+          feed.read(requireNonNull(record.value()).toByteArray(), results);
+          return true;
+        });
+  }
+
   /** Learns how far the app has got, from no more than each trusted partition's last commit on. */
   public void skipToEnd() {
     long oldest = topic.oldest();

@@ -9,6 +9,7 @@ import io.secstream.cli.internal.embedded.EmbeddedCluster;
 import io.secstream.cli.internal.embedded.StormEngine;
 import io.secstream.cli.internal.keys.LocalKeyManager;
 import io.secstream.keymanager.internal.server.KeyServer;
+import io.secstream.keymanager.internal.service.ConsolePages;
 import io.secstream.keymanager.internal.service.KeyStatus;
 import io.secstream.protocol.internal.keys.client.IdentityFolder;
 import io.secstream.protocol.internal.keys.client.KeyClient;
@@ -58,9 +59,16 @@ public final class Site implements AutoCloseable {
 
   /** Starts a key manager beside an embedded cluster, with its files in {@code trusted/keys}. */
   public static Site embedded(EmbeddedCluster cluster, Path trusted, @Nullable URI redis) {
+    return embedded(cluster, trusted, redis, ConsolePages.NONE);
+  }
+
+  /** The same, with a console for its key manager to serve. */
+  public static Site embedded(
+      EmbeddedCluster cluster, Path trusted, @Nullable URI redis, ConsolePages console) {
     KafkaAccess kafka = KafkaAccess.at(cluster.kafka().bootstrapServers());
     LocalKeyManager keyManager =
-        new LocalKeyManager(trusted.resolve("keys"), kafka, KeyServer.Settings.onLoopback(0));
+        new LocalKeyManager(
+            trusted.resolve("keys"), kafka, KeyServer.Settings.onLoopback(0), console);
     Site site =
         new Site(
             kafka,

@@ -2,6 +2,7 @@ package io.secstream.cli.internal.run;
 
 import io.secstream.cli.internal.app.LoadedApp;
 import io.secstream.cli.internal.terminal.RunFailedException;
+import io.secstream.compiler.internal.Inheritance;
 import io.secstream.compiler.internal.upgrade.Situation;
 import io.secstream.compiler.internal.upgrade.Upgrade;
 import io.secstream.compiler.internal.upgrade.UpgradePlanner;
@@ -126,6 +127,11 @@ public final class Upgrader {
               AppDefinition.newBuilder()
                   .setPlan(PlanJson.write(upgrade.plan()))
                   .setOptions(StoredOptions.write(upgrade.options()))
+                  .setExplanation(
+                      app.compiledWith(upgrade.options().with(Inheritance.NONE))
+                          .compilation()
+                          .explanation()
+                          .toJson())
                   .build());
     } catch (KeyServiceException e) {
       throw new RunFailedException(

@@ -51,6 +51,10 @@ final class Child implements AutoCloseable {
     return process.pid();
   }
 
+  String printed() throws IOException {
+    return Files.readString(out);
+  }
+
   void awaitStep(String step) throws Exception {
     await(() -> Files.readString(err).contains(step));
   }

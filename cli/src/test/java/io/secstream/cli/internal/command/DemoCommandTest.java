@@ -43,6 +43,17 @@ class DemoCommandTest {
     assertThat(Child.scratchIn(directory)).isEmptyDirectory();
   }
 
+  @Test
+  void theLiveDemoGivesALinkAndEndsCleanlyOnAnInterrupt() throws Exception {
+    try (Child demo = new Child(directory, "demo", "--live")) {
+      demo.await(() -> demo.printed().contains("/sign-in?code="));
+      Call ended = demo.interrupt().expect(130);
+      assertThat(ended.out()).endsWith(" equal to a plain computation.\n");
+      assertThat(ended.err()).doesNotContain("error");
+    }
+    assertThat(Child.scratchIn(directory)).isEmptyDirectory();
+  }
+
   private BigDecimal sumOfLastColumn(String file) throws IOException {
     return Files.readAllLines(directory.resolve(file)).stream()
         .skip(1)

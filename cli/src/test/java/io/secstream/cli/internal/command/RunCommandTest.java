@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.secstream.cli.internal.page.Html;
 import io.secstream.crypto.internal.format.PaillierKeyFormat;
 import io.secstream.protocol.internal.wire.KeyBundle;
 import io.secstream.protocol.internal.wire.KeyEntry;
@@ -137,7 +138,25 @@ class RunCommandTest {
     assertThat(plaintext.call().err()).contains("encryption was off");
     assertThat(encrypted.out("").toFile().list())
         .containsExactlyInAnyOrder(
-            "hourly.csv", "rooms.csv", "traffic.csv", "lost.csv", "rejected.csv", "summary.json");
+            "hourly.csv",
+            "rooms.csv",
+            "traffic.csv",
+            "lost.csv",
+            "rejected.csv",
+            "summary.json",
+            "report.html");
+  }
+
+  @Test
+  void theReportHasTheCountsPlotsAndPlanInOneFile() throws IOException {
+    String report = Files.readString(encrypted.out("report.html"));
+
+    assertThat(report)
+        .contains("<dt>Readings</dt><dd>" + Html.number(ESTATE.readings()) + "</dd>")
+        .contains("<dt>Rejected rows</dt><dd>3</dd>", "Rejected line ")
+        .contains("<polyline", "Cloud (untrusted)", "paillier, 512 bytes", "href=\"hourly.csv\"")
+        .doesNotContain("<script", "src=", "stylesheet");
+    assertThat(Files.readString(plaintext.out("report.html"))).contains("Encryption is off");
   }
 
   @Test

@@ -1,6 +1,7 @@
 package io.secstream.compiler.internal.explain;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
@@ -13,6 +14,7 @@ import io.secstream.schema.StreamSchema;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +33,13 @@ public record Explanation(
     List<RewriteLog.Entry> rewrites,
     List<Warning> warnings,
     List<String> cloudLearns) {
+
+  private static final JsonMapper JSON =
+      JsonMapper.builder()
+          .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
+          .enable(SerializationFeature.INDENT_OUTPUT)
+          .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+          .build();
 
   /** The bytes of one reading, which vary only with the length of text. */
   public record Bytes(int min, int max) {
@@ -142,6 +151,15 @@ public record Explanation(
         leakage.ofApp());
   }
 
+  /** Reads what {@link #toJson} gave, or nothing if it is in no form that this release knows. */
+  public static Optional<Explanation> parse(String json) {
+    try {
+      return Optional.of(JSON.readValue(json, Explanation.class));
+    } catch (JsonProcessingException e) {
+      return Optional.empty();
+    }
+  }
+
   /** Text for a terminal of 100 columns, ending in a line feed. */
   public String toTable() {
     return ExplanationTable.render(this);
@@ -160,12 +178,7 @@ public record Explanation(
   /** One JSON object, ending in a line feed. */
   public String toJson() {
     try {
-      return JsonMapper.builder()
-              .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
-              .enable(SerializationFeature.INDENT_OUTPUT)
-              .build()
-              .writeValueAsString(this)
-          + "\n";
+      return JSON.writeValueAsString(this) + "\n";
     } catch (JsonProcessingException e) {
       throw new UncheckedIOException(e);
     }

@@ -73,7 +73,7 @@ final class CallHandler extends Handler.Abstract {
               .orElseThrow(
                   () ->
                       Reason.NOT_FOUND.because(
-                          "this is a SecStream key manager, and it has no such call"));
+                          "this is a SecStream key manager, and it has no such call; operators reach its console with 'secstream console'"));
       service.authorize(endpoint.route(), certificate());
       if (request.getLength() > endpoint.route().maxBytes()) {
         throw endpoint.route().tooLarge();

@@ -2,6 +2,7 @@ package io.secstream.keymanager.internal.server;
 
 import io.secstream.keymanager.internal.authority.Authority;
 import io.secstream.keymanager.internal.service.Cloud;
+import io.secstream.keymanager.internal.service.ConsolePages;
 import io.secstream.keymanager.internal.service.KeyService;
 import io.secstream.keymanager.internal.service.StoreFolder;
 import io.secstream.keymanager.internal.store.KeyStore;
@@ -97,10 +98,16 @@ public final class KeyServer implements AutoCloseable {
 
   /** Returns once it takes calls. If it cannot, it closes the store. */
   public static KeyServer start(KeyStore store, Cloud cloud, Settings settings) {
+    return start(store, cloud, settings, ConsolePages.NONE);
+  }
+
+  /** The same, with a console for operators. */
+  public static KeyServer start(
+      KeyStore store, Cloud cloud, Settings settings, ConsolePages console) {
     KeyServer server = null;
     try {
       server = new KeyServer(store, settings);
-      server.serve(cloud);
+      server.serve(cloud, console);
       return server;
     } catch (Exception e) {
       if (server == null) {
@@ -138,9 +145,10 @@ public final class KeyServer implements AutoCloseable {
     }
   }
 
-  private void serve(Cloud cloud) throws Exception {
+  private void serve(Cloud cloud, ConsolePages console) throws Exception {
     KeyService service =
         new KeyService(store, cloud, url, settings.certificateLifetime(), this::renewCertificate);
+    service.serve(console);
     service.catchUp();
     tls.setSslContext(newContext());
     jetty.setHandler(new CallHandler(service));

@@ -102,6 +102,11 @@ public final class KeyService {
     return caller;
   }
 
+  /** Gives operators a console. Call it before taking calls. */
+  public void serve(ConsolePages pages) {
+    on(Route.CONSOLE, (operator, request) -> pages.answer(request, new OperatorDesk(operator)));
+  }
+
   /** Reads the ledger, if Kafka answers. Call it before taking calls. */
   public void catchUp() {
     upkeep.catchUp();
@@ -244,5 +249,35 @@ public final class KeyService {
           }
         };
     endpoints.put(route.path(), new Endpoint(route, answering));
+  }
+
+  private final class OperatorDesk implements ConsolePages.Desk {
+    private final Caller operator;
+
+    OperatorDesk(Caller operator) {
+      this.operator = operator;
+    }
+
+    @Override
+    public String operator() {
+      return operator.name();
+    }
+
+    @Override
+    public <Q extends MessageLite, A extends MessageLite> A call(Route<Q, A> route, Q request) {
+      if (!route.roles().contains(operator.role())) {
+        throw Reason.FORBIDDEN.because("the console may not call '" + route.name() + "'");
+      }
+      MessageLite answer =
+          endpoint(route.path())
+              .orElseThrow()
+              .answering()
+              .answer(operator, request.toByteArray(), null);
+      try {
+        return route.answer().parseFrom(answer.toByteString());
+      } catch (InvalidProtocolBufferException e) {
+        throw new IllegalStateException("a route's answer is of its own type", e);
+      }
+    }
   }
 }

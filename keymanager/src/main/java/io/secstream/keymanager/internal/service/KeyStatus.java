@@ -1,5 +1,6 @@
 package io.secstream.keymanager.internal.service;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -30,6 +31,7 @@ public record KeyStatus(
    * @param waiting those that have a token, and have not yet fetched keys
    * @param fromFiles those known only from published files, which always use the active epoch
    * @param stragglerCount those that may still send under an epoch other than the active one
+   * @param members its devices' names, if those were asked for and are few
    */
   public record Group(
       String name,
@@ -40,7 +42,8 @@ public record KeyStatus(
       long fromFiles,
       List<Epoch> epochs,
       long stragglerCount,
-      List<Straggler> stragglers) {}
+      List<Straggler> stragglers,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<String> members) {}
 
   /** {@code devices} counts those that may send under it. */
   public record Epoch(

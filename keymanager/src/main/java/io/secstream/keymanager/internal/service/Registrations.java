@@ -90,7 +90,11 @@ final class Registrations {
   /** Call it within the store's lock. */
   static void replace(Parts parts, App app, AppDefinition definition, String actor) {
     StoredApplication.Builder stored = parts.registry().stored(app).toBuilder().setHasTopics(false);
-    stored.getDefinitionBuilder().setPlan(definition.getPlan()).setOptions(definition.getOptions());
+    stored
+        .getDefinitionBuilder()
+        .setPlan(definition.getPlan())
+        .setOptions(definition.getOptions())
+        .setExplanation(definition.getExplanation());
     parts.store().put(stored);
     // Rows that were published for an earlier table of a new one's name may not fit it.
     Plan next = PlanJson.read(definition.getPlan());

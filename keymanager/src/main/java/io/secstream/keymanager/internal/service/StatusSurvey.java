@@ -53,7 +53,7 @@ final class StatusSurvey {
           Words.counted(behind, "caller") + " must still renew under the latest authority");
     }
     return new KeyStatus(
-        apps.stream().map(app -> of(app, request.getStragglers())).toList(),
+        apps.stream().map(app -> of(app, request)).toList(),
         store
             .all(Kind.CREDENTIAL)
             .filter(each -> each.getRole() != Role.DEVICE && !each.getRevoked())
@@ -99,7 +99,7 @@ final class StatusSurvey {
     }
   }
 
-  private KeyStatus.AppKeyStatus of(App app, int stragglersShown) {
+  private KeyStatus.AppKeyStatus of(App app, StatusRequest request) {
     Map<String, List<StoredDevice>> members = new HashMap<>();
     List<KeyStatus.Revoked> revoked = new ArrayList<>();
     store
@@ -128,19 +128,13 @@ final class StatusSurvey {
         app.name(),
         registry.stored(app).getLive(),
         registry.groups(app).stream()
-            .map(
-                group ->
-                    of(
-                        app,
-                        group,
-                        members.getOrDefault(group.getName(), List.of()),
-                        stragglersShown))
+            .map(group -> of(app, group, members.getOrDefault(group.getName(), List.of()), request))
             .toList(),
         revoked);
   }
 
   private KeyStatus.Group of(
-      App app, StoredGroup group, List<StoredDevice> members, int stragglersShown) {
+      App app, StoredGroup group, List<StoredDevice> members, StatusRequest request) {
     long active =
         registry
             .active(app, group.getName())
@@ -166,7 +160,7 @@ final class StatusSurvey {
         stragglers.size(),
         stragglers.stream()
             .sorted(Comparator.comparing(StoredDevice::getName))
-            .limit(Integer.toUnsignedLong(stragglersShown))
+            .limit(Integer.toUnsignedLong(request.getStragglers()))
             .map(
                 device ->
                     new KeyStatus.Straggler(
@@ -175,7 +169,10 @@ final class StatusSurvey {
                             .filter(held -> held != active)
                             .map(StatusSurvey::hex)
                             .toList()))
-            .toList());
+            .toList(),
+        (members.isEmpty() || members.size() > request.getMembers())
+            ? null
+            : members.stream().map(StoredDevice::getName).sorted().toList());
   }
 
   private KeyStatus.Epoch of(StoredEpoch epoch) {

@@ -156,7 +156,7 @@ public final class TopicReader implements AutoCloseable {
     }
   }
 
-  private static Entry entryOf(ConsumerRecord<byte[], ByteBuffer> record) {
+  static Entry entryOf(ConsumerRecord<byte[], ByteBuffer> record) {
     return new Entry(
         record.offset(),
         record.timestamp(),

@@ -8,8 +8,7 @@ import picocli.CommandLine.Mixin;
 @Command(
     name = "authority",
     description =
-        "Prints the certificate by which a gateway knows the key manager. It is no secret.",
-    footer = "%nExample: secstream keys authority > key-authority.pem")
+        "Prints the certificate by which a gateway knows the key manager. It is no secret.")
 final class AuthorityCommand implements Runnable {
   @Mixin private OperatorAccess operator;
 

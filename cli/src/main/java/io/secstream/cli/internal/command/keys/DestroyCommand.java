@@ -14,8 +14,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "destroy",
-    description = "Forgets an epoch's keys for good, unless something still needs them.",
-    footer = "%nExample: secstream keys destroy north 3")
+    description = "Forgets an epoch's keys for good, unless something still needs them.")
 final class DestroyCommand implements Callable<Integer> {
   @Mixin private OperatorAccess operator;
   @Mixin private AppOption app;

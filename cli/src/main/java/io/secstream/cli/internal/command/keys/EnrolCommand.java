@@ -32,8 +32,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "enrol",
     aliases = "enroll",
-    description = "Makes one-time tokens, each of which a device spends on its certificate.",
-    footer = "%nExample: secstream keys enrol --csv meters.csv --out tokens.csv")
+    description = "Makes one-time tokens, each of which a device spends on its certificate.")
 final class EnrolCommand implements Runnable {
   private static final Duration TOKEN_LIFETIME = Duration.ofDays(7);
 

@@ -24,8 +24,7 @@ import picocli.CommandLine.Spec;
 
 @Command(
     name = "join",
-    description = "Spends the token on standard input, and keeps the certificate in a folder.",
-    footer = "%nExample: secstream keys join /etc/secstream/trusted < token.txt")
+    description = "Spends the token on standard input, and keeps the certificate in a folder.")
 final class JoinCommand implements Callable<Integer> {
   @Spec private CommandSpec command;
 

@@ -15,8 +15,7 @@ import picocli.CommandLine.TypeConversionException;
 
 @Command(
     name = "rotate",
-    description = "Gives groups new keys while the stream runs, now or on a schedule.",
-    footer = "%nExample: secstream keys rotate --all --every 30d")
+    description = "Gives groups new keys while the stream runs, now or on a schedule.")
 final class RotateCommand implements Callable<Integer> {
   @Mixin private OperatorAccess operator;
   @Mixin private AppOption app;

@@ -2,6 +2,7 @@ package io.secstream.cli.internal.command.keys;
 
 import io.secstream.cli.internal.config.ClusterConfig;
 import io.secstream.cli.internal.config.KeySettings;
+import io.secstream.cli.internal.console.KeyConsole;
 import io.secstream.cli.internal.embedded.Logs;
 import io.secstream.cli.internal.keys.KafkaCloud;
 import io.secstream.cli.internal.terminal.ExitStatus;
@@ -37,7 +38,8 @@ final class ServeCommand implements Callable<Integer> {
     }
     ClusterConfig config = access.config();
     KeySettings keys = config.keys();
-    try (KafkaCloud cloud = new KafkaCloud(config.kafka())) {
+    try (KafkaCloud cloud = new KafkaCloud(config.kafka());
+        KeyConsole console = new KeyConsole(config.kafka())) {
       KeyStore store = access.store().open(access.masterKey().existing());
       Path log = keys.store().resolve("server.log");
       if (Files.notExists(log)) {
@@ -46,7 +48,10 @@ final class ServeCommand implements Callable<Integer> {
       Logs.toFile(log);
       try (KeyServer server =
               KeyServer.start(
-                  store, cloud, new KeyServer.Settings(keys.url(), keys.listen(), lifetime));
+                  store,
+                  cloud,
+                  new KeyServer.Settings(keys.url(), keys.listen(), lifetime),
+                  console);
           ProcessEnd.Registration atEnd = ProcessEnd.register(server::close)) {
         access.print("The key manager serves " + server.url() + ". Its log is " + log + ".");
         server.join();

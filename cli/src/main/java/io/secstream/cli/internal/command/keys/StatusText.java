@@ -2,10 +2,10 @@ package io.secstream.cli.internal.command.keys;
 
 import static java.util.stream.Collectors.joining;
 
+import io.secstream.cli.internal.terminal.Spans;
 import io.secstream.compiler.internal.text.TerminalText;
 import io.secstream.compiler.internal.text.TextTable;
 import io.secstream.keymanager.internal.service.KeyStatus;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -65,7 +65,7 @@ final class StatusText {
                   group.name(),
                   Integer.toString(epoch.epoch()),
                   epoch.phase(),
-                  span(epoch.ageSeconds()),
+                  Spans.of(epoch.ageSeconds()),
                   Long.toString(devices),
                   epoch.keySet()));
         }
@@ -94,7 +94,7 @@ final class StatusText {
   private static void describe(KeyStatus.Group group, List<String> lines) {
     List<String> facts = new ArrayList<>();
     Optional.ofNullable(group.rotatesEverySeconds())
-        .ifPresent(seconds -> facts.add("rotates every " + span(seconds)));
+        .ifPresent(seconds -> facts.add("rotates every " + Spans.of(seconds)));
     if (group.rotationDue()) {
       facts.add("a rotation is under way");
     }
@@ -107,15 +107,5 @@ final class StatusText {
     if (!facts.isEmpty()) {
       lines.add("Group " + group.name() + ": " + String.join("; ", facts));
     }
-  }
-
-  private static String span(long seconds) {
-    Duration span = Duration.ofSeconds(seconds);
-    if (span.toDays() >= 2) {
-      return span.toDays() + "d";
-    } else if (span.toHours() >= 2) {
-      return span.toHours() + "h";
-    }
-    return span.toMinutes() >= 2 ? span.toMinutes() + "m" : seconds + "s";
   }
 }

@@ -12,6 +12,8 @@ import io.secstream.protocol.internal.wire.Blob;
 import io.secstream.protocol.internal.wire.BundleReply;
 import io.secstream.protocol.internal.wire.BundleRequest;
 import io.secstream.protocol.internal.wire.Certificates;
+import io.secstream.protocol.internal.wire.ConsoleReply;
+import io.secstream.protocol.internal.wire.ConsoleRequest;
 import io.secstream.protocol.internal.wire.DestroyRequest;
 import io.secstream.protocol.internal.wire.EnrolRequest;
 import io.secstream.protocol.internal.wire.MoveRequest;
@@ -86,6 +88,8 @@ public record Route<Q extends MessageLite, A extends MessageLite>(
       operators("replace", ReplaceRequest.parser(), Report.parser());
   public static final Route<StatusRequest, StatusReply> STATUS =
       operators("status", StatusRequest.parser(), StatusReply.parser());
+  public static final Route<ConsoleRequest, ConsoleReply> CONSOLE =
+      operators("console", ConsoleRequest.parser(), ConsoleReply.parser());
   public static final Route<AuditRequest, AuditReply> AUDIT =
       operators("audit", AuditRequest.parser(), AuditReply.parser());
   public static final Route<BackupRequest, Blob> BACKUP =
