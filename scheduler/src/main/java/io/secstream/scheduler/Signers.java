@@ -2,6 +2,7 @@ package io.secstream.scheduler;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.secstream.scheduler.internal.RefusedException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

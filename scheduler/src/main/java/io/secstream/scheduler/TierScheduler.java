@@ -4,11 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import org.apache.storm.metric.StormMetricsRegistry;
 import org.apache.storm.scheduler.Cluster;
 import org.apache.storm.scheduler.DefaultScheduler;
@@ -47,22 +45,11 @@ public final class TierScheduler implements IScheduler {
   public static final String TIER_KEY = "secstream.tier";
 
   private static final String SCHEDULED = "Fully scheduled";
-  private static final Pattern WORKER = Pattern.compile("(\\S+:\\d+) \\((cloud|trusted)\\)");
 
   private SupervisorTiers supervisors = new SupervisorTiers(Map.of());
 
   /** Nimbus calls this by reflection. */
   public TierScheduler() {}
-
-  /**
-   * Reads from a topology's scheduler status the tier of each worker, by {@code host:port}. Nimbus
-   * tells its clients nothing else of a supervisor's tier.
-   */
-  public static Map<String, String> workerTiers(String status) {
-    Map<String, String> tiers = new HashMap<>();
-    WORKER.matcher(status).results().forEach(worker -> tiers.put(worker.group(1), worker.group(2)));
-    return tiers;
-  }
 
   @Override
   public void prepare(Map<String, Object> conf, StormMetricsRegistry metricsRegistry) {

@@ -1,5 +1,7 @@
 package io.secstream.scheduler;
 
+import io.secstream.scheduler.internal.RefusedException;
+import io.secstream.scheduler.internal.TopologyManifest;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,5 +1,7 @@
 package io.secstream.scheduler;
 
+import io.secstream.scheduler.internal.Fingerprint;
+import io.secstream.scheduler.internal.TopologyManifest;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

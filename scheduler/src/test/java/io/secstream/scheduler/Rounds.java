@@ -2,6 +2,7 @@ package io.secstream.scheduler;
 
 import static io.secstream.scheduler.TierScheduler.TIER_KEY;
 
+import io.secstream.scheduler.internal.WorkerTiers;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -98,7 +99,7 @@ final class Rounds {
   }
 
   Map<String, String> workerTiers(String topologyId) {
-    return TierScheduler.workerTiers(statuses.get(topologyId));
+    return WorkerTiers.in(statuses.get(topologyId));
   }
 
   Map<ExecutorDetails, WorkerSlot> slots(String topologyId) {

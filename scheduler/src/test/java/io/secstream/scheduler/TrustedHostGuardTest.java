@@ -2,6 +2,7 @@ package io.secstream.scheduler;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.secstream.scheduler.internal.TopologyManifest;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;

@@ -83,6 +83,6 @@ public final class ElGamalPublicKey {
   /** The size and the first bytes of the SHA-256 hash of {@link #toBytes}. */
   @Override
   public String toString() {
-    return "elgamal-%d:%s".formatted(groupBits(), KeyFingerprint.of(encoded));
+    return "elgamal-%s:%s".formatted(groupBits(), KeyFingerprint.of(encoded));
   }
 }

@@ -138,6 +138,6 @@ public final class PaillierPublicKey {
   /** The size and the first bytes of the SHA-256 hash of {@link #toBytes}. */
   @Override
   public String toString() {
-    return "paillier-%d:%s".formatted(modulusBits(), KeyFingerprint.of(toBytes()));
+    return "paillier-%s:%s".formatted(modulusBits(), KeyFingerprint.of(toBytes()));
   }
 }

@@ -7,7 +7,8 @@ import io.secstream.cli.internal.embedded.TopologyState;
 import io.secstream.cli.internal.folder.ScratchFolder;
 import io.secstream.protocol.internal.plan.Tier;
 import io.secstream.scheduler.TierScheduler;
-import io.secstream.scheduler.TopologyManifest;
+import io.secstream.scheduler.internal.TopologyManifest;
+import io.secstream.scheduler.internal.WorkerTiers;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URISyntaxException;
@@ -211,7 +212,7 @@ public final class RemoteStorm implements StormEngine, AutoCloseable {
     if (status.contains("Waiting for")) {
       return Map.of();
     }
-    Map<String, String> workers = TierScheduler.workerTiers(status);
+    Map<String, String> workers = WorkerTiers.in(status);
     Map<String, String> tiers = new TreeMap<>();
     for (ExecutorSummary executor : info.get_executors()) {
       String tier = workers.get(executor.get_host() + ":" + executor.get_port());

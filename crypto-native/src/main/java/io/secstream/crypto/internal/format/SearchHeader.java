@@ -99,6 +99,6 @@ public record SearchHeader(SearchConstruction construction, int maxTokenBytes, i
 
   @Override
   public String toString() {
-    return "swp-%s-%d:%08x".formatted(construction, maxTokenBytes, keyId);
+    return "swp-%s-%s:%08x".formatted(construction, maxTokenBytes, keyId);
   }
 }

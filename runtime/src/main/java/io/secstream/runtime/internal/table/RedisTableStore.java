@@ -68,7 +68,7 @@ public final class RedisTableStore implements TableStore {
   public List<TableRow> find(
       Index index, ByteKey key, Supplier<Map<ByteKey, List<TableRow>>> whole) {
     String name =
-        "secstream:%s:%s:%d:%x:%s"
+        "secstream:%s:%s:%s:%x:%s"
             .formatted(
                 app,
                 index.table(),

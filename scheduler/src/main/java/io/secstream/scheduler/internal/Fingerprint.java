@@ -1,4 +1,4 @@
-package io.secstream.scheduler;
+package io.secstream.scheduler.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * SHA-256 digests of Storm's settings and Thrift structures that a trip through Nimbus leaves
  * unchanged: neither the order of a map nor the type of a number counts.
  */
-final class Fingerprint {
+public final class Fingerprint {
   private Fingerprint() {}
 
   static String ofFile(Path file) throws IOException {
@@ -39,7 +39,7 @@ final class Fingerprint {
     return HexFormat.of().formatHex(digest.digest());
   }
 
-  static String of(@Nullable Object value) {
+  public static String of(@Nullable Object value) {
     if (value == null) {
       return tagged("null", "");
     } else if (value instanceof byte[] bytes) {

@@ -1,4 +1,4 @@
-package io.secstream.scheduler;
+package io.secstream.scheduler.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -26,8 +26,8 @@ import org.apache.storm.utils.Utils;
  * and of each setting. It travels in the topology's configuration, beside its signature.
  */
 public final class TopologyManifest {
-  static final String MANIFEST_KEY = "secstream.manifest";
-  static final String SIGNATURE_KEY = "secstream.manifest.signature";
+  public static final String MANIFEST_KEY = "secstream.manifest";
+  public static final String SIGNATURE_KEY = "secstream.manifest.signature";
 
   /** Keeps a signature that the same key made for another purpose from passing. */
   private static final String HEADER = "SecStream topology manifest 1\n";
@@ -62,7 +62,7 @@ public final class TopologyManifest {
     return signed;
   }
 
-  static TopologyManifest of(Map<String, Object> settings, StormTopology topology, Path jar)
+  public static TopologyManifest of(Map<String, Object> settings, StormTopology topology, Path jar)
       throws IOException {
     SortedMap<String, String> parts = new TreeMap<>();
     parts.put("the jar", Fingerprint.ofFile(jar));
@@ -77,7 +77,7 @@ public final class TopologyManifest {
   }
 
   /** Only for text whose signature has been verified. */
-  static TopologyManifest parse(String text) throws RefusedException {
+  public static TopologyManifest parse(String text) throws RefusedException {
     if (!text.startsWith(HEADER)) {
       throw new RefusedException("what was signed is no manifest of this version");
     }
@@ -87,12 +87,12 @@ public final class TopologyManifest {
     return new TopologyManifest(parts);
   }
 
-  boolean covers(String setting) {
+  public boolean covers(String setting) {
     return parts.containsKey(SETTING + setting);
   }
 
   /** Names the first part that differs or that only one of the two has. */
-  Optional<String> firstDifference(TopologyManifest other) {
+  public Optional<String> firstDifference(TopologyManifest other) {
     return Stream.concat(parts.keySet().stream(), other.parts.keySet().stream())
         .filter(part -> !Objects.equals(parts.get(part), other.parts.get(part)))
         .findFirst();
