@@ -64,6 +64,13 @@ final class DeviceColumn {
       List<ColumnProfile> labels, TimeColumns time, Sample sample) {
     List<Candidate> candidates =
         labels.stream()
+            // A measurement must not become low just because it is a whole number.
+            .filter(
+                it ->
+                    isText(it)
+                        || it.name().isEmpty()
+                        || it.isNamed(SENDER_NAME)
+                        || it.isNamed(ANY_ID))
             .sorted(
                 Comparator.comparing((ColumnProfile it) -> !it.isNamed(SENDER_NAME))
                     .thenComparing(it -> !isText(it)))

@@ -14,12 +14,14 @@ import org.jspecify.annotations.Nullable;
  * The separator and header of a CSV file, found by the look of its cells where no app names fields.
  *
  * @param header null if there is none
- * @param aboveData the line of the header, or of the last title; 0 if neither
+ * @param aboveData the last line of titles, header and units; 0 if there are none
  * @param usualCells how many cells most rows have
  */
 record CsvOutline(Separator separator, @Nullable Row header, long aboveData, int usualCells) {
   /** A wrong separator cuts numbers out of other cells far more easily than times. */
   private static final int WEIGHT_OF_A_TIME = 3;
+
+  private static final int WORDS_OF_A_LABELLED_VALUE = 2;
 
   /** The first rows under one separator. */
   private record Trial(Separator separator, List<Row> rows, int usualCells) {
@@ -35,9 +37,9 @@ record CsvOutline(Separator separator, @Nullable Row header, long aboveData, int
           .sum();
     }
 
-    /** The columns in which at least half of the usual rows have such a cell. */
+    /** The columns in which at least half of the later rows have such a cell. */
     List<Integer> columnsOf(Predicate<CellKind> kind) {
-      List<Row> usual = usualRows();
+      List<Row> usual = laterHalf(usualRows());
       return IntStream.range(0, Math.min(usualCells, Sample.MAX_COLUMNS))
           .filter(
               column ->
@@ -88,13 +90,16 @@ record CsvOutline(Separator separator, @Nullable Row header, long aboveData, int
         rows.add(row);
       }
     }
-    // Titles stand at the top, so the later rows have more say.
-    List<Integer> widths =
-        rows.stream().skip(rows.size() / 2).map(each -> each.cells().size()).toList();
+    List<Integer> widths = laterHalf(rows).stream().map(each -> each.cells().size()).toList();
     return new Trial(separator, rows, CsvLayout.commonest(widths));
   }
 
-  /** Of the rows above the data, the header has the most different words, and then stands last. */
+  /** Titles, header and units stand at the top, and may outnumber the rows of a small sample. */
+  private static List<Row> laterHalf(List<Row> rows) {
+    return rows.subList(rows.size() / 2, rows.size());
+  }
+
+  /** Of the rows above the data, the header has the most different words. */
   private static CsvOutline of(Trial trial) {
     List<Integer> times = trial.columnsOf(CellKind::isTime);
     List<Integer> telling = times.isEmpty() ? trial.columnsOf(CellKind::isValue) : times;
@@ -117,13 +122,20 @@ record CsvOutline(Separator separator, @Nullable Row header, long aboveData, int
         break;
       }
     }
-    return new CsvOutline(
-        trial.separator(), header, header == null ? aboveData : header.line(), trial.usualCells());
+    return new CsvOutline(trial.separator(), header, aboveData, trial.usualCells());
   }
 
   private static boolean isBetterHeader(Row row, @Nullable Row best, int usualCells) {
-    boolean isTitle = usualCells > 1 && row.filledWidth() == 1;
-    return !isTitle && (best == null || countWords(row) >= countWords(best));
+    if (usualCells > 1 && row.filledWidth() == 1) {
+      return false;
+    }
+    if (best == null || (best.filledWidth() > usualCells && row.filledWidth() <= usualCells)) {
+      return true;
+    }
+    // Lines like "Site, Berlin" stand above the header, and units below it.
+    long words = countWords(row);
+    return words > countWords(best)
+        || (words == countWords(best) && words <= WORDS_OF_A_LABELLED_VALUE);
   }
 
   private static long countWords(Row row) {

@@ -243,6 +243,20 @@ class DraftedAppTest {
   }
 
   @Test
+  void aLoggersTitleAndUnitsAreNeitherHeaderNorData() throws IOException {
+    StreamSchema stream = draft("TOA5,site,logger,7\nstamp,battery,air\nTS,V,C\nT0,12.5,3\n");
+
+    assertThat(stream.fields()).extracting(Field::name).containsExactly("stamp", "battery", "air");
+    assertThat(readings()).hasSize(2).endsWith(T0 + "|12.5|3");
+    assertThat(notes()).contains("rejects 1 row. The first is on line 3");
+  }
+
+  @Test
+  void aNamedMeasurementIsNoDeviceThoughItPartsRowsOfOneTime() throws IOException {
+    assertThat(draft("ts,temp\nT0,20\nT0,21\nT1,20\nT1,21\n").device()).isEmpty();
+  }
+
+  @Test
   void pointsMayPartADateOrATimeOfDay() throws IOException {
     draft("Datum;Zeit;kw\n3.05.24;10.05.01;1\n13.05.24;10.05.02;2\n");
     assertThat(readings()).containsExactly("2024-05-03T10:05:01Z|1", "2024-05-13T10:05:02Z|2");
