@@ -46,7 +46,7 @@ public record LoadedApp(
         throw new UsageException(
             "name the app's class too, as in " + inJar.group(1) + ":com.example.MyApp");
       }
-      return fromJar(Path.of(inJar.group(1)), className, options);
+      return fromJar(new AppJar(Path.of(inJar.group(1))), className, options);
     }
     Path path = Path.of(app);
     if (Files.exists(path) && !Files.isDirectory(path)) {
@@ -93,62 +93,12 @@ public record LoadedApp(
     return compilation.plan();
   }
 
-  private static LoadedApp fromJar(Path jar, String className, CompileOptions options) {
-    requireJar(jar);
-    URL url = urlOf(jar);
-    // Left open: the topology's classes are in use until the command ends.
-    ClassLoader classes = new URLClassLoader(new URL[] {url}, LoadedApp.class.getClassLoader());
-    SecTopology topology;
-    try {
-      Class<?> type = Class.forName(className, false, classes);
-      if (!SecApp.class.isAssignableFrom(type)) {
-        throw new IllegalArgumentException("it must implement " + SecApp.class.getName());
-      }
-      topology =
-          requireNonNull(
-              Reflection.instantiate(type.asSubclass(SecApp.class)).topology(),
-              "topology() gave null");
-    } catch (ClassNotFoundException e) {
-      throw new UsageException(
-          jar + " has no class " + className + "; give its full name, with the package");
-    } catch (IllegalArgumentException e) {
-      throw new UsageException(className + ": " + e.getMessage());
+  private static LoadedApp fromJar(AppJar jar, String className, CompileOptions options) {
+    SecTopology topology = jar.topologyOf(className);
+try {
+      return new LoadedApp(topology, options, TopologyCompiler.compile(topology, options), jar.url());
     } catch (NoClassDefFoundError e) {
-      throw lacking(jar, e);
-    } catch (RuntimeException | Error e) {
-      Throwable cause = e instanceof ExceptionInInitializerError ? e.getCause() : e;
-      throw new UsageException(className + " cannot give its topology: " + cause);
-    }
-    try {
-      return new LoadedApp(topology, options, TopologyCompiler.compile(topology, options), url);
-    } catch (NoClassDefFoundError e) {
-      throw lacking(jar, e);
-    }
-  }
-
-  private static void requireJar(Path jar) {
-    if (!Files.isRegularFile(jar)) {
-      throw new UsageException("there is no file " + jar + "; check the path");
-    }
-    try {
-      new JarFile(jar.toFile()).close();
-    } catch (IOException e) {
-      throw new UsageException(
-          jar + " cannot be read as a jar (" + Folders.reason(e) + "); build or copy it again");
-    }
-  }
-
-  private static UsageException lacking(Path jar, NoClassDefFoundError missing) {
-    return new UsageException(
-        "%s lacks the class %s; pack all that the app needs into the jar"
-            .formatted(jar, String.valueOf(missing.getMessage()).replace('/', '.')));
-  }
-
-  private static URL urlOf(Path jar) {
-    try {
-      return jar.toAbsolutePath().toUri().toURL();
-    } catch (MalformedURLException e) {
-      throw new UncheckedIOException(e);
+      throw jar.lacking(e);
     }
   }
 }

@@ -3,14 +3,12 @@ package io.secstream.cli.internal.cluster;
 import java.nio.file.Path;
 
 /**
- * Where a local cluster keeps its files, and what it runs.
+ * Where a local cluster keeps its files.
  *
  * @param config the configuration file that a start writes
- * @param keyManager whether the cluster runs the key manager
- * @param guard whether the trusted supervisor starts only what a key in {@link #signers} has signed
  */
 public record ClusterLayout(
-    Path cloud, Path trusted, Path config, boolean keyManager, boolean guard) {
+    Path cloud, Path trusted, Path config) {
   public ClusterLayout {
     cloud = cloud.toAbsolutePath().normalize();
     trusted = trusted.toAbsolutePath().normalize();
@@ -22,7 +20,8 @@ public record ClusterLayout(
     return trusted.resolve("keys");
   }
 
-  public Path signers() {
+  /** The trusted supervisor starts only what one of these keys has signed. */
+  Path signers() {
     return keys().resolve("trusted").resolve("signers.pem");
   }
 
@@ -32,6 +31,15 @@ public record ClusterLayout(
 
   Path logsOf(Daemon daemon) {
     return folderOf(daemon).resolve("logs");
+  }
+
+  /** What the process prints, which for a failure at its start is often all there is. */
+  Path outputOf(Daemon daemon) {
+    return logsOf(daemon).resolve(daemon + ".out");
+  }
+
+  Path confOf(Daemon daemon) {
+    return folderOf(daemon).resolve("conf");
   }
 
   Path dataOf(Daemon daemon) {

@@ -25,7 +25,7 @@ record ClusterProcesses(ClusterLayout layout) {
   }
 
   Process start(Daemon daemon, ProcessBuilder command) throws IOException {
-    if (Daemon.supervisors().contains(daemon)) {
+    if (daemon.isSupervisor()) {
       new WorkerFiles(layout.dataOf(daemon)).forgetEnded();
     }
     Process process = command.start();

@@ -42,12 +42,9 @@ final class ClusterStart {
     cold = notRunning(List.of(Daemon.values())).size() == Daemon.values().length;
   }
 
-  /** The daemons that this layout and this machine allow. */
-  static List<Daemon> daemonsOf(ClusterLayout layout) {
+  /** The daemons that this machine can run. */
+  static List<Daemon> possibleDaemons() {
     Set<Daemon> daemons = EnumSet.allOf(Daemon.class);
-    if (!layout.keyManager()) {
-      daemons.remove(Daemon.KEY_MANAGER);
-    }
     if (DaemonCommands.installed("redis-server").isEmpty()) {
       daemons.removeAll(List.of(Daemon.REDIS, Daemon.TRUSTED_REDIS));
     }
@@ -58,7 +55,7 @@ final class ClusterStart {
   List<Daemon> start(List<Daemon> wanted) throws IOException, InterruptedException {
     List<Daemon> missing = notRunning(wanted);
     assignPorts(missing);
-    new WrittenConfig(layout).write(endpoints, daemonsOf(layout));
+    new WrittenConfig(layout).write(endpoints, wanted);
     endpoints.save();
     try (ProcessEnd.Registration interrupt = ProcessEnd.register(this::abandon)) {
       launchAll(missing);
@@ -108,7 +105,7 @@ final class ClusterStart {
     boolean needsKeys = missing.contains(Daemon.KEY_MANAGER) && keys.prepare();
     List<Daemon> storm = new ArrayList<>();
     for (Daemon daemon : missing) {
-      if (daemon == Daemon.NIMBUS || Daemon.supervisors().contains(daemon)) {
+      if (daemon == Daemon.NIMBUS || daemon.isSupervisor()) {
         storm.add(daemon);
       } else if (daemon == Daemon.KEY_MANAGER && needsKeys) {
         launch(daemon, commands.toInitKeys());

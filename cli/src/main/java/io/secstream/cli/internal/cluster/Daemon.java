@@ -29,6 +29,10 @@ enum Daemon {
     return List.of(SUPERVISOR_1, SUPERVISOR_2, TRUSTED_SUPERVISOR);
   }
 
+  boolean isSupervisor() {
+    return supervisors().contains(this);
+  }
+
   boolean isTrusted() {
     return this == TRUSTED_SUPERVISOR || this == TRUSTED_REDIS || this == KEY_MANAGER;
   }

@@ -18,7 +18,7 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.regex.Pattern;
 
-/** Writes a daemon's own configuration files, and gives the command that starts it. */
+/** The command that starts each daemon, whose files are written by then. */
 record DaemonCommands(ClusterLayout layout, Endpoints endpoints) {
   private static final String MAIN = "io.secstream.cli.internal.Main";
   private static final String ZOOKEEPER_MAIN =
@@ -41,12 +41,12 @@ record DaemonCommands(ClusterLayout layout, Endpoints endpoints) {
     return detached(
         daemon,
         switch (daemon) {
-          case ZOOKEEPER -> java(daemon, 96, ZOOKEEPER_MAIN, zooKeeperFile().toString());
+          case ZOOKEEPER -> java(daemon, 96, ZOOKEEPER_MAIN, files().zooKeeper().toString());
           case NIMBUS -> storm(daemon, 256, "org.apache.storm.daemon.nimbus.Nimbus");
           case SUPERVISOR_1, SUPERVISOR_2, TRUSTED_SUPERVISOR ->
               storm(daemon, 128, "org.apache.storm.daemon.supervisor.Supervisor");
           case KAFKA -> kafka();
-          case REDIS, TRUSTED_REDIS -> List.of("redis-server", redisFile(daemon).toString());
+          case REDIS, TRUSTED_REDIS -> List.of("redis-server", files().redis(daemon).toString());
           case KEY_MANAGER -> keys("serve");
         });
   }
@@ -60,11 +60,6 @@ record DaemonCommands(ClusterLayout layout, Endpoints endpoints) {
     return layout.folderOf(Daemon.KAFKA).resolve("ready");
   }
 
-  /** What the process prints, which for a failure at its start is often all there is. */
-  Path outputOf(Daemon daemon) {
-    return layout.logsOf(daemon).resolve(daemon + ".out");
-  }
-
   private ProcessBuilder detached(Daemon daemon, List<String> command) throws IOException {
     Files.createDirectories(layout.logsOf(daemon));
     List<String> words = new ArrayList<>(command);
@@ -75,25 +70,20 @@ record DaemonCommands(ClusterLayout layout, Endpoints endpoints) {
             .directory(layout.folderOf(daemon).toFile())
             .redirectInput(new File("/dev/null"))
             .redirectErrorStream(true)
-            .redirectOutput(ProcessBuilder.Redirect.appendTo(outputOf(daemon).toFile()));
+            .redirectOutput(ProcessBuilder.Redirect.appendTo(layout.outputOf(daemon).toFile()));
     Map<String, String> environment = builder.environment();
     environment.keySet().removeIf(name -> !INHERITED.matcher(name).matches());
     environment.put("MALLOC_ARENA_MAX", "2");
     environment.put("JAVA_HOME", System.getProperty("java.home"));
-    if (Daemon.supervisors().contains(daemon)) {
-      environment.put("STORM_CONF_DIR", confOf(daemon).toString());
+    if (daemon.isSupervisor()) {
+      environment.put("STORM_CONF_DIR", layout.confOf(daemon).toString());
       environment.put("STORM_EXT_CLASSPATH", ClassPath.ofStormWorker());
     }
     return builder;
   }
 
   private List<String> storm(Daemon daemon, int heapMb, String main) throws IOException {
-    PrivateFiles.writeText(
-        confOf(daemon).resolve("storm.yaml"),
-        Yaml.of(new StormSettings(layout, endpoints).of(daemon)));
-    if (daemon != Daemon.NIMBUS) {
-      copyResource("worker.xml", layout.folderOf(daemon).resolve("log4j2"));
-    }
+    files().storm(daemon);
     return java(daemon, heapMb, "-Dstorm.home=" + layout.folderOf(daemon), main);
   }
 
@@ -116,12 +106,12 @@ record DaemonCommands(ClusterLayout layout, Endpoints endpoints) {
   }
 
   private List<String> java(Daemon daemon, int heapMb, String... rest) throws IOException {
-    String log = Daemon.supervisors().contains(daemon) ? "supervisor" : daemon.toString();
+    String log = daemon.isSupervisor() ? "supervisor" : daemon.toString();
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(
         List.of("-Xms32m", "-Xmx" + heapMb + "m", "-XX:+UseSerialGC", "-XX:MetaspaceSize=128m"));
-    command.addAll(List.of("-XX:+ExitOnOutOfMemoryError", "-XX:-UsePerfData", "-Xshare:auto"));
+    command.addAll(List.of("-XX:+ExitOnOutOfMemoryError", "-XX:-UsePerfData"));
     if (daemon != Daemon.KEY_MANAGER) {
       // Only the key manager computes enough to repay the optimizing compiler.
       command.add("-XX:TieredStopAtLevel=1");
@@ -131,55 +121,13 @@ record DaemonCommands(ClusterLayout layout, Endpoints endpoints) {
         "-Djava.io.tmpdir=" + Files.createDirectories(layout.folderOf(daemon).resolve("tmp")));
     command.add("-Dstorm.log.dir=" + layout.logsOf(daemon));
     command.add("-Dlogfile.name=" + log + ".log");
-    command.add("-Dlog4j.configurationFile=" + copyResource("daemon.xml", confOf(daemon)));
-    command.addAll(List.of("-cp", confOf(daemon) + File.pathSeparator + ClassPath.whole()));
+    command.add("-Dlog4j.configurationFile=" + files().logging(daemon));
+    command.addAll(List.of("-cp", layout.confOf(daemon) + File.pathSeparator + ClassPath.whole()));
     command.addAll(List.of(rest));
     return command;
   }
 
-  private Path zooKeeperFile() throws IOException {
-    var settings = new Properties();
-    settings.setProperty("dataDir", layout.dataOf(Daemon.ZOOKEEPER).toString());
-    settings.setProperty("clientPortAddress", Endpoints.HOST);
-    settings.setProperty("clientPort", String.valueOf(endpoints.port(Daemon.ZOOKEEPER)));
-    // A session may last twenty ticks.
-    settings.setProperty("tickTime", String.valueOf(StormSettings.TIMEOUT_SECONDS * 1000 / 20));
-    settings.setProperty("maxClientCnxns", "0");
-    settings.setProperty("preAllocSize", "256");
-    settings.setProperty("admin.enableServer", "false");
-    Path file = Files.createDirectories(confOf(Daemon.ZOOKEEPER)).resolve("zoo.cfg");
-    try (OutputStream out = Files.newOutputStream(file)) {
-      settings.store(out, null);
-    }
-    return file;
-  }
-
-  /** The cloud's holds only what workers can build again; the trusted one must lose nothing. */
-  private Path redisFile(Daemon daemon) throws IOException {
-    return PrivateFiles.writeText(
-        confOf(daemon).resolve("redis.conf"),
-        """
-        bind %s
-        port %s
-        requirepass %s
-        save ""
-        appendonly %s
-        """
-            .formatted(
-                Endpoints.HOST,
-                endpoints.port(daemon),
-                endpoints.password(daemon),
-                daemon.isTrusted() ? "yes" : "no"));
-  }
-
-  private Path confOf(Daemon daemon) {
-    return layout.folderOf(daemon).resolve("conf");
-  }
-
-  private static Path copyResource(String name, Path folder) throws IOException {
-    try (InputStream resource = requireNonNull(DaemonCommands.class.getResourceAsStream(name))) {
-      return PrivateFiles.writeText(
-          folder.resolve(name), new String(resource.readAllBytes(), UTF_8));
-    }
-  }
+  private DaemonFiles files() {
+ return new DaemonFiles(layout, endpoints);
+ }
 }

@@ -46,7 +46,7 @@ public final class ProcessCluster {
   public List<String> up(Consumer<String> warnings) {
     List.of(layout.cloud(), layout.trusted()).forEach(ProcessCluster::requireUsable);
     new WrittenConfig(layout).requireOurs();
-    List<Daemon> daemons = ClusterStart.daemonsOf(layout);
+    List<Daemon> daemons = ClusterStart.possibleDaemons();
     warnings.accept(
         "Storm listens on every interface, and runs code for anyone who reaches it; use this cluster only behind a firewall");
     if (!daemons.contains(Daemon.REDIS)) {
@@ -82,7 +82,7 @@ public final class ProcessCluster {
         "read the cluster's state",
         () -> {
           var endpoints = new Endpoints(layout);
-          List<Daemon> expected = ClusterStart.daemonsOf(layout);
+          List<Daemon> expected = ClusterStart.possibleDaemons();
           List<DaemonState> states = new ArrayList<>();
           for (Daemon daemon : Daemon.values()) {
             OptionalLong pid =
@@ -104,12 +104,7 @@ public final class ProcessCluster {
         });
   }
 
-  /** Empty if the daemon does not run. */
-  public OptionalLong pid(String name) {
-    return attempt(
-        "find " + name,
-        () -> processes.find(Daemon.named(name)).stream().mapToLong(KnownProcess::pid).findFirst());
-  }
+  
 
   /**
    * The running workers of {@code cloud} or {@code trusted}, whether or not their supervisor runs.
@@ -131,13 +126,7 @@ public final class ProcessCluster {
         });
   }
 
-  /** Kills a daemon if it runs, starts it alone, and returns once it serves. */
-  public void restart(String name) {
-    kill(name);
-    exclusively(
-        "restart " + name,
-        () -> new ClusterStart(layout, unused -> {}).start(List.of(Daemon.named(name))));
-  }
+  
 
   private static void requireUsable(Path folder) {
     if (folder.toString().matches(".*[,:].*")) {

@@ -25,7 +25,7 @@ record StormSettings(ClusterLayout layout, Endpoints endpoints) {
     conf.put(Config.SUPERVISOR_THRIFT_PORT, ports.get(0));
     conf.put(DaemonConfig.SUPERVISOR_SLOTS_PORTS, ports.subList(1, ports.size()));
     conf.put(DaemonConfig.SUPERVISOR_SCHEDULER_META, Map.of(TierScheduler.TIER_KEY, daemon.tier()));
-    if (daemon.isTrusted() && layout.guard()) {
+    if (daemon.isTrusted()) {
       conf.put(DaemonConfig.STORM_RESOURCE_ISOLATION_PLUGIN_ENABLE, true);
       conf.put(DaemonConfig.STORM_RESOURCE_ISOLATION_PLUGIN, TrustedHostGuard.class.getName());
       conf.put(TrustedHostGuard.SIGNERS_KEY, layout.signers().toString());

@@ -76,9 +76,7 @@ public final class ClusterCommand {
         new ClusterLayout(
             root.resolve("cloud"),
             root.resolve("trusted"),
-            config.file(),
-            /* keyManager= */ true,
-            /* guard= */ true));
+            config.file()));
   }
 
   private static Path rootOf(ConfigOption config) {

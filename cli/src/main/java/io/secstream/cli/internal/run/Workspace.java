@@ -102,9 +102,7 @@ public final class Workspace implements AutoCloseable {
               new ClusterLayout(
                   cloud(),
                   trusted(),
-                  trusted().resolve("cluster.yaml"),
-                  /* keyManager= */ true,
-                  /* guard= */ true));
+                  trusted().resolve("cluster.yaml")));
       stops.push(cluster::down);
     }
     cluster.up(warnings);

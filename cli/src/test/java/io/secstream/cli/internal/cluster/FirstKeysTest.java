@@ -21,9 +21,7 @@ class FirstKeysTest {
         new ClusterLayout(
             directory.resolve("cloud"),
             directory.resolve("trusted"),
-            directory.resolve("cluster.yaml"),
-            /* keyManager= */ true,
-            /* guard= */ true);
+            directory.resolve("cluster.yaml"));
     keys = new FirstKeys(layout);
     assertThat(keys.prepare()).isTrue();
     store = Files.createDirectories(layout.keys().resolve("store"));

@@ -42,9 +42,7 @@ class ProcessClusterTest {
         new ClusterLayout(
             directory.resolve("cloud"),
             directory.resolve("trusted"),
-            directory.resolve("cluster.yaml"),
-            /* keyManager= */ true,
-            /* guard= */ true);
+            directory.resolve("cluster.yaml"));
     cluster = new ProcessCluster(layout);
   }
 
@@ -84,10 +82,11 @@ class ProcessClusterTest {
           .contains("worker.log")
           .doesNotContain("nimbus.log");
 
-      OptionalLong nimbus = cluster.pid("nimbus");
-      cluster.kill("redis");
+      
+      long nimbus = pidOfNimbus();
+cluster.kill("redis");
       assertThat(cluster.up(warnings::add)).containsExactly("redis");
-      assertThat(cluster.pid("nimbus")).isEqualTo(nimbus);
+      assertThat(pidOfNimbus()).isEqualTo(nimbus);
 
       storm.kill("sums-cloud");
       assertThat(storm.state("sums-cloud")).isEmpty();
@@ -109,7 +108,8 @@ class ProcessClusterTest {
       StormEngine storm = site.storm();
       submit(app, storm);
       app.playAndCheckAnHour();
-      cluster.restart("trusted-supervisor");
+      cluster.kill("trusted-supervisor");
+cluster.up(warnings::add);
       app.playAndCheckAnHour();
 
       for (ProcessCluster.DaemonState host : cluster.status()) {
@@ -186,7 +186,11 @@ class ProcessClusterTest {
     assertThat(log).content().containsPattern("Refused to start a worker of unsigned.*not signed");
   }
 
-  private static void submit(MeterSums app, StormEngine storm) {
+  private long pidOfNimbus() throws IOException {
+  return new ClusterProcesses(layout).find(Daemon.NIMBUS).orElseThrow().pid();
+}
+
+private static void submit(MeterSums app, StormEngine storm) {
     app.topologies().forEach(tier -> storm.submit(tier.name(), tier.config(), tier.topology()));
   }
 

@@ -72,9 +72,7 @@ final class LoadedCluster implements AutoCloseable {
         new ClusterLayout(
             directory.resolve("cloud"),
             directory.resolve("trusted"),
-            directory.resolve("cluster.yaml"),
-            /* keyManager= */ true,
-            /* guard= */ true);
+            directory.resolve("cluster.yaml"));
     processes = new ProcessCluster(layout);
     opened.push(processes::down);
   }
