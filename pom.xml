@@ -32,11 +32,15 @@
     <module>cli</module>
     <module>benchmarks</module>
     <module>yahoo-bench</module>
+    <module>bom</module>
+    <module>distribution</module>
   </modules>
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- The time of every entry of a jar or the archive, so that the same sources give the same bytes. -->
+    <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <storm.version>2.8.3</storm.version>
     <kafka.version>4.4.0</kafka.version>
     <calcite.version>1.42.0</calcite.version>
@@ -118,6 +122,11 @@
       <dependency>
         <groupId>io.secstream</groupId>
         <artifactId>secstream-benchmarks</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.secstream</groupId>
+        <artifactId>secstream-yahoo-bench</artifactId>
         <version>${project.version}</version>
       </dependency>
 
@@ -455,6 +464,52 @@
               <execution>
                 <goals>
                   <goal>check</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- Adds sources and Javadoc to the jars. In the module "distribution" it also makes the archive. -->
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <!-- A module whose packages are all internal gets no Javadoc. -->
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <sourceFileExcludes>
+                <sourceFileExclude>**/internal/**</sourceFileExclude>
+              </sourceFileExcludes>
+              <doclint>all,-missing</doclint>
+              <failOnWarnings>true</failOnWarnings>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <doctitle>${project.artifactId} ${project.version}</doctitle>
+              <bottom>SecStream is under the Apache License 2.0.</bottom>
+              <notimestamp>true</notimestamp>
+              <quiet>true</quiet>
+              <additionalJOptions>
+                <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+              </additionalJOptions>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
                 </goals>
               </execution>
             </executions>

@@ -7,11 +7,6 @@ import io.secstream.api.SecTopology;
 import io.secstream.api.internal.Reflection;
 import io.secstream.cli.internal.folder.Folders;
 import io.secstream.cli.internal.terminal.UsageException;
-import io.secstream.compiler.internal.Compilation;
-import io.secstream.compiler.internal.CompileOptions;
-import io.secstream.compiler.internal.TopologyCompiler;
-import io.secstream.compiler.internal.appfile.AppFile;
-import io.secstream.protocol.internal.plan.Plan;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.MalformedURLException;
@@ -19,13 +14,7 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.ServiceLoader;
 import java.util.jar.JarFile;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** A user's jar. What is wrong with it is a {@link UsageException}. */
 record AppJar(Path file) {

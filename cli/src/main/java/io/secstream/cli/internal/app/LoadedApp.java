@@ -1,28 +1,19 @@
 package io.secstream.cli.internal.app;
 
-import static java.util.Objects.requireNonNull;
-
 import io.secstream.api.SecApp;
 import io.secstream.api.SecTopology;
-import io.secstream.api.internal.Reflection;
-import io.secstream.cli.internal.folder.Folders;
 import io.secstream.cli.internal.terminal.UsageException;
 import io.secstream.compiler.internal.Compilation;
 import io.secstream.compiler.internal.CompileOptions;
 import io.secstream.compiler.internal.TopologyCompiler;
 import io.secstream.compiler.internal.appfile.AppFile;
 import io.secstream.protocol.internal.plan.Plan;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.net.MalformedURLException;
 import java.net.URL;
-import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.ServiceLoader;
-import java.util.jar.JarFile;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -95,8 +86,9 @@ public record LoadedApp(
 
   private static LoadedApp fromJar(AppJar jar, String className, CompileOptions options) {
     SecTopology topology = jar.topologyOf(className);
-try {
-      return new LoadedApp(topology, options, TopologyCompiler.compile(topology, options), jar.url());
+    try {
+      return new LoadedApp(
+          topology, options, TopologyCompiler.compile(topology, options), jar.url());
     } catch (NoClassDefFoundError e) {
       throw jar.lacking(e);
     }

@@ -129,6 +129,8 @@ final class ClassPath {
 
   private static ClusterException missing(String part) {
     return new ClusterException(
-        "workers need " + part + ", which is not on the class path; start with the secstream command");
+        "workers need "
+            + part
+            + ", which is not on the class path; start with the secstream command");
   }
 }

@@ -7,8 +7,7 @@ import java.nio.file.Path;
  *
  * @param config the configuration file that a start writes
  */
-public record ClusterLayout(
-    Path cloud, Path trusted, Path config) {
+public record ClusterLayout(Path cloud, Path trusted, Path config) {
   public ClusterLayout {
     cloud = cloud.toAbsolutePath().normalize();
     trusted = trusted.toAbsolutePath().normalize();

@@ -1,13 +1,7 @@
 package io.secstream.cli.internal.cluster;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
-import io.secstream.protocol.internal.keys.client.PrivateFiles;
 import java.io.File;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -15,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Properties;
 import java.util.regex.Pattern;
 
 /** The command that starts each daemon, whose files are written by then. */
@@ -128,6 +121,6 @@ record DaemonCommands(ClusterLayout layout, Endpoints endpoints) {
   }
 
   private DaemonFiles files() {
- return new DaemonFiles(layout, endpoints);
- }
+    return new DaemonFiles(layout, endpoints);
+  }
 }

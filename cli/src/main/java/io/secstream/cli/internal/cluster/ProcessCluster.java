@@ -104,8 +104,6 @@ public final class ProcessCluster {
         });
   }
 
-  
-
   /**
    * The running workers of {@code cloud} or {@code trusted}, whether or not their supervisor runs.
    */
@@ -125,8 +123,6 @@ public final class ProcessCluster {
           return name;
         });
   }
-
-  
 
   private static void requireUsable(Path folder) {
     if (folder.toString().matches(".*[,:].*")) {

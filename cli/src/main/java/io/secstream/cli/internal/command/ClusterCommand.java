@@ -73,10 +73,7 @@ public final class ClusterCommand {
   private static ProcessCluster clusterOf(ConfigOption config) {
     Path root = rootOf(config);
     return new ProcessCluster(
-        new ClusterLayout(
-            root.resolve("cloud"),
-            root.resolve("trusted"),
-            config.file()));
+        new ClusterLayout(root.resolve("cloud"), root.resolve("trusted"), config.file()));
   }
 
   private static Path rootOf(ConfigOption config) {

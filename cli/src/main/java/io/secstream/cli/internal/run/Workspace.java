@@ -99,10 +99,7 @@ public final class Workspace implements AutoCloseable {
       Logs.toFile(trustedLog);
       cluster =
           new ProcessCluster(
-              new ClusterLayout(
-                  cloud(),
-                  trusted(),
-                  trusted().resolve("cluster.yaml")));
+              new ClusterLayout(cloud(), trusted(), trusted().resolve("cluster.yaml")));
       stops.push(cluster::down);
     }
     cluster.up(warnings);

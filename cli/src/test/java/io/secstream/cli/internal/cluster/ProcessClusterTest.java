@@ -19,7 +19,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.OptionalLong;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -82,9 +81,8 @@ class ProcessClusterTest {
           .contains("worker.log")
           .doesNotContain("nimbus.log");
 
-      
       long nimbus = pidOfNimbus();
-cluster.kill("redis");
+      cluster.kill("redis");
       assertThat(cluster.up(warnings::add)).containsExactly("redis");
       assertThat(pidOfNimbus()).isEqualTo(nimbus);
 
@@ -109,7 +107,7 @@ cluster.kill("redis");
       submit(app, storm);
       app.playAndCheckAnHour();
       cluster.kill("trusted-supervisor");
-cluster.up(warnings::add);
+      cluster.up(warnings::add);
       app.playAndCheckAnHour();
 
       for (ProcessCluster.DaemonState host : cluster.status()) {
@@ -187,10 +185,10 @@ cluster.up(warnings::add);
   }
 
   private long pidOfNimbus() throws IOException {
-  return new ClusterProcesses(layout).find(Daemon.NIMBUS).orElseThrow().pid();
-}
+    return new ClusterProcesses(layout).find(Daemon.NIMBUS).orElseThrow().pid();
+  }
 
-private static void submit(MeterSums app, StormEngine storm) {
+  private static void submit(MeterSums app, StormEngine storm) {
     app.topologies().forEach(tier -> storm.submit(tier.name(), tier.config(), tier.topology()));
   }
 
