@@ -70,8 +70,7 @@ final class LiveDemoRun {
     } catch (InterruptedException e) {
       tell(standing);
     } catch (RuntimeException | IOException e) {
-      // Libraries wrap an interrupt in their own exceptions. Kafka's cannot close while it is
-      // marked.
+      // Libraries wrap an interrupt, and Kafka's clients cannot close while the thread is marked.
       if (!Thread.interrupted()) {
         throw e;
       }

@@ -57,8 +57,7 @@ public final class SubmitCommand implements Runnable {
     String name = app.plan().app();
     try (Site site = Site.standing(config.load());
         ProgressLine progress = new ProgressLine(command.commandLine().getErr())) {
-      // An app whose Storm is away would otherwise be left with keys and topics, and nothing
-      // running.
+      // Without Storm, the app would be left with keys and topics, and nothing running.
       site.requireStorm();
       Optional<Deployment> earlier = Deployment.find(app, site);
       earlier.ifPresent(this::requireSameOptions);

@@ -57,15 +57,7 @@ final class KeysPart {
         earlier == 0
             ? text("")
             : Html.note(Counted.of(revoked.size(), "device") + " revoked; these are the latest."),
-        each(
-            revoked.subList(earlier, revoked.size()),
-            each ->
-                Html.note(
-                    "Device '%s' was revoked at %s%s."
-                        .formatted(
-                            each.device(),
-                            each.time(),
-                            each.cuts().isEmpty() ? ", and Kafka lacks its cut" : ""))),
+        each(revoked.subList(earlier, revoked.size()), each -> Html.note(each.toText())),
         each(warnings, Html::warning));
   }
 
@@ -111,13 +103,12 @@ final class KeysPart {
   }
 
   private static List<TdTag> cellsOf(KeyStatus.Epoch epoch, KeyStatus.Group group) {
-    long devices = epoch.devices() + (epoch.phase().equals("active") ? group.fromFiles() : 0);
     return List.of(
         td(Integer.toString(epoch.epoch())),
         td(span(epoch.phase()).withClass("phase " + epoch.phase())),
         td(epoch.created()),
         td(code(epoch.keySet())),
-        td(Html.number(devices)));
+        td(Html.number(group.sendersUnder(epoch))));
   }
 
   private static TdTag devicesOf(String app, KeyStatus.Group group) {

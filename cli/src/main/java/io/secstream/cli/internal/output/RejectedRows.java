@@ -45,7 +45,7 @@ public final class RejectedRows implements AutoCloseable, Consumer<Rejection> {
     return count;
   }
 
-  /** Up to five, for the console. */
+  /** Up to five, for the terminal and the report. */
   public synchronized List<Rejection> first() {
     return List.copyOf(first);
   }

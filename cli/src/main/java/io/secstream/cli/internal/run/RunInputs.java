@@ -84,7 +84,7 @@ public record RunInputs(List<Input> streams, List<TableFile> tables) {
 
   private static void refuse(Rejection row) {
     throw new UsageException(
-        "%s:%d: %s; mend the row, since its earlier version would otherwise stay in force"
+        "%s:%s: %s; mend the row, since its earlier version would otherwise stay in force"
             .formatted(row.file(), row.line(), row.reason()));
   }
 }

@@ -24,7 +24,7 @@ public final class WebServer implements AutoCloseable {
       server = HttpServer.create(address, 0);
     } catch (IOException e) {
       throw new UsageException(
-          "cannot listen on %s:%d (%s); give %s another address"
+          "cannot listen on %s:%s (%s); give %s another address"
               .formatted(address.getHostString(), address.getPort(), e.getMessage(), option));
     }
     server.setExecutor(threads);

@@ -70,7 +70,7 @@ public record Authority(String storeId, List<StoredKeyPair> keys) {
   }
 
   public StoredKeyPair current() {
-    return keys.get(keys.size() - 1);
+    return KeyPairs.last(keys);
   }
 
   /** The keys with a new one at their end, which alone keeps its private half. */
@@ -150,7 +150,7 @@ public record Authority(String storeId, List<StoredKeyPair> keys) {
   }
 
   private X500Name nameOf(int number) {
-    return new X500Name("O=SecStream %s,CN=Authority %d".formatted(storeId, number));
+    return new X500Name("O=SecStream " + storeId + ",CN=Authority " + number);
   }
 
   private interface Purpose {

@@ -22,6 +22,10 @@ public record Caller(Role role, String app, String name, String credential, bool
 
   /** How the audit log names the caller. */
   String actor() {
+    return actorOf(role, name);
+  }
+
+  static String actorOf(Role role, String name) {
     return label(role) + " '" + name + "'";
   }
 

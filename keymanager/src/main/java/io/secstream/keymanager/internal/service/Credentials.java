@@ -93,8 +93,7 @@ final class Credentials {
             () -> {
               StoredCredential.Builder next = unrevoked(caller.credential()).toBuilder();
               if (caller.role() != Role.DEVICE) {
-                // It may not call again for months, whereas a device shows its new certificate at
-                // once.
+                // It may not call again for months, whereas a device soon shows its new one.
                 next.setAuthority(Authority.of(store.settings()).current().getNumber())
                     .setExpiryMillis(store.nowMillis() + lifetime.toMillis());
               }
@@ -212,7 +211,7 @@ final class Credentials {
   }
 
   static String actorOf(StoredCredential credential) {
-    return Caller.label(credential.getRole()) + " '" + credential.getName() + "'";
+    return Caller.actorOf(credential.getRole(), credential.getName());
   }
 
   private static void requireUsable(ByteString publicKey) {

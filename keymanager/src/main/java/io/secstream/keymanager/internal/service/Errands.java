@@ -134,7 +134,7 @@ final class Errands {
     return cuts.stream()
         .map(
             cut ->
-                "offset %d of %s, partition %d"
+                "offset %s of %s, partition %s"
                     .formatted(cut.getOffset(), cut.getTopic(), cut.getPartition()))
         .collect(joining("; "));
   }

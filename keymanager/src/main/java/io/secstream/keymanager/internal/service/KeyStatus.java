@@ -43,7 +43,12 @@ public record KeyStatus(
       List<Epoch> epochs,
       long stragglerCount,
       List<Straggler> stragglers,
-      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<String> members) {}
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<String> members) {
+    /** How many devices may send under one of its epochs, with those from files. */
+    public long sendersUnder(Epoch epoch) {
+      return epoch.devices() + (epoch.phase().equals("active") ? fromFiles : 0);
+    }
+  }
 
   /** {@code devices} counts those that may send under it. */
   public record Epoch(
@@ -52,7 +57,12 @@ public record KeyStatus(
   public record Straggler(String device, List<String> keySets) {}
 
   /** {@code cuts} is empty until Kafka has them. */
-  public record Revoked(String device, String time, List<Cut> cuts) {}
+  public record Revoked(String device, String time, List<Cut> cuts) {
+    public String toText() {
+      return "Device '%s' was revoked at %s%s."
+          .formatted(device, time, cuts.isEmpty() ? ", and Kafka lacks its cut" : "");
+    }
+  }
 
   public record Cut(String topic, int partition, long offset) {}
 

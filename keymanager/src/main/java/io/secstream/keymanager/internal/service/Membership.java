@@ -133,7 +133,7 @@ final class Membership {
   }
 
   private Report revokeStaff(Caller caller, RevokeRequest request) {
-    String who = Caller.label(request.getRole()) + " '" + request.getName() + "'";
+    String who = Caller.actorOf(request.getRole(), request.getName());
     store.run(
         () -> {
           List<StoredCredential> held =

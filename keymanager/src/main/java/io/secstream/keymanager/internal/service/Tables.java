@@ -43,9 +43,8 @@ final class Tables {
     store.run(
         () -> {
           Ledger.requireRead(store);
-          // By the clock, so that an edition of an earlier app of this name, still in Redis, is
-          // never
-          // taken for this one.
+          // By the clock, so that an edition of an earlier app of this name, still in Redis,
+          // is never taken for this one.
           long number =
               Math.max(
                   editions(app).stream().mapToLong(StoredEdition::getEdition).max().orElse(0) + 1,

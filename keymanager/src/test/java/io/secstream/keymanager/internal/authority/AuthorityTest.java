@@ -8,6 +8,7 @@ import java.security.GeneralSecurityException;
 import java.security.cert.X509Certificate;
 import java.time.Instant;
 import java.util.List;
+import java.util.Locale;
 import org.junit.jupiter.api.Test;
 
 class AuthorityTest {
@@ -39,6 +40,18 @@ class AuthorityTest {
 
     bytes[bytes.length - 1] ^= 1;
     assertThat(authority.issuerOf(Tls.certificate(bytes))).isEmpty();
+  }
+
+  @Test
+  void aCertificateKeepsItsIssuerInALocaleWithOtherDigits() throws GeneralSecurityException {
+    X509Certificate certificate = Tls.certificate(issue());
+    Locale usual = Locale.getDefault(Locale.Category.FORMAT);
+    Locale.setDefault(Locale.Category.FORMAT, Locale.forLanguageTag("ar-EG-u-nu-arab"));
+    try {
+      assertThat(authority.issuerOf(certificate)).hasValue(1);
+    } finally {
+      Locale.setDefault(Locale.Category.FORMAT, usual);
+    }
   }
 
   private byte[] issue() {

@@ -68,7 +68,7 @@ final class DeviceList {
         DeviceList::requireName,
         row -> {
           throw new UsageException(
-              "%s:%d: %s; no device was enrolled".formatted(row.file(), row.line(), row.reason()));
+              "%s:%s: %s; no device was enrolled".formatted(row.file(), row.line(), row.reason()));
         });
   }
 

@@ -64,9 +64,10 @@ final class OperatorAccess {
       print(report.getLinesList().stream().map(TerminalText::printable).collect(joining("\n")));
     }
     report.getFailuresList().forEach(failure -> tell("error: " + failure));
-    long deadline = System.nanoTime() + wait.toNanos();
+    long startNanos = System.nanoTime();
     List<KeyStatus.Group> behind = behind(report);
-    while (!behind.isEmpty() && System.nanoTime() - deadline < 0) {
+    while (!behind.isEmpty()
+        && Duration.ofNanos(System.nanoTime() - startNanos).compareTo(wait) < 0) {
       Thread.sleep(POLL.toMillis());
       behind = behind(report);
     }

@@ -59,14 +59,13 @@ final class StatusText {
     for (KeyStatus.Group group : app.groups()) {
       for (KeyStatus.Epoch epoch : group.epochs()) {
         if (!epoch.phase().equals("destroyed")) {
-          long devices = epoch.devices() + (epoch.phase().equals("active") ? group.fromFiles() : 0);
           rows.add(
               List.of(
                   group.name(),
                   Integer.toString(epoch.epoch()),
                   epoch.phase(),
                   Spans.of(epoch.ageSeconds()),
-                  Long.toString(devices),
+                  Long.toString(group.sendersUnder(epoch)),
                   epoch.keySet()));
         }
       }
@@ -80,14 +79,7 @@ final class StatusText {
     }
     app.revoked().stream()
         .skip(Math.max(0, app.revoked().size() - REVOKED_SHOWN))
-        .forEach(
-            each ->
-                lines.add(
-                    "Device '%s' was revoked at %s%s."
-                        .formatted(
-                            each.device(),
-                            each.time(),
-                            each.cuts().isEmpty() ? ", and Kafka lacks its cut" : "")));
+        .forEach(each -> lines.add(each.toText()));
     lines.add("");
   }
 
