@@ -114,7 +114,7 @@ public final class ChartDrawing {
       path.add(coordinate(across) + "," + coordinate(down));
       if (series.points().size() <= MOST_DOTS || !series.joined()) {
         String tip =
-            series.label()
+            shortened(series.label())
                 + " "
                 + new Value.Time(point.timeMillis()).toText(zone)
                 + ": "
@@ -193,7 +193,8 @@ public final class ChartDrawing {
   }
 
   private static int widthOf(Stream<String> texts) {
-    return LETTER_WIDTH * texts.mapToInt(String::length).max().orElse(0);
+    return LETTER_WIDTH
+        * texts.mapToInt(text -> text.codePointCount(0, text.length())).max().orElse(0);
   }
 
   private static String colour(int series) {

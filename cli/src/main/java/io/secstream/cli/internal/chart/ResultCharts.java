@@ -37,8 +37,13 @@ public final class ResultCharts {
     final Queue<Chart.Bar> greatest = new PriorityQueue<>(BY_VALUE);
     boolean hasMoreSeries;
     long rows;
+    long tooLarge;
 
     void add(String group, Chart.Point point) {
+      if (!Float.isFinite(point.value().floatValue())) {
+        tooLarge++;
+        return;
+      }
       rows++;
       if (series.size() < MOST_SERIES || series.containsKey(group)) {
         series.computeIfAbsent(group, absent -> new ThinnedSeries()).add(point);
@@ -56,17 +61,24 @@ public final class ResultCharts {
       series.forEach((group, points) -> lines.add(points.toSeries(group, lines.size())));
       return new Chart.OverTime(
           title,
-          hasMoreSeries ? "Only the first " + MOST_SERIES + " groups are drawn." : "",
+          note(hasMoreSeries ? "Only the first " + MOST_SERIES + " groups are drawn." : ""),
           lines);
     }
 
     Chart bars(String title) {
       return new Chart.Bars(
           title,
-          rows > MOST_BARS
-              ? "The greatest " + MOST_BARS + " of " + Counted.of(rows, "row") + "."
-              : "",
+          note(
+              rows > MOST_BARS
+                  ? "The greatest " + MOST_BARS + " of " + Counted.of(rows, "row") + "."
+                  : ""),
           greatest.stream().sorted(BY_VALUE.reversed().thenComparing(Chart.Bar::label)).toList());
+    }
+
+    private String note(String choice) {
+      return tooLarge == 0
+          ? choice
+          : (choice + " Too large to draw: " + Counted.of(tooLarge, "number") + ".").strip();
     }
   }
 
@@ -98,9 +110,7 @@ public final class ResultCharts {
     hasSeveralWindows |= firstWindow != window;
     String group = groupOf(row);
     for (int column = 0; column < row.values().size(); column++) {
-      if (row.values().get(column) instanceof Value.Decimal number
-          && !namesGroup(row, column)
-          && Float.isFinite(number.value().floatValue())) {
+      if (row.values().get(column) instanceof Value.Decimal number && !namesGroup(row, column)) {
         amounts
             .computeIfAbsent(column, absent -> new Amount())
             .add(group, new Chart.Point(window, number.value()));
@@ -112,6 +122,7 @@ public final class ResultCharts {
   public List<Chart> charts() {
     return amounts.entrySet().stream()
         .skip(Math.max(0, amounts.size() - MOST_CHARTS))
+        .filter(each -> each.getValue().rows > 0)
         .map(
             each ->
                 hasSeveralWindows

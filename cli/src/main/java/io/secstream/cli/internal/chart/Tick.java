@@ -12,7 +12,6 @@ import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.TemporalAmount;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
@@ -55,10 +54,10 @@ record Tick(double at, String text) {
     return ticks;
   }
 
-  /** Round times of the zone's clock and calendar, within the range. */
+  /** Round times of the zone's clock and calendar, within the range. None past 10,000 years. */
   static List<Tick> ofTimes(long fromMillis, long toMillis, ZoneId zone) {
     ZonedDateTime day = Instant.ofEpochMilli(fromMillis).atZone(zone).truncatedTo(ChronoUnit.DAYS);
-    Duration rough = Duration.ofMillis(toMillis - fromMillis).dividedBy(WANTED);
+    Duration rough = Duration.ofMillis(toMillis).minusMillis(fromMillis).dividedBy(WANTED);
     for (long seconds : SECONDS) {
       if (Duration.ofSeconds(seconds).compareTo(rough) >= 0) {
         String pattern = seconds < 60 ? "HH:mm:ss" : seconds < 7200 ? "HH:mm" : "d MMM HH:mm";
@@ -70,32 +69,29 @@ record Tick(double at, String text) {
         return walk(day, Period.ofDays(days), "d MMM uuuu", fromMillis, toMillis);
       }
     }
-    int months =
-        Arrays.stream(MONTHS)
-            .filter(count -> 31L * count > rough.toDays())
-            .findFirst()
-            .orElse(MONTHS[MONTHS.length - 1]);
-    return walk(
-        day.withDayOfYear(1),
-        Period.ofMonths(months),
-        months < 12 ? "MMM uuuu" : "uuuu",
-        fromMillis,
-        toMillis);
+    for (int months : MONTHS) {
+      if (31L * months > rough.toDays()) {
+        String pattern = months < 12 ? "MMM uuuu" : "uuuu";
+        return walk(day.withDayOfYear(1), Period.ofMonths(months), pattern, fromMillis, toMillis);
+      }
+    }
+    return List.of();
   }
 
   private static List<Tick> walk(
       ZonedDateTime start, TemporalAmount step, String pattern, long fromMillis, long toMillis) {
+    // As instants, since a step past either end may not fit a long of milliseconds.
+    Instant from = Instant.ofEpochMilli(fromMillis);
+    Instant to = Instant.ofEpochMilli(toMillis);
     ZonedDateTime first = start;
     if (step instanceof Duration fixed) {
       first =
           start.plus(
-              fixed.multipliedBy(
-                  (fromMillis - start.toInstant().toEpochMilli()) / fixed.toMillis()));
+              fixed.multipliedBy(Duration.between(start.toInstant(), from).dividedBy(fixed)));
     }
     DateTimeFormatter format = DateTimeFormatter.ofPattern(pattern, Locale.ENGLISH);
-    return Stream.iterate(
-            first, time -> time.toInstant().toEpochMilli() <= toMillis, time -> time.plus(step))
-        .filter(time -> time.toInstant().toEpochMilli() >= fromMillis)
+    return Stream.iterate(first, time -> !time.toInstant().isAfter(to), time -> time.plus(step))
+        .filter(time -> !time.toInstant().isBefore(from))
         .map(time -> new Tick((double) time.toInstant().toEpochMilli(), format.format(time)))
         .toList();
   }

@@ -22,6 +22,7 @@ import io.secstream.cli.internal.page.PlanPart;
 import io.secstream.compiler.internal.explain.Explanation;
 import io.secstream.keymanager.internal.service.KeyStatus;
 import io.secstream.protocol.internal.keys.client.Tls;
+import io.secstream.protocol.internal.plan.Lineage;
 import io.secstream.protocol.internal.wire.AppReply;
 import j2html.tags.DomContent;
 import j2html.tags.specialized.DivTag;
@@ -113,20 +114,20 @@ final class AppPage {
     // The progress always comes anew, which tells the page that it is live.
     return (part != Part.PROGRESS && digest.equals(seen))
         ? Optional.empty()
-        : Optional.of(live(part, content).render());
+        : Optional.of(live(part, content, digest).render());
   }
 
   private DivTag live(Part part) {
-    return live(part, contentOf(part));
+    DomContent content = contentOf(part);
+    return live(part, content, digestOf(content));
   }
 
-  private DivTag live(Part part, DomContent content) {
+  private DivTag live(Part part, DomContent content, String digest) {
     return div(content)
         .withId(part.page())
         .attr(
             "hx-get",
-            Links.to(
-                part.page(), Links.APP, name, Links.RESULT, node, Links.SEEN, digestOf(content)))
+            Links.to(part.page(), Links.APP, name, Links.RESULT, node, Links.SEEN, digest))
         .attr("hx-trigger", "every " + part.period)
         .attr("hx-swap", "outerHTML")
         .attr("hx-disinherit", "*");
@@ -142,11 +143,21 @@ final class AppPage {
       }
       case PLAN ->
           Explanation.parse(app.getDefinition().getExplanation())
-              .map(PlanPart::of)
+              .map(this::planOf)
               .orElse(
                   Html.note(
                       "The app was submitted without an account of its plan; 'secstream explain' gives one."));
     };
+  }
+
+  private DomContent planOf(Explanation latest) {
+    return div()
+        .condWith(
+            watch.plan().version() > Lineage.FIRST_VERSION,
+            Html.warning(
+                "This is the latest version alone. The cloud also learns what earlier ones showed it,"
+                    + " and devices may still send their columns."))
+        .with(PlanPart.of(latest));
   }
 
   private static String digestOf(DomContent content) {

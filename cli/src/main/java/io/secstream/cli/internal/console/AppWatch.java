@@ -3,6 +3,7 @@ package io.secstream.cli.internal.console;
 import io.secstream.cli.internal.inspect.CloudReading;
 import io.secstream.cli.internal.inspect.CloudSample;
 import io.secstream.cli.internal.run.ResultReader;
+import io.secstream.cli.internal.terminal.Spans;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.plan.PlanJson;
 import io.secstream.protocol.internal.wire.AppReply;
@@ -31,6 +32,9 @@ final class AppWatch implements AutoCloseable {
   private static final Duration ROUND = Duration.ofSeconds(1);
   private static final Duration UNWATCHED = Duration.ofMinutes(2);
 
+  /** Kafka's clients take much longer than this to give up and close. */
+  private static final Duration OUT_OF_DATE = Duration.ofSeconds(10);
+
   /** How the app stood in one round. */
   record Glance(
       Tally tally,
@@ -43,8 +47,9 @@ final class AppWatch implements AutoCloseable {
   private final KafkaAccess kafka;
   private final AppReply app;
   private final Plan plan;
-  private final RecentResults results = new RecentResults();
   private final Thread thread;
+  private volatile RecentResults results = new RecentResults();
+  private volatile long glancedNanos = System.nanoTime();
   private volatile @Nullable Glance glance;
   private volatile @Nullable String trouble;
   private volatile long lookedNanos = System.nanoTime();
@@ -94,6 +99,10 @@ final class AppWatch implements AutoCloseable {
 
   /** Why the last glance is out of date, if it is. */
   Optional<String> trouble() {
+    Duration age = Duration.ofNanos(System.nanoTime() - glancedNanos);
+    if (trouble == null && age.compareTo(OUT_OF_DATE) > 0) {
+      return Optional.of("Kafka has been awaited for " + Spans.of(age.toSeconds()));
+    }
     return Optional.ofNullable(trouble);
   }
 
@@ -109,6 +118,8 @@ final class AppWatch implements AutoCloseable {
           StageOffsets offsets = new StageOffsets(kafka, plan);
           CloudSample sample = new CloudSample(kafka, plan)) {
         reader.skipToEnd();
+        // Rows from before an outage would count as enough, and those during it never be read.
+        results = new RecentResults();
         follow(reader, new EarlierResults(backwards, reader.position(), results), offsets, sample);
       } catch (RuntimeException e) {
         // The message may quote plaintext.
@@ -135,6 +146,7 @@ final class AppWatch implements AutoCloseable {
               lag,
               failure,
               sample.take());
+      glancedNanos = System.nanoTime();
       trouble = null;
       if (!earlier.readMore()) {
         LockSupport.parkNanos(ROUND.toNanos());

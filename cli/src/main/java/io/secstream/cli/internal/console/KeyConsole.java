@@ -34,7 +34,17 @@ public final class KeyConsole implements ConsolePages, AutoCloseable {
   /** A survey of the keys goes through all devices, so the parts of a page share one. */
   private static final Duration FRESH = Duration.ofMillis(900);
 
-  private record Survey(KeyStatus status, long nanos) {}
+  /** It holds the store's lock, so one of a large fleet is used for this many times its cost. */
+  private static final int FRESH_TIMES_COST = 10;
+
+  private static final Duration LONGEST_FRESH = Duration.ofSeconds(10);
+
+  private record Survey(KeyStatus status, long startNanos, long endNanos) {
+    boolean isStale() {
+      long byCost = Math.min(FRESH_TIMES_COST * (endNanos - startNanos), LONGEST_FRESH.toNanos());
+      return System.nanoTime() - endNanos > Math.max(FRESH.toNanos(), byCost);
+    }
+  }
 
   private final KafkaAccess kafka;
   private final Map<String, AppWatch> watches = new ConcurrentHashMap<>();
@@ -136,7 +146,8 @@ public final class KeyConsole implements ConsolePages, AutoCloseable {
   /** Of one app or, for the empty name, of all. */
   private KeyStatus survey(String app, Desk desk) {
     Survey last = surveys.get(app);
-    if (last == null || System.nanoTime() - last.nanos() > FRESH.toNanos()) {
+    if (last == null || last.isStale()) {
+      long startNanos = System.nanoTime();
       StatusRequest request =
           StatusRequest.newBuilder()
               .setApp(app)
@@ -145,7 +156,9 @@ public final class KeyConsole implements ConsolePages, AutoCloseable {
               .build();
       last =
           new Survey(
-              KeyStatus.parse(desk.call(Route.STATUS, request).getJson()), System.nanoTime());
+              KeyStatus.parse(desk.call(Route.STATUS, request).getJson()),
+              startNanos,
+              System.nanoTime());
       surveys.put(app, last);
     }
     return last.status();

@@ -46,6 +46,7 @@ final class ResultsPart {
     List<Chart.Mark> rotations =
         epochs.stream()
             .filter(each -> keys.live() && each.epoch().epoch() > 1)
+            .filter(each -> !each.epoch().phase().equals("preparing"))
             .map(
                 each ->
                     new Chart.Mark(

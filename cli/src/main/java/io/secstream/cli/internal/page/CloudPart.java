@@ -2,9 +2,11 @@ package io.secstream.cli.internal.page;
 
 import static j2html.TagCreator.div;
 import static j2html.TagCreator.h3;
+import static java.util.Objects.requireNonNull;
 
 import io.secstream.cli.internal.chart.Chart;
 import io.secstream.cli.internal.chart.ChartDrawing;
+import io.secstream.cli.internal.chart.ResultCharts;
 import io.secstream.cli.internal.inspect.CloudReading;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.value.Value;
@@ -14,10 +16,12 @@ import java.math.BigDecimal;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** The newest readings on a page, as Kafka stores them. */
@@ -62,15 +66,14 @@ public final class CloudPart {
           .computeIfAbsent(reading.keySet(), absent -> new ArrayList<>())
           .add(new Chart.Point(reading.arrivalMillis(), BigDecimal.valueOf(reading.lastBits())));
     }
-    List<Long> byAge =
-        Stream.concat(keySets.keySet().stream(), points.keySet().stream()).distinct().toList();
+    Map<Long, Integer> colours = coloursOf(points.keySet(), keySets.keySet());
     List<Chart.Series> series =
         points.entrySet().stream()
             .map(
                 each ->
                     new Chart.Series(
                         keySets.getOrDefault(each.getKey(), "key set " + idOf(each.getKey())),
-                        byAge.indexOf(each.getKey()),
+                        requireNonNull(colours.get(each.getKey())),
                         each.getValue(),
                         false))
             .sorted(Comparator.comparing(Chart.Series::label))
@@ -79,7 +82,25 @@ public final class CloudPart {
     String title =
         "%s in %s (%s): its last two bytes, as readings arrive"
             .formatted(last.fields(), stream, last.form());
-    return ChartDrawing.of(new Chart.OverTime(title, "", series), zone, List.of());
+    String note =
+        series.size() > ResultCharts.MOST_SERIES ? "There are more key sets than colours." : "";
+    return ChartDrawing.of(new Chart.OverTime(title, note, series), zone, List.of());
+  }
+
+  /** Each keeps the colour of its place by age, unless an older one in the picture has that. */
+  static Map<Long, Integer> coloursOf(Set<Long> shown, Set<Long> oldestFirst) {
+    List<Long> byAge = Stream.concat(oldestFirst.stream(), shown.stream()).distinct().toList();
+    Map<Long, Integer> colours = new HashMap<>();
+    for (int place = 0; place < byAge.size(); place++) {
+      if (shown.contains(byAge.get(place))) {
+        int colour = place % ResultCharts.MOST_SERIES;
+        while (colours.size() < ResultCharts.MOST_SERIES && colours.containsValue(colour)) {
+          colour = (colour + 1) % ResultCharts.MOST_SERIES;
+        }
+        colours.put(byAge.get(place), colour);
+      }
+    }
+    return colours;
   }
 
   private static DomContent table(List<CloudReading> readings, ZoneId zone) {

@@ -1,6 +1,5 @@
 package io.secstream.cli.internal.run;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.secstream.cli.internal.app.LoadedApp;
 import io.secstream.cli.internal.embedded.ClusterException;
@@ -59,7 +58,7 @@ public record FileRun(
   /** {@code inspector} sees the deployment once all results are in, before it is stopped. */
   public Outcome execute(ProgressLine progress, Consumer<Deployment> inspector) {
     requireUsableOutput();
-    if (!isPlaintext()) {
+    if (!app.plan().plaintext()) {
       // A forced back end that cannot run is refused now, before --keep holds half a run.
       LOG.debug("Paillier runs on {}", Backend.active());
     }
@@ -75,7 +74,7 @@ public record FileRun(
               SortedReadings.load(
                   inputs.streams(), zone, workspace.scratch(), rejected, progress::count);
           Claim claim = Claim.of(out, OUT)) {
-        RunReport report = new RunReport(app);
+        RunReport report = new RunReport(app, progress::warn);
         Counts counts =
             stream(
                 tables,
@@ -98,14 +97,15 @@ public record FileRun(
       Path rejectedFile) {
     rejected.close();
     try {
-      // The summary goes first and comes back last, so that it never describes another run's files.
+      // These go first and come back last, so that they never describe another run's files.
       Files.deleteIfExists(out.resolve(SUMMARY));
+      Files.deleteIfExists(out.resolve(REPORT));
       Written written = results.writeTo(out, report::add);
       Files.move(rejectedFile, out.resolve(REJECTED), StandardCopyOption.REPLACE_EXISTING);
       Summary summary = summarize(counts, rejected.count(), written.failedResults());
       Outcome outcome = new Outcome(out, summary, written, rejected.first());
-      Files.write(out.resolve(REPORT), report.toHtml(outcome).getBytes(UTF_8));
       summary.writeTo(out.resolve(SUMMARY));
+      report.writeTo(out.resolve(REPORT), outcome);
       return outcome;
     } catch (IOException e) {
       throw new RunFailedException(
@@ -195,11 +195,7 @@ public record FileRun(
         counts.rotations(),
         tally.getKeySetsCount() + (int) tally.getClosedKeySets(),
         tally.getTrustedDecryptions(),
-        isPlaintext());
-  }
-
-  private boolean isPlaintext() {
-    return app.plan().sources().stream().anyMatch(source -> source.contract().plaintext());
+        app.plan().plaintext());
   }
 
   private void requireUsableOutput() {

@@ -18,7 +18,6 @@ import static j2html.TagCreator.span;
 import static j2html.TagCreator.style;
 import static j2html.TagCreator.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import io.secstream.cli.internal.app.LoadedApp;
 import io.secstream.cli.internal.chart.ChartDrawing;
@@ -31,55 +30,101 @@ import io.secstream.cli.internal.page.CloudPart;
 import io.secstream.cli.internal.page.Html;
 import io.secstream.cli.internal.page.PlanPart;
 import io.secstream.cli.internal.terminal.Counted;
-import io.secstream.compiler.internal.explain.Explanation;
+import io.secstream.compiler.internal.text.TerminalText;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.result.Result;
 import io.secstream.protocol.internal.value.Value;
 import io.secstream.runtime.internal.kafka.KafkaAccess;
 import j2html.tags.DomContent;
 import j2html.tags.specialized.MainTag;
+import java.io.IOException;
 import java.net.URLEncoder;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import org.apache.commons.io.FileUtils;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** A run as one page that needs no other file and runs no script: its counts, plots and plan. */
+/**
+ * A run as one page that needs no other file and runs no script: its counts, plots and plan.
+ *
+ * <p>A run must never lose its results to its report, so a fault here is only a warning.
+ */
 final class RunReport {
   private static final String POLICY =
       "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
 
-  private final Plan plan;
-  private final Explanation explanation;
-  private final Map<String, ResultCharts> charts = new HashMap<>();
-  private Map<String, List<CloudReading>> cloudSample = Map.of();
+  private static final Logger LOG = LoggerFactory.getLogger(RunReport.class);
 
-  RunReport(LoadedApp app) {
-    plan = app.plan();
-    explanation = app.compilation().explanation();
-    plan.resultColumns().keySet().forEach(node -> charts.put(node, new ResultCharts(plan, node)));
+  private final LoadedApp app;
+  private final Plan plan;
+  private final Map<String, ResultCharts> charts = new HashMap<>();
+  private final Consumer<String> warnings;
+  private Map<String, List<CloudReading>> cloudSample = Map.of();
+  private @Nullable RuntimeException plotFault;
+
+  RunReport(LoadedApp app, Consumer<String> warnings) {
+    this.app = app;
+    this.plan = app.plan();
+    this.warnings = warnings;
   }
 
   /** Call it once all readings are in Kafka. */
   void sampleCloud(KafkaAccess kafka) {
-    try (CloudSample sample = new CloudSample(kafka, plan)) {
+    try (CloudSample sample = new CloudSample(kafka.impatient(), plan)) {
       cloudSample = sample.take();
+    } catch (RuntimeException e) {
+      warn("the report lacks the cloud's readings", e);
     }
   }
 
   /** Takes the rows in the order of their files. */
   void add(Result row) {
-    requireNonNull(charts.get(row.node())).add(row);
+    try {
+      chartsOf(row.node()).add(row);
+    } catch (RuntimeException e) {
+      plotFault = e;
+    }
   }
 
-  String toHtml(Outcome outcome) {
+  /** Leaves no file unless it is whole, since a plot that lacks rows would mislead. */
+  void writeTo(Path file, Outcome outcome) {
+    try {
+      if (plotFault != null) {
+        throw plotFault;
+      }
+      Files.write(file, toHtml(outcome).getBytes(UTF_8));
+    } catch (IOException | RuntimeException e) {
+      FileUtils.deleteQuietly(file.toFile());
+      warn("the results are whole, but there is no " + file.getFileName(), e);
+    }
+  }
+
+  private void warn(String loss, Exception cause) {
+    LOG.warn(loss, cause);
+    warnings.accept(TerminalText.printable(loss + " (" + cause + ")"));
+  }
+
+  private ResultCharts chartsOf(String node) {
+    return charts.computeIfAbsent(node, absent -> new ResultCharts(plan, node));
+  }
+
+  private String toHtml(Outcome outcome) {
     MainTag page = main(counts(outcome.summary())).with(problems(outcome));
     page.with(
         section(h2("Results"), each(outcome.results().tables(), this::results)),
         section(
             h2("The last readings"),
-            CloudPart.of(plan, cloudSample, Map.of()).withClass("tier cloud halves")),
-        section(h2("Plan"), PlanPart.of(explanation)));
+            CloudPart.of(plan, cloudSample, Map.of())
+                .condWith(cloudSample.isEmpty(), Html.note("They could not be read from Kafka."))
+                .withClass("tier cloud halves")),
+        section(h2("Plan"), PlanPart.of(app.compilation().explanation())));
     return Html.page(
         plan.app() + " · SecStream report",
         List.of(
@@ -141,7 +186,7 @@ final class RunReport {
     return div(
             h3(Html.text(table.node())),
             each(
-                requireNonNull(charts.get(table.node())).charts(),
+                chartsOf(table.node()).charts(),
                 chart -> ChartDrawing.of(chart, plan.timezone(), List.of())),
             div(
                 Html.table(table.columns(), table.firstRows()),

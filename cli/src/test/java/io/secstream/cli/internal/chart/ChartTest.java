@@ -12,6 +12,7 @@ import io.secstream.schema.Sensitivity;
 import io.secstream.schema.StreamSchema;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Comparator;
@@ -101,6 +102,30 @@ class ChartTest {
     assertThat(Tick.ofTimes(0, 390 * 24 * HOUR, india))
         .map(Tick::text)
         .containsExactly("Apr 1970", "Jul 1970", "Oct 1970", "Jan 1971");
+  }
+
+  @Test
+  void anyRangeOfTimesHasAFewTicksOrNone() {
+    long first = Instant.parse("0001-01-01T00:00:00Z").toEpochMilli();
+    long last = Instant.parse("9999-12-31T23:59:59Z").toEpochMilli();
+
+    assertThat(Tick.ofTimes(first, last, ZoneOffset.UTC))
+        .map(Tick::text)
+        .containsExactly("0001", "2001", "4001", "6001", "8001");
+    assertThat(Tick.ofTimes(Long.MIN_VALUE, Long.MAX_VALUE, ZoneOffset.UTC)).isEmpty();
+    assertThat(Tick.ofTimes(Long.MIN_VALUE, Long.MIN_VALUE + 5000, ZoneOffset.UTC)).hasSize(5);
+    assertThat(Tick.ofTimes(Long.MAX_VALUE - 5000, Long.MAX_VALUE, ZoneOffset.UTC)).hasSize(5);
+  }
+
+  @Test
+  void aNumberTooLargeToDrawIsOwnedUpTo() {
+    ResultCharts charts = chartsOf("SELECT window_start, id, SUM(rate) AS total" + HOURS + ", id");
+    List<Value> huge = List.of(new Value.Time(0), Value.of(1), Value.from(new BigDecimal("1e400")));
+
+    charts.add(new Result("q", 0, List.of(Value.of(1)), 0, huge, null));
+    assertThat(charts.charts()).isEmpty();
+    charts.add(row(0, 2, 5));
+    assertThat(charts.charts()).map(Chart::note).containsExactly("Too large to draw: 1 number.");
   }
 
   @Test
