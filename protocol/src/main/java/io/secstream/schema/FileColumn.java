@@ -8,22 +8,49 @@ import org.jspecify.annotations.Nullable;
 
 /** Where an input file holds a field, and how it spells the values. Immutable. */
 public final class FileColumn {
+  /** What stands before a number's decimals. The other of the two may separate thousands. */
+  public enum DecimalMark {
+    POINT,
+    COMMA
+  }
+
+  /** For a time that a change of the clocks skips or repeats, which of the two offsets it has. */
+  public enum ClockChange {
+    /** That before the change: a repeated time is the first of the two. */
+    BEFORE,
+    /** That after the change: a repeated time is the second of the two. */
+    AFTER
+  }
+
   private final List<String> names;
   private final List<Integer> numbers;
   private final @Nullable String format;
   private final List<String> missing;
+  private final @Nullable DecimalMark decimalMark;
+  private final @Nullable ClockChange clockChange;
+
+  private FileColumn(List<String> names, List<Integer> numbers) {
+    this(names, numbers, null, List.of(), null, null);
+  }
 
   private FileColumn(
-      List<String> names, List<Integer> numbers, @Nullable String format, List<String> missing) {
+      List<String> names,
+      List<Integer> numbers,
+      @Nullable String format,
+      List<String> missing,
+      @Nullable DecimalMark decimalMark,
+      @Nullable ClockChange clockChange) {
     this.names = List.copyOf(names);
     this.numbers = List.copyOf(numbers);
     this.format = format;
     this.missing = List.copyOf(missing);
+    this.decimalMark = decimalMark;
+    this.clockChange = clockChange;
   }
 
   /** The column whose header is the field's name. This is the default. */
   public static FileColumn byFieldName() {
-    return new FileColumn(List.of(), List.of(), null, List.of());
+    return new FileColumn(List.of(), List.of());
   }
 
   /** The columns with these headers, joined with a space. */
@@ -31,7 +58,7 @@ public final class FileColumn {
     if (names.isEmpty() || names.stream().anyMatch(String::isBlank)) {
       throw new IllegalArgumentException("a column's name must not be empty");
     }
-    return new FileColumn(names, List.of(), null, List.of());
+    return new FileColumn(names, List.of());
   }
 
   /** The columns at these places, counted from 1, joined with a space. */
@@ -39,7 +66,7 @@ public final class FileColumn {
     if (numbers.isEmpty() || numbers.stream().anyMatch(number -> number < 1)) {
       throw new IllegalArgumentException("columns are numbered from 1");
     }
-    return new FileColumn(List.of(), numbers, null, List.of());
+    return new FileColumn(List.of(), numbers);
   }
 
   /** The {@link DateTimeFormatter} pattern of a timestamp. */
@@ -50,12 +77,24 @@ public final class FileColumn {
       throw new IllegalArgumentException(
           "'" + pattern + "' is not a date and time pattern: " + e.getMessage(), e);
     }
-    return new FileColumn(names, numbers, pattern, missing);
+    return new FileColumn(names, numbers, pattern, missing, decimalMark, clockChange);
   }
 
   /** Marks that stand for NULL. They are compared as numbers where they are numbers. */
   public FileColumn withMissing(List<String> marks) {
-    return new FileColumn(names, numbers, format, marks);
+    return new FileColumn(names, numbers, format, marks, decimalMark, clockChange);
+  }
+
+  /** Decides what 1,234 means, also for the file's fields that name no mark of their own. */
+  public FileColumn withDecimalMark(DecimalMark mark) {
+    return new FileColumn(names, numbers, format, missing, mark, clockChange);
+  }
+
+  /**
+   * Decides such times where the order of a device's rows does not. Otherwise they are rejected.
+   */
+  public FileColumn withClockChange(ClockChange side) {
+    return new FileColumn(names, numbers, format, missing, decimalMark, side);
   }
 
   /** Empty unless it is {@link #named}. */
@@ -74,5 +113,13 @@ public final class FileColumn {
 
   public List<String> missing() {
     return missing;
+  }
+
+  public Optional<DecimalMark> decimalMark() {
+    return Optional.ofNullable(decimalMark);
+  }
+
+  public Optional<ClockChange> clockChange() {
+    return Optional.ofNullable(clockChange);
   }
 }

@@ -83,6 +83,10 @@ class AppFileTest {
     assertThat(time.format()).contains("dd/MM/yyyy HH.mm");
     assertThat(time.missing()).containsExactly("-200.0", "");
     assertThat(field("{type: boolean, column: 4}").column().numbers()).containsExactly(4);
+    assertThat(field("{type: int, decimal_mark: comma, column: 2}").column().decimalMark())
+        .contains(FileColumn.DecimalMark.COMMA);
+    assertThat(field("{type: timestamp, missing: x, clock_change: after}").column().clockChange())
+        .contains(FileColumn.ClockChange.AFTER);
     assertThat(field("{type: string, max_length: 8}").maxLengthBytes()).isEqualTo(8);
   }
 

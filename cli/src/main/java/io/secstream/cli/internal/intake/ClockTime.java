@@ -40,12 +40,13 @@ record ClockTime(LocalDateTime local, ZoneId zone) {
   }
 
   private String describe(ZoneOffsetTransition change) {
-    return change.isGap()
-        ? ("does not exist in %s, where the clocks skip it; add its offset, or if its clock keeps"
-                + " no summer time, set the app's `timezone` to %s")
-            .formatted(zone, change.getOffsetBefore())
-        : ("occurs twice in %s, where the clocks go back, and the order of the rows does not tell"
-                + " which is meant; add its offset, %s or %s")
-            .formatted(zone, change.getOffsetBefore(), change.getOffsetAfter());
+    String cause =
+        change.isGap()
+            ? "does not exist in %s, where the clocks skip it; if its clock keeps no summer time, set the app's `timezone` to %s. Otherwise"
+                .formatted(zone, change.getOffsetBefore())
+            : "occurs twice in %s, where the clocks go back, and the order of the rows does not tell which is meant;"
+                .formatted(zone);
+    return "%s add its offset, %s or %s, or set the field's `clock_change` to before or after"
+        .formatted(cause, change.getOffsetBefore(), change.getOffsetAfter());
   }
 }

@@ -3,8 +3,12 @@ package io.secstream.cli.internal.intake;
 import io.secstream.protocol.internal.value.Value;
 import io.secstream.schema.Field;
 import io.secstream.schema.FieldType;
+import io.secstream.schema.FileColumn;
 import io.secstream.schema.InvalidReadingException;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.zone.ZoneOffsetTransition;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the cells of one field: NULL if they are empty or marked missing, else by its spelling. */
@@ -13,9 +17,9 @@ final class FieldReader {
   private final Spelling spelling;
   private final MissingMarks marks;
 
-  FieldReader(Field field, DecimalMark decimalMark, ZoneId zone) {
+  FieldReader(Field field, DecimalMark decimalMark, FileFields file) {
     this.field = field;
-    this.spelling = spellingOf(field, decimalMark, zone);
+    this.spelling = spellingOf(field, decimalMark, file);
     this.marks = new MissingMarks(field.column().missing());
   }
 
@@ -55,7 +59,7 @@ final class FieldReader {
     try {
       Value value =
           spelling instanceof TimeSpelling times
-              ? times.readClock(content).placed(content, arbiter)
+              ? times.readClock(content).placed(content, change -> offsetIn(change, arbiter))
               : spelling.read(content);
       return marks.matchValue(value) ? Value.ofNull() : value;
     } catch (InvalidReadingException e) {
@@ -75,6 +79,17 @@ final class FieldReader {
     }
   }
 
+  private @Nullable ZoneOffset offsetIn(ZoneOffsetTransition change, ClockTime.Arbiter first) {
+    ZoneOffset known = first.offsetIn(change);
+    Optional<FileColumn.ClockChange> side = field.column().clockChange();
+    if (known != null || side.isEmpty()) {
+      return known;
+    }
+    return side.get() == FileColumn.ClockChange.BEFORE
+        ? change.getOffsetBefore()
+        : change.getOffsetAfter();
+  }
+
   /** The text to read; none if it stands for NULL. Quoted strings keep their outer spaces. */
   private String content(String cell) {
     String unpadded = Cells.unpadded(cell);
@@ -89,9 +104,10 @@ final class FieldReader {
         : Cells.narrowed(unpadded);
   }
 
-  private static Spelling spellingOf(Field field, DecimalMark decimalMark, ZoneId zone) {
+  private static Spelling spellingOf(Field field, DecimalMark decimalMark, FileFields file) {
+    ZoneId zone = file.zone();
     return switch (field.type()) {
-      case INT, DECIMAL -> new NumberSpelling(field, decimalMark);
+      case INT, DECIMAL -> new NumberSpelling(field, decimalMark, file.decimalMarkOf(field));
       case TIMESTAMP ->
           field
               .column()

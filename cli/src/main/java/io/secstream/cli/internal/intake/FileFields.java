@@ -1,10 +1,13 @@
 package io.secstream.cli.internal.intake;
 
 import io.secstream.schema.Field;
+import io.secstream.schema.FileColumn;
 import io.secstream.schema.StreamSchema;
 import io.secstream.schema.TableSchema;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +39,13 @@ record FileFields(List<Field> fields, @Nullable Field time, @Nullable Field devi
   /** -1 if there is no such field. */
   int deviceIndex() {
     return device == null ? -1 : fields.indexOf(device);
+  }
+
+  /** The field's own decimal mark, or else the first that another field declares. */
+  Optional<FileColumn.DecimalMark> decimalMarkOf(Field field) {
+    return Stream.concat(Stream.of(field), fields.stream())
+        .flatMap(each -> each.column().decimalMark().stream())
+        .findFirst();
   }
 
   /** The headers that the fields need. */

@@ -2,15 +2,20 @@ package io.secstream.cli.internal.intake;
 
 import io.secstream.protocol.internal.value.Value;
 import io.secstream.schema.Field;
+import io.secstream.schema.FileColumn;
 import java.math.BigDecimal;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A column of numbers, with or without separators of thousands. */
 final class NumberSpelling implements Spelling {
+  private static final String DOUBT =
+      "may have decimals or a separator of thousands, and the other numbers do not tell which;"
+          + " set the field's `decimal_mark` to point or comma";
   private static final Pattern MISGROUPED =
       Pattern.compile("[-+]?\\d{1,9}([.,'’\\p{Zs}]\\d{1,9}){1,12}");
   private static final Pattern ACCOUNTANTS = Pattern.compile("\\(\\d[\\d.,' ]*\\)|\\d[\\d.,' ]*-");
@@ -19,9 +24,11 @@ final class NumberSpelling implements Spelling {
   private final String field;
   private final DecimalMark decimalMark;
   private final NumberSurvey survey;
+  private final Optional<Character> declared;
   private final Set<Character> unsettledMarks = new HashSet<>();
 
-  NumberSpelling(Field field, DecimalMark decimalMark) {
+  NumberSpelling(Field field, DecimalMark decimalMark, Optional<FileColumn.DecimalMark> declared) {
+    this.declared = declared.map(mark -> mark == FileColumn.DecimalMark.COMMA ? ',' : '.');
     this.field = field.name();
     this.decimalMark = decimalMark;
     this.survey = new NumberSurvey(field.scale(), decimalMark);
@@ -35,7 +42,7 @@ final class NumberSpelling implements Spelling {
   @Override
   public void observe(String cell, long line) {
     WrittenNumber number = WrittenNumber.of(cell);
-    if (number != null) {
+    if (number != null && declared.isEmpty()) {
       survey.observe(number, cell, line);
     }
   }
@@ -50,7 +57,7 @@ final class NumberSpelling implements Spelling {
     for (char mark : open) {
       if (!survey.areStrays(mark)) {
         Tally examples = survey.doubtful(mark);
-        throw examples.refusal(file, field, describeDoubt(examples.cell()));
+        throw examples.refusal(file, field, DOUBT);
       }
     }
   }
@@ -61,10 +68,12 @@ final class NumberSpelling implements Spelling {
     if (number == null) {
       throw Cells.invalid(cell, whyNoNumber(cell));
     }
-    char mark = decimalMark.winner();
-    if (number.isDoubtful()) {
+    char mark = declared.orElse(decimalMark.winner());
+    boolean isJsonNumber =
+        number.mark() == '.' && decimalMark.custom() == DecimalMark.Custom.ALWAYS_POINT;
+    if (number.isDoubtful() && !isJsonNumber) {
       if (unsettledMarks.contains(number.mark())) {
-        throw Cells.invalid(cell, describeDoubt(cell));
+        throw Cells.invalid(cell, DOUBT);
       }
       BigDecimal value = number.value();
       return new Value.Decimal(number.mark() == mark ? value : value.movePointRight(3));
@@ -72,17 +81,10 @@ final class NumberSpelling implements Spelling {
     if (number.mark() == WrittenNumber.otherMark(mark)) {
       throw Cells.invalid(
           cell,
-          "does not fit the file's decimal mark, which is the %s; write all numbers alike"
+          "does not fit the file's decimal mark, which is the %s; write all numbers alike, or set the field's `decimal_mark`"
               .formatted(mark == ',' ? "comma" : "point"));
     }
     return new Value.Decimal(number.value());
-  }
-
-  private static String describeDoubt(String cell) {
-    return "may have decimals or a separator of thousands, and the other numbers do not tell"
-        + " which; remove separators of thousands, or else write such numbers as "
-        + cell
-        + "0";
   }
 
   private static String whyNoNumber(String cell) {

@@ -23,7 +23,7 @@ final class RowProbe {
     this.hasTime = wanted.time() != null;
     this.columns = columns;
     DecimalMark unused = new DecimalMark(DecimalMark.Custom.EITHER);
-    this.readers = fields.stream().map(f -> new FieldReader(f, unused, wanted.zone())).toList();
+    this.readers = fields.stream().map(f -> new FieldReader(f, unused, wanted)).toList();
     this.telling =
         hasTime
             ? List.of(wanted.timeIndex())

@@ -30,9 +30,7 @@ final class Spellings {
       ObjIntConsumer<UnreadableInputException> ambiguous) {
     DecimalMark decimalMark = new DecimalMark(table.decimalCustom());
     List<FieldReader> readers =
-        wanted.fields().stream()
-            .map(field -> new FieldReader(field, decimalMark, wanted.zone()))
-            .toList();
+        wanted.fields().stream().map(field -> new FieldReader(field, decimalMark, wanted)).toList();
     table.forEachRow(
         row -> {
           for (int i = 0; i < row.cells().size(); i++) {

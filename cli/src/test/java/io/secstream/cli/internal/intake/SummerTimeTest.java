@@ -105,4 +105,19 @@ class SummerTimeTest extends IntakeFixture {
     zone = ZoneId.of("+01:00");
     assertThat(times(cells)).containsExactly("2024-03-31T00:30:00Z", "2024-03-31T01:30:00Z");
   }
+
+  @ParameterizedTest
+  @CsvSource({"BEFORE, 01:30, 00:30", "AFTER, 00:30, 01:30"})
+  void theSettingDecidesOnlyWhatTheOrderDoesNot(
+      FileColumn.ClockChange side, String skipped, String repeated) {
+    String[] cells = {"2024-03-31 02:30", "2024-10-27 02:30"};
+    assertThat(times(cells)).isEmpty();
+    assertThat(rejections).hasSize(2).allMatch(row -> row.reason().contains("`clock_change`"));
+
+    time = time.withColumn(FileColumn.byFieldName().withClockChange(side));
+    assertThat(times(cells))
+        .containsExactly("2024-03-31T" + skipped + ":00Z", "2024-10-27T" + repeated + ":00Z");
+    assertThat(readClocks("02:45 02:00 03:00"))
+        .containsExactly("2024-10-27T00:45:00Z", "2024-10-27T01:00:00Z", "2024-10-27T02:00:00Z");
+  }
 }

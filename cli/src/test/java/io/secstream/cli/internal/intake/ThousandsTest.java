@@ -71,6 +71,33 @@ class ThousandsTest extends IntakeFixture {
   }
 
   @Test
+  void theSettingDecidesWhatNoNumberDoes() {
+    assertThat(refusal(() -> values(',', "1,234"))).contains("`decimal_mark` to point or comma");
+
+    value = marked(value, FileColumn.DecimalMark.POINT);
+    assertThat(values(',', "1,234", "1.234", "2,5")).containsExactly("1234.000", "1.234");
+    assertThat(onlyReason()).contains("'2,5'", "which is the point");
+    value = marked(value, FileColumn.DecimalMark.COMMA);
+    assertThat(values(',', "1,234", "1.234")).containsExactly("1.234", "1234.000");
+    assertThat(read("{\"meter\": \"m\", \"ts\": 0, \"kw\": 1.234}")).isEmpty();
+    assertThat(onlyReason()).contains("which is the comma");
+  }
+
+  @Test
+  void oneFieldsSettingServesThoseWithoutTheirOwn() {
+    String text = "meter;ts;kw\n1,234;" + T0 + ";1,234\n";
+    meter = marked(Field.integer("meter"), FileColumn.DecimalMark.POINT);
+
+    assertThat(read(text)).containsExactly("1234|" + T0 + "|1234.000");
+    value = marked(value, FileColumn.DecimalMark.COMMA);
+    assertThat(read(text)).containsExactly("1234|" + T0 + "|1.234");
+  }
+
+  private static Field marked(Field field, FileColumn.DecimalMark mark) {
+    return field.withColumn(FileColumn.byFieldName().withDecimalMark(mark));
+  }
+
+  @Test
   void anotherColumnDecidesToo() {
     meter = Field.integer("meter");
     value = Field.integer("kw");

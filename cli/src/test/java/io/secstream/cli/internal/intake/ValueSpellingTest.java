@@ -75,7 +75,8 @@ class ValueSpellingTest extends IntakeFixture {
 
   @Test
   void aCommaThatMaySeparateThousandsIsNotGuessed() {
-    assertThat(refusal(() -> values(';', "7", "1,234"))).contains("line 3", "'1,234'", "1,2340");
+    assertThat(refusal(() -> values(';', "7", "1,234")))
+        .contains("line 3", "'1,234'", "`decimal_mark`");
   }
 
   @Test

@@ -28,7 +28,11 @@ final class FieldSection {
           "as",
           "column",
           "format",
+          "decimal_mark",
+          "clock_change",
           "missing");
+  static final List<String> KEYS_OF_FILES =
+      List.of("column", "format", "decimal_mark", "clock_change", "missing");
 
   /** A key that is not here fits every type. */
   static final Map<String, List<String>> TYPES_BY_KEY =
@@ -48,6 +52,10 @@ final class FieldSection {
           "values",
           List.of("enum"),
           "format",
+          List.of("timestamp"),
+          "decimal_mark",
+          List.of("int", "decimal"),
+          "clock_change",
           List.of("timestamp"));
 
   private final YamlMap settings;
@@ -69,7 +77,7 @@ final class FieldSection {
     }
     YamlMap settings = entry.value().map();
     if (settings.optional("as").isPresent()) {
-      for (String ofFiles : List.of("column", "format", "missing")) {
+      for (String ofFiles : KEYS_OF_FILES) {
         settings
             .optional(ofFiles)
             .ifPresent(
@@ -143,6 +151,21 @@ final class FieldSection {
     apply("as", formula -> field.withFormula(formula.text()));
     apply("column", column -> field.withColumn(fileColumn(column)));
     apply("format", format -> field.withColumn(field.column().withFormat(format.text())));
+    apply(
+        "decimal_mark",
+        mark ->
+            field.withColumn(
+                field
+                    .column()
+                    .withDecimalMark(mark.constant(FileColumn.DecimalMark.class, "decimal mark"))));
+    apply(
+        "clock_change",
+        side ->
+            field.withColumn(
+                field
+                    .column()
+                    .withClockChange(
+                        side.constant(FileColumn.ClockChange.class, "side of the change"))));
     apply("missing", marks -> field.withColumn(field.column().withMissing(marks.texts())));
     return field;
   }

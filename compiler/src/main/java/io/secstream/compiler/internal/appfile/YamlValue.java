@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.snakeyaml.engine.v2.common.ScalarStyle;
 import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.nodes.MappingNode;
@@ -105,6 +106,12 @@ record YamlValue(YamlFile file, Node node, String label, Optional<Mark> keyMark)
         choices.stream().anyMatch(choice -> text().matches(Pattern.quote(choice) + ":[!-~].*"));
     String mend = runsOn ? "put a space after the colon" : Mends.choose(text(), choices);
     throw problem("unknown " + kind + " '" + text() + "'; " + mend);
+  }
+
+  <E extends Enum<E>> E constant(Class<E> type, String kind) {
+    List<String> words =
+        Stream.of(type.getEnumConstants()).map(it -> it.name().toLowerCase(Locale.ROOT)).toList();
+    return Enum.valueOf(type, oneOf(kind, words).toUpperCase(Locale.ROOT));
   }
 
   BigDecimal number() {

@@ -76,6 +76,10 @@ class AppFileSchemaTest {
         .forEachEntry((key, rule) -> typesByKey.put(key, words(rule.at("/properties/type/enum"))));
     typesByKey.remove("as");
 
+    assertThat(field.at("/dependencies/as/properties").fieldNames())
+        .toIterable()
+        .hasSameElementsAs(FieldSection.KEYS_OF_FILES);
+
     assertThat(words(field.at("/properties/type/enum"))).isEqualTo(FieldSection.TYPES);
     assertThat(words(field.at("/properties/sensitivity/enum")))
         .isEqualTo(FieldSection.SENSITIVITIES);
@@ -108,6 +112,10 @@ class AppFileSchemaTest {
           {type: int}  | {type: int, min: -1e3, column: [2, 3], missing: -200, unique: true}
           {type: int}  | {type: string, column: '2024', missing: [-1, NA], delimiter: ;}
           {type: int}  | {type: int, as: 1, sensitivity: none}
+          {type: int}  | {type: int, decimal_mark: comma}
+          {type: int}  | {type: int, decimal_mark: point}
+          {type: int}  | {type: timestamp, clock_change: before}
+          {type: int}  | {type: timestamp, clock_change: after}
           billing      | 2024
           lateness: 5m | lateness: 500 ms/    pack: 8/    corrections: 7d
           lateness: 5m | lateness: 0s/    aggregate: 1h
@@ -136,6 +144,8 @@ class AppFileSchemaTest {
           {type: int}   | {type: int, scale: 2}
           {type: int}   | {type: int, max: many}
           {type: int}   | {type: int, column: 0}
+          {type: int}   | {type: int, decimal_mark: dot}
+          {type: int}   | {type: int, clock_change: after}
           {type: int}   | {type: int, as: 1, column: 2}
           {type: int}   | {type: enum}
           {type: int}   | {type: enum, values: []}
