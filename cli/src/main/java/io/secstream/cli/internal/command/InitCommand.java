@@ -20,14 +20,7 @@ import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 /** {@code secstream init}. */
-@Command(
-    name = "init",
-    description = "Drafts an app file from a sample of your readings.",
-    footer = {
-      "%nExamples:",
-      "  secstream init march.csv --out app.yaml",
-      "  secstream init --schema > secstream.schema.json"
-    })
+@Command(name = "init", description = "Drafts an app file from a sample of your readings.")
 public final class InitCommand implements Runnable {
   @Spec private CommandSpec command;
 
