@@ -11,7 +11,6 @@ import io.secstream.protocol.internal.wire.Tally;
 import io.secstream.runtime.internal.kafka.KafkaAccess;
 import io.secstream.runtime.internal.kafka.StageOffsets;
 import java.time.Duration;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -135,8 +134,7 @@ final class AppWatch implements AutoCloseable {
     Rate rate = new Rate();
     while (isWanted()) {
       Optional<String> failure = reader.readAll(results::accept);
-      Map<String, Long> lag = new LinkedHashMap<>();
-      plan.stages().forEach(stage -> lag.put(stage.name(), offsets.lag(stage)));
+      Map<String, Long> lag = offsets.lags(plan.stages());
       Tally tally = reader.tally();
       glance =
           new Glance(

@@ -16,7 +16,6 @@ import io.secstream.runtime.internal.kafka.StageOffsets;
 import io.secstream.runtime.internal.stage.Watermarks;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -56,8 +55,7 @@ public record AppStatus(
     KafkaAccess kafka = site.kafka().impatient();
     try (ResultReader reader = new ResultReader(kafka, stored);
         StageOffsets offsets = new StageOffsets(kafka, reader.plan())) {
-      Map<String, Long> lag = new LinkedHashMap<>();
-      reader.plan().stages().forEach(stage -> lag.put(stage.name(), offsets.lag(stage)));
+      Map<String, Long> lag = offsets.lags(reader.plan().stages());
       reader.skipToEnd();
       Tally tally = reader.tally();
       return new AppStatus(

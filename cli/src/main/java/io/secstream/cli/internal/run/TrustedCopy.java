@@ -17,7 +17,6 @@ import io.secstream.runtime.internal.stage.OutageException;
 import io.secstream.runtime.internal.stage.StageDefinition;
 import io.secstream.runtime.internal.trusted.KeyFeed;
 import io.secstream.runtime.internal.trusted.TrustedStage;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -56,11 +55,9 @@ public final class TrustedCopy implements AutoCloseable {
 
   /** By stage, over the partitions of all copies. */
   public Map<String, Long> lag() {
-    Map<String, Long> lag = new LinkedHashMap<>();
     try (StageOffsets offsets = new StageOffsets(kafka.impatient(), plan)) {
-      plan.stagesIn(Tier.TRUSTED).forEach(stage -> lag.put(stage.name(), offsets.lag(stage)));
+      return offsets.lags(plan.stagesIn(Tier.TRUSTED));
     }
-    return lag;
   }
 
   @Override

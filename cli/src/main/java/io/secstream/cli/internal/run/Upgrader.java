@@ -71,6 +71,11 @@ public final class Upgrader {
    */
   public boolean apply(boolean mayDiscard) throws InterruptedException {
     String name = running.app();
+    String explanation =
+        app.compiledWith(upgrade.options().with(Inheritance.NONE))
+            .compilation()
+            .explanation()
+            .toJson();
     site.requireStorm();
     Arrangement arrangement = Arrangement.of(site.kafka().impatient(), name);
     boolean ran = Deployment.stop(site, name, Tier.CLOUD);
@@ -88,7 +93,7 @@ public final class Upgrader {
         : now.openMillis() != planned.openMillis()) {
       upgrade = plan(now);
     }
-    store();
+    store(explanation);
     if (ran) {
       Deployment next = Deployment.find(app, site).orElseThrow();
       next.start(arrangement);
@@ -119,7 +124,7 @@ public final class Upgrader {
     }
   }
 
-  private void store() {
+  private void store(String explanation) {
     try {
       site.keys()
           .call(
@@ -127,11 +132,7 @@ public final class Upgrader {
               AppDefinition.newBuilder()
                   .setPlan(PlanJson.write(upgrade.plan()))
                   .setOptions(StoredOptions.write(upgrade.options()))
-                  .setExplanation(
-                      app.compiledWith(upgrade.options().with(Inheritance.NONE))
-                          .compilation()
-                          .explanation()
-                          .toJson())
+                  .setExplanation(explanation)
                   .build());
     } catch (KeyServiceException e) {
       throw new RunFailedException(

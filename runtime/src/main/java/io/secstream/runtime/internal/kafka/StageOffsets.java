@@ -8,6 +8,7 @@ import io.secstream.protocol.internal.plan.Stage;
 import io.secstream.protocol.internal.plan.Tier;
 import io.secstream.protocol.internal.plan.Topic;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -31,6 +32,13 @@ public final class StageOffsets implements AutoCloseable {
   public StageOffsets(KafkaAccess kafka, Plan plan) {
     this.plan = plan;
     this.admin = kafka.newAdmin();
+  }
+
+  /** The {@link #lag} of each of these stages, by its name and in their order. */
+  public Map<String, Long> lags(List<Stage> stages) {
+    Map<String, Long> lags = new LinkedHashMap<>();
+    stages.forEach(stage -> lags.put(stage.name(), lag(stage)));
+    return lags;
   }
 
   /** The offsets that the stage has yet to commit, in all its partitions. Not all are records. */
