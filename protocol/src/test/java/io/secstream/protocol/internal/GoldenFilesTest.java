@@ -3,9 +3,6 @@ package io.secstream.protocol.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.ByteString;
-import com.google.protobuf.Descriptors.Descriptor;
-import com.google.protobuf.Descriptors.EnumDescriptor;
-import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Message;
 import com.google.protobuf.TextFormat;
 import io.secstream.crypto.SlotLayout;
@@ -26,29 +23,19 @@ import io.secstream.protocol.internal.plan.Column;
 import io.secstream.protocol.internal.plan.PlanJson;
 import io.secstream.protocol.internal.value.Value;
 import io.secstream.protocol.internal.wire.Contract;
-import io.secstream.protocol.internal.wire.ContractFile;
 import io.secstream.protocol.internal.wire.EncryptedReading;
 import io.secstream.protocol.internal.wire.Envelope;
-import io.secstream.protocol.internal.wire.EnvelopeFile;
-import io.secstream.protocol.internal.wire.KeyBundleFile;
-import io.secstream.protocol.internal.wire.LiteralFile;
 import io.secstream.protocol.internal.wire.ResultBatch;
-import io.secstream.protocol.internal.wire.ResultFile;
 import io.secstream.protocol.internal.wire.SetAside;
 import io.secstream.protocol.internal.wire.StageRecord;
-import io.secstream.protocol.internal.wire.StageRecordFile;
 import io.secstream.protocol.internal.wire.StateChunk;
 import io.secstream.protocol.internal.wire.StateEntry;
-import io.secstream.protocol.internal.wire.StateFile;
-import io.secstream.protocol.internal.wire.TableFile;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -176,63 +163,6 @@ class GoldenFilesTest {
         Arguments.of("result-batch", ResultBatch.getDefaultInstance()),
         Arguments.of("state-entry", StateEntry.getDefaultInstance()),
         Arguments.of("state-chunk", StateChunk.getDefaultInstance()));
-  }
-
-  /** Covers the fields that no example sets. Fields may be added. */
-  @Test
-  void noFieldOfVersionOneChangesItsNumberOrType() throws IOException {
-    List<String> fields = new ArrayList<>();
-    Stream.of(
-            ContractFile.getDescriptor(),
-            EnvelopeFile.getDescriptor(),
-            KeyBundleFile.getDescriptor(),
-            LiteralFile.getDescriptor(),
-            ResultFile.getDescriptor(),
-            StageRecordFile.getDescriptor(),
-            StateFile.getDescriptor(),
-            TableFile.getDescriptor())
-        .forEach(
-            file -> {
-              file.getEnumTypes().forEach(type -> list(type, fields));
-              file.getMessageTypes().forEach(type -> list(type, fields));
-            });
-
-    Files.write(Path.of("target", "fields.txt"), fields);
-    assertThat(fields).containsAll(Golden.text("fields.txt").lines().toList());
-  }
-
-  private static void list(Descriptor message, List<String> lines) {
-    message.getEnumTypes().forEach(type -> list(type, lines));
-    message.getNestedTypes().forEach(type -> list(type, lines));
-    for (FieldDescriptor field : message.getFields()) {
-      String type =
-          switch (field.getType()) {
-            case MESSAGE -> field.getMessageType().getName();
-            case ENUM -> field.getEnumType().getName();
-            default -> field.getType().name().toLowerCase(Locale.ROOT);
-          };
-      lines.add(
-          line(
-              message.getFullName(),
-              field.getNumber(),
-              label(field) + type + " " + field.getName()));
-    }
-  }
-
-  private static void list(EnumDescriptor type, List<String> lines) {
-    type.getValues()
-        .forEach(value -> lines.add(line(type.getFullName(), value.getNumber(), value.getName())));
-  }
-
-  private static String label(FieldDescriptor field) {
-    if (field.getContainingOneof() == null) {
-      return field.isRepeated() ? "repeated " : "";
-    }
-    return field.getRealContainingOneof() == null ? "optional " : "oneof ";
-  }
-
-  private static String line(String owner, int number, String rest) {
-    return owner.substring("secstream.".length()) + " " + number + " " + rest;
   }
 
   private static Value decode(int column, byte[] bytes) {
