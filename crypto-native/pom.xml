@@ -24,6 +24,19 @@
       <groupId>org.bouncycastle</groupId>
       <artifactId>bcprov-jdk18on</artifactId>
     </dependency>
+    <!-- Only sharing needs it, and only for the C library inside. -->
+    <dependency>
+      <groupId>tech.pegasys</groupId>
+      <artifactId>jblst</artifactId>
+      <version>0.3.17</version>
+      <optional>true</optional>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>

@@ -69,6 +69,11 @@ public final class PointVector {
     return of(points.length, i -> points[i].multiply(BigInteger.valueOf(factors[i / 2])));
   }
 
+  /** Multiplies each r·G alone, which divides the key that it is under. */
+  public PointVector multiplyHints(BigInteger factor) {
+    return of(points.length, i -> i % 2 == 0 ? points[i].multiply(factor) : points[i]);
+  }
+
   private static PointVector of(int count, IntFunction<ECPoint> point) {
     ECPoint[] points = new ECPoint[count];
     Arrays.setAll(points, point);

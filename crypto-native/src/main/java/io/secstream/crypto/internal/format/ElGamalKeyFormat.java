@@ -4,12 +4,20 @@ import io.secstream.crypto.InvalidKeyMaterialException;
 import java.util.Arrays;
 import java.util.Map;
 
-/** A stored key of either ElGamal: version, kind, the group's size in bits, then its numbers. */
+/**
+ * A stored key or token of either ElGamal, or of AFGH: version, kind, the group's size in bits,
+ * then its numbers.
+ */
 public enum ElGamalKeyFormat {
-  CURVE_PUBLIC("EC-ElGamal public", 'E', Map.of(256, 33)),
-  CURVE_PRIVATE("EC-ElGamal private", 'e', Map.of(256, 32)),
-  PUBLIC("ElGamal public", 'G', Map.of(2048, 256 + 33, 3072, 384 + 33)),
-  PRIVATE("ElGamal private", 'g', Map.of(2048, 32 + 32, 3072, 40 + 32));
+  CURVE_PUBLIC("EC-ElGamal public key", 'E', Map.of(256, 33)),
+  CURVE_PRIVATE("EC-ElGamal private key", 'e', Map.of(256, 32)),
+  CURVE_REKEY_TOKEN("EC-ElGamal re-keying token", 'k', Map.of(256, 2 * 33 + 32)),
+  AFGH_PUBLIC("AFGH public key", 'A', Map.of(381, 48 + 96)),
+  AFGH_PRIVATE("AFGH private key", 'a', Map.of(381, 32)),
+  AFGH_SHARE_TOKEN("AFGH sharing token", 's', Map.of(381, 2 * (48 + 96) + 96)),
+  AFGH_REKEY_TOKEN("AFGH re-keying token", 'r', Map.of(381, 2 * (48 + 96) + 32)),
+  PUBLIC("ElGamal public key", 'G', Map.of(2048, 256 + 33, 3072, 384 + 33)),
+  PRIVATE("ElGamal private key", 'g', Map.of(2048, 32 + 32, 3072, 40 + 32));
 
   private final String label;
   private final char kind;
@@ -25,6 +33,11 @@ public enum ElGamalKeyFormat {
 
   public byte[] encode(int groupBits, byte[]... numbers) {
     return new KeyHeader(kind, groupBits).followedBy(numbers);
+  }
+
+  /** For a kind that has only one size of group. */
+  public byte[] encode(byte[]... numbers) {
+    return encode(bodyBytesByGroupBits.keySet().iterator().next(), numbers);
   }
 
   /** The size of the key's group, after checking the header and the length. */
@@ -49,6 +62,6 @@ public enum ElGamalKeyFormat {
   }
 
   public InvalidKeyMaterialException refusal(String reason) {
-    return new InvalidKeyMaterialException("Cannot read the %s key: %s".formatted(label, reason));
+    return new InvalidKeyMaterialException("Cannot read the %s: %s".formatted(label, reason));
   }
 }

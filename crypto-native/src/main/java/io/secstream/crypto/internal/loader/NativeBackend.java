@@ -4,10 +4,6 @@ import com.sun.jna.Native;
 import com.sun.jna.NativeLibrary;
 import com.sun.jna.Platform;
 import com.sun.jna.Pointer;
-import java.io.File;
-import java.io.IOException;
-import java.net.URL;
-import java.nio.file.Files;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -23,9 +19,6 @@ public final class NativeBackend {
 
   /** The others have a library each, so that a machine without theirs still loads the kernel. */
   private static final Set<String> INSIDE_KERNEL = Set.of("ifma", "avx2", "portable");
-
-  /** Also keeps the libraries reachable: JNA unloads those that are not. */
-  private static final Map<String, NativeLibrary> LIBRARIES = new ConcurrentHashMap<>();
 
   private static final Map<String, NativeBackend> BACKENDS = new ConcurrentHashMap<>();
 
@@ -78,27 +71,7 @@ public final class NativeBackend {
   }
 
   private static NativeLibrary library(String name) {
-    return LIBRARIES.computeIfAbsent(name, NativeBackend::load);
-  }
-
-  private static NativeLibrary load(String name) {
-    String fileName = System.mapLibraryName(name);
-    String resource = DIRECTORY + Platform.RESOURCE_PREFIX + "/" + fileName;
-    URL url = NativeBackend.class.getResource(resource);
-    if (url == null) {
-      throw new UnsatisfiedLinkError(fileName + " was not built for " + Platform.RESOURCE_PREFIX);
-    }
-    try {
-      File file = Native.extractFromResourcePath(resource, NativeBackend.class.getClassLoader());
-      try {
-        return NativeLibrary.getInstance(file.getAbsolutePath());
-      } finally {
-        if (!url.getProtocol().equals("file")) {
-          Files.deleteIfExists(file.toPath());
-        }
-      }
-    } catch (IOException e) {
-      throw new LinkageError("cannot unpack " + fileName + ": " + e.getMessage(), e);
-    }
+    return NativeLibraries.of(
+        DIRECTORY + Platform.RESOURCE_PREFIX + "/" + System.mapLibraryName(name));
   }
 }
