@@ -1,6 +1,5 @@
 package io.secstream.crypto.evaluate;
 
-import io.secstream.crypto.InvalidCiphertextException;
 import io.secstream.crypto.PlaintextRangeException;
 import io.secstream.crypto.internal.symmetric.CheckFactor;
 import io.secstream.crypto.internal.symmetric.MaskIds;

@@ -1,7 +1,6 @@
 package io.secstream.crypto.evaluate;
 
 import io.secstream.crypto.InvalidCiphertextException;
-import io.secstream.crypto.KeyMismatchException;
 import io.secstream.crypto.Series;
 import io.secstream.crypto.internal.symmetric.MaskIds;
 import io.secstream.crypto.internal.symmetric.MaskedValue;

@@ -1,7 +1,6 @@
 package io.secstream.crypto.evaluate;
 
 import io.secstream.crypto.CryptoException;
-import io.secstream.crypto.InvalidCiphertextException;
 import io.secstream.crypto.KeyMismatchException;
 import io.secstream.crypto.SearchConstruction;
 import io.secstream.crypto.internal.format.SearchHeader;

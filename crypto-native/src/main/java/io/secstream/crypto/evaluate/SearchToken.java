@@ -1,6 +1,5 @@
 package io.secstream.crypto.evaluate;
 
-import io.secstream.crypto.InvalidCiphertextException;
 import io.secstream.crypto.internal.format.SearchHeader;
 import io.secstream.crypto.internal.primitive.Hmac;
 import java.util.Arrays;

@@ -2,7 +2,6 @@ package io.secstream.crypto.key;
 
 import io.secstream.crypto.IntegerRange;
 import io.secstream.crypto.InvalidCiphertextException;
-import io.secstream.crypto.PlaintextRangeException;
 import io.secstream.crypto.internal.format.FixedWidth;
 import io.secstream.crypto.internal.format.OreFormat;
 import io.secstream.crypto.internal.key.comparable.AesBlocks;

@@ -1,6 +1,5 @@
 package io.secstream.cli.internal.run;
 
-
 import io.secstream.cli.internal.app.LoadedApp;
 import io.secstream.cli.internal.embedded.ClusterException;
 import io.secstream.cli.internal.folder.Claim;

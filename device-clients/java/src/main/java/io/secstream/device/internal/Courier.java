@@ -1,6 +1,5 @@
 package io.secstream.device.internal;
 
-
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.time.Duration;
