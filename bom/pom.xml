@@ -55,6 +55,12 @@
   <build>
     <pluginManagement>
       <plugins>
+        <!-- It has no Java, but "mvn spotless:apply" fails in a module that does not know the name. -->
+        <plugin>
+          <groupId>com.diffplug.spotless</groupId>
+          <artifactId>spotless-maven-plugin</artifactId>
+          <version>3.11.0</version>
+        </plugin>
         <plugin>
           <artifactId>maven-clean-plugin</artifactId>
           <version>3.5.0</version>
