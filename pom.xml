@@ -28,6 +28,7 @@
     <module>device-clients/java</module>
     <module>device-clients/gateway</module>
     <module>testkit</module>
+    <module>history</module>
     <module>topologies</module>
     <module>cli</module>
     <module>benchmarks</module>
@@ -92,6 +93,11 @@
       <dependency>
         <groupId>io.secstream</groupId>
         <artifactId>secstream-keymanager</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.secstream</groupId>
+        <artifactId>secstream-history</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -220,6 +226,27 @@
         <groupId>org.xerial</groupId>
         <artifactId>sqlite-jdbc</artifactId>
         <version>3.53.2.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.postgresql</groupId>
+        <artifactId>postgresql</artifactId>
+        <version>42.7.8</version>
+      </dependency>
+      <dependency>
+        <groupId>com.zaxxer</groupId>
+        <artifactId>HikariCP</artifactId>
+        <version>7.0.2</version>
+      </dependency>
+      <dependency>
+        <groupId>tech.pegasys</groupId>
+        <artifactId>jblst</artifactId>
+        <version>0.3.17</version>
+        <exclusions>
+          <exclusion>
+            <groupId>*</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
       </dependency>
       <dependency>
         <groupId>redis.clients</groupId>

@@ -52,6 +52,10 @@
     </dependency>
     <dependency>
       <groupId>io.secstream</groupId>
+      <artifactId>secstream-history</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.secstream</groupId>
       <artifactId>secstream-device</artifactId>
     </dependency>
     <dependency>

@@ -28,14 +28,7 @@
     <dependency>
       <groupId>tech.pegasys</groupId>
       <artifactId>jblst</artifactId>
-      <version>0.3.17</version>
       <optional>true</optional>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

@@ -28,5 +28,9 @@
       <groupId>org.xerial</groupId>
       <artifactId>sqlite-jdbc</artifactId>
     </dependency>
+    <dependency>
+      <groupId>tech.pegasys</groupId>
+      <artifactId>jblst</artifactId>
+    </dependency>
   </dependencies>
 </project>

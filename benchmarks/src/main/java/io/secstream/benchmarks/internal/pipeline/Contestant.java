@@ -89,6 +89,7 @@ enum Contestant {
         plan.tables(),
         plan.stages(),
         plan.constants(),
-        plan.lineage());
+        plan.lineage(),
+        plan.history());
   }
 }

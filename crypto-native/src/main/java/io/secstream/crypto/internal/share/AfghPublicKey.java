@@ -60,9 +60,12 @@ public final class AfghPublicKey {
 
   /** A fresh encryption of one residue. */
   public AfghCiphertext.Part encrypt(int residue) {
+    return encrypt(Scalar.of(residue));
+  }
+
+  AfghCiphertext.Part encrypt(Scalar exponent) {
     Scalar mask = Scalar.random();
-    return new AfghCiphertext.Part(
-        Powers.ofGenerator(mask.plus(Scalar.of(residue))), first.times(mask));
+    return new AfghCiphertext.Part(Powers.ofGenerator(mask.plus(exponent)), first.times(mask));
   }
 
   G1 first() {

@@ -29,6 +29,7 @@ import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 
 /** Device contracts to and from the form that devices read. */
 public final class Contracts {
@@ -99,9 +100,21 @@ public final class Contracts {
    * Refuses a contract that was altered, or that holds anything that this release does not know.
    */
   public static DeviceContract fromWire(Contract wire) {
+    return fromWire(wire, Contracts::derivation);
+  }
+
+  /** The same for the cloud's copy, which has no formulas. */
+  public static DeviceContract fromCloudWire(Contract wire) {
+    return fromWire(
+        wire,
+        own ->
+            new Derivation(fields(own.getDerivedList()), List.of(), "", own.getFormulasDigest()));
+  }
+
+  private static DeviceContract fromWire(Contract wire, Function<Contract, Derivation> derivation) {
     DeviceContract contract;
     try {
-      contract = contract(wire);
+      contract = contract(wire, derivation.apply(wire));
     } catch (IllegalArgumentException e) {
       throw Format.KEY_BUNDLE.malformed("a contract is unusable: " + e.getMessage());
     }
@@ -111,7 +124,7 @@ public final class Contracts {
     return contract;
   }
 
-  private static DeviceContract contract(Contract wire) {
+  private static DeviceContract contract(Contract wire, Derivation derivation) {
     Sharing sharing =
         new Sharing(wire.getAggregateMillis(), wire.getPack() == 0 ? 1 : wire.getPack());
     return new DeviceContract(
@@ -123,7 +136,7 @@ public final class Contracts {
         Duration.ofMillis(wire.getPaneMillis()),
         wire.getColumnsList().stream().map(column -> column(column, sharing.pack())).toList(),
         wire.getPlaintext(),
-        derivation(wire),
+        derivation,
         wire.getGeneration(),
         sharing);
   }

@@ -20,7 +20,12 @@ public enum Format {
   KEY_BUNDLE("key bundle", 1),
   TOKEN("enrolment token", 1),
   KEY_STORE("key store", 1),
-  LEDGER("ledger entry", 1);
+  LEDGER("ledger entry", 1),
+  HISTORY_BATCH("history batch", 1),
+  HISTORY_DATABASE("history database", 1),
+  HISTORY_PASS("history pass", 1),
+  HISTORY_POLICY("history policy", 1),
+  KEPT_ROW("kept result", 1);
 
   /** Every versioned message has its version as field 1. */
   private static final int VERSION_TAG = 1 << 3 | WireFormat.WIRETYPE_VARINT;

@@ -22,7 +22,8 @@ public record Plan(
     List<TablePlan> tables,
     List<Stage> stages,
     List<Constant> constants,
-    Lineage lineage) {
+    Lineage lineage,
+    HistoryPlan history) {
 
   public Plan {
     sources = List.copyOf(sources);
@@ -39,11 +40,15 @@ public record Plan(
       List<TablePlan> tables,
       List<Stage> stages,
       List<Constant> constants) {
-    this(app, timezone, sources, tables, stages, constants, Lineage.NONE);
+    this(app, timezone, sources, tables, stages, constants, Lineage.NONE, HistoryPlan.NONE);
   }
 
   public Plan with(Lineage other) {
-    return new Plan(app, timezone, sources, tables, stages, constants, other);
+    return new Plan(app, timezone, sources, tables, stages, constants, other, history);
+  }
+
+  public Plan keeping(HistoryPlan other) {
+    return new Plan(app, timezone, sources, tables, stages, constants, lineage, other);
   }
 
   /** The same plan with all its contracts in a generation. */
@@ -69,7 +74,8 @@ public record Plan(
             .toList(),
         stages,
         constants,
-        lineage);
+        lineage,
+        history);
   }
 
   /** Whether this is what the compiler gave, with its place among the app's versions added. */
@@ -145,7 +151,8 @@ public record Plan(
         tables.stream().map(TablePlan::forCloud).toList(),
         stagesIn(Tier.CLOUD),
         plaintext() ? constants : List.of(),
-        lineage.forCloud());
+        lineage.forCloud(),
+        history.forCloud());
   }
 
   /** Whether encryption is off. */

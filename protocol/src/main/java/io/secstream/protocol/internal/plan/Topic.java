@@ -33,6 +33,11 @@ public record Topic(String name, int partitions) {
     return of(app, "tables", 1);
   }
 
+  /** The topic on which the cloud stages hand the history service the readings that are kept. */
+  public static Topic history(String app) {
+    return of(app, "history", 1);
+  }
+
   /** What the names of all of an app's topics start with. */
   public static String prefix(String app) {
     return "secstream." + app + ".";

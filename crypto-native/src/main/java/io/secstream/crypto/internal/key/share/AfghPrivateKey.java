@@ -81,25 +81,36 @@ public final class AfghPrivateKey {
    */
   public BigInteger decrypt(AfghCiphertext sum, long terms) {
     sum.requireKey(publicKey);
-    return valueOf(
-        sum.parts().stream()
-            .map(part -> part.masked().times(Gt.pairing(part.hint(), opener).inverse())),
-        sum.range(),
-        terms);
+    return valueOf(sum.parts().stream().map(this::unmask), sum.range(), terms);
   }
 
   /** The same for one that was shared with this key. */
   public BigInteger decrypt(SharedCiphertext sum, long terms) {
-    return valueOf(
-        sum.parts().stream()
-            .map(part -> part.masked().times(Powers.of(part.hint(), inverse).inverse())),
-        sum.range(),
-        terms);
+    return valueOf(sum.parts().stream().map(this::unmask), sum.range(), terms);
+  }
+
+  /** The secret of a {@link CapsuleKey}. Any other capsule gives one that opens nothing. */
+  public SecretBytes open(AfghCiphertext capsule) {
+    capsule.requireKey(publicKey);
+    return CapsuleKey.secretOf(unmask(capsule.parts().get(0)));
+  }
+
+  /** The same for one that was shared with this key. */
+  public SecretBytes open(SharedCiphertext capsule) {
+    return CapsuleKey.secretOf(unmask(capsule.parts().get(0)));
   }
 
   @Override
   public String toString() {
     return "private key of " + publicKey;
+  }
+
+  private Gt unmask(AfghCiphertext.Part part) {
+    return part.masked().times(Gt.pairing(part.hint(), opener).inverse());
+  }
+
+  private Gt unmask(SharedCiphertext.Part part) {
+    return part.masked().times(Powers.of(part.hint(), inverse).inverse());
   }
 
   private BigInteger valueOf(Stream<Gt> powers, SumRange range, long terms) {

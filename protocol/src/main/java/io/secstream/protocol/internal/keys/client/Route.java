@@ -16,6 +16,9 @@ import io.secstream.protocol.internal.wire.ConsoleReply;
 import io.secstream.protocol.internal.wire.ConsoleRequest;
 import io.secstream.protocol.internal.wire.DestroyRequest;
 import io.secstream.protocol.internal.wire.EnrolRequest;
+import io.secstream.protocol.internal.wire.HistoryKeyReply;
+import io.secstream.protocol.internal.wire.HistoryKeyRequest;
+import io.secstream.protocol.internal.wire.HistoryReply;
 import io.secstream.protocol.internal.wire.MoveRequest;
 import io.secstream.protocol.internal.wire.Nothing;
 import io.secstream.protocol.internal.wire.PlayReply;
@@ -64,6 +67,20 @@ public record Route<Q extends MessageLite, A extends MessageLite>(
   public static final Route<AppRequest, TrustedReply> TRUSTED_KEYS =
       new Route<>(
           "trusted-keys", Set.of(Role.TRUSTED), SMALL, AppRequest.parser(), TrustedReply.parser());
+  public static final Route<AppRequest, HistoryReply> HISTORY =
+      new Route<>(
+          "history",
+          Set.of(Role.TRUSTED, Role.OPERATOR),
+          SMALL,
+          AppRequest.parser(),
+          HistoryReply.parser());
+  public static final Route<HistoryKeyRequest, HistoryKeyReply> HISTORY_KEY =
+      new Route<>(
+          "history-key",
+          Set.of(Role.TRUSTED),
+          SMALL,
+          HistoryKeyRequest.parser(),
+          HistoryKeyReply.parser());
   public static final Route<AppDefinition, Nothing> REGISTER =
       operators("register", AppDefinition.parser(), Nothing.parser());
   public static final Route<AppDefinition, Nothing> UPGRADE =

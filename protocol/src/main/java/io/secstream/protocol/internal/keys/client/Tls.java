@@ -75,6 +75,14 @@ public final class Tls {
     return context;
   }
 
+  /** Shows no certificate. */
+  public static SSLContext context(List<X509Certificate> authorities)
+      throws GeneralSecurityException {
+    SSLContext context = SSLContext.getInstance("TLS");
+    context.init(null, new TrustManager[] {trusting(authorities)}, null);
+    return context;
+  }
+
   static X509ExtendedTrustManager trusting(List<X509Certificate> authorities)
       throws GeneralSecurityException {
     KeyStore anchors = emptyStore();
