@@ -7,8 +7,10 @@ import io.secstream.schema.TableSchema;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -40,10 +42,12 @@ public final class SecTopology {
 
   private final Map<String, Double> rates;
   private final Map<String, Boolean> reencryptions;
+  private final Map<String, History> history;
 
   private SecTopology(Builder builder) {
     rates = Map.copyOf(builder.rates);
     reencryptions = Map.copyOf(builder.reencryptions);
+    history = Collections.unmodifiableMap(new LinkedHashMap<>(builder.history));
     name = builder.name;
     timezone = builder.timezone;
     streams = List.copyOf(builder.streams);
@@ -93,6 +97,11 @@ public final class SecTopology {
   /** What {@link Builder#reencrypt} was given. */
   public Map<String, Boolean> reencryptions() {
     return reencryptions;
+  }
+
+  /** What {@link Builder#history} was given. */
+  public Map<String, History> history() {
+    return history;
   }
 
   /** A SQL query of a topology. */
@@ -159,6 +168,7 @@ public final class SecTopology {
     private final List<VertexNode> vertices = new ArrayList<>();
     private final Map<String, Double> rates = new HashMap<>();
     private final Map<String, Boolean> reencryptions = new HashMap<>();
+    private final Map<String, History> history = new LinkedHashMap<>();
     private ZoneId timezone = ZoneOffset.UTC;
 
     private Builder(String name) {
@@ -230,14 +240,27 @@ public final class SecTopology {
     }
 
     /**
-     * The app. Its SQL and declarations are checked later, by the compiler.
+     * Keeps a stream's readings, or the results of a query or vertex, in the history database. The
+     * stream must have neither {@code aggregate} nor {@code pack}, and the vertex must declare
+     * {@link SecVertex#outputTypes}.
+     */
+    public Builder history(String name, History settings) {
+      if (history.keySet().stream().anyMatch(name::equalsIgnoreCase)) {
+        throw new IllegalArgumentException("the history of '" + name + "' is given twice");
+      }
+      history.put(name, requireNonNull(settings));
+      return this;
+    }
+
+    /**
+     * The app. Its SQL, declarations and history are checked later, by the compiler.
      *
-     * @throws IllegalArgumentException if it has no stream, or neither a query nor a vertex
+     * @throws IllegalArgumentException if it has no stream, or no query, vertex or history
      */
     public SecTopology build() {
-      if (streams.isEmpty() || (queries.isEmpty() && vertices.isEmpty())) {
+      if (streams.isEmpty() || (queries.isEmpty() && vertices.isEmpty() && history.isEmpty())) {
         throw new IllegalArgumentException(
-            "app '" + name + "' needs at least one stream, and a query or vertex");
+            "app '" + name + "' needs at least one stream, and a query or vertex, or a history");
       }
       return new SecTopology(this);
     }

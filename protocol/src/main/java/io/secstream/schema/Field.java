@@ -47,6 +47,7 @@ public final class Field {
     List<Field> parts = List.of();
     @Nullable String formula;
     boolean unique;
+    @Nullable HistoryIndex index;
   }
 
   private Field(String name, FieldType type, Settings settings) {
@@ -130,6 +131,14 @@ public final class Field {
   /** In a table, no two rows that hold at one time may have the same value here, but for NULL. */
   public Field withUniqueValues() {
     return with(changed -> changed.unique = true);
+  }
+
+  /**
+   * How history finds its values, in place of the default. The compiler refuses it unless the field
+   * is low or none, is neither the time nor the device, and belongs to a stream that is kept.
+   */
+  public Field withIndex(HistoryIndex index) {
+    return with(changed -> changed.index = requireNonNull(index));
   }
 
   /** What separates the tokens that a search matches; by default, white space. */
@@ -238,6 +247,11 @@ public final class Field {
     return settings.unique;
   }
 
+  /** What {@link #withIndex} was given. */
+  public Optional<HistoryIndex> index() {
+    return Optional.ofNullable(settings.index);
+  }
+
   public FileColumn column() {
     return settings.column;
   }
@@ -260,6 +274,7 @@ public final class Field {
     copy.parts = settings.parts;
     copy.formula = settings.formula;
     copy.unique = settings.unique;
+    copy.index = settings.index;
     change.accept(copy);
     return new Field(name, type, copy);
   }

@@ -2,12 +2,15 @@ package io.secstream.compiler.internal;
 
 import io.secstream.api.SecTopology;
 import io.secstream.compiler.internal.appfile.AppFile;
+import io.secstream.compiler.internal.diagnostic.HistoryPlaces;
 import io.secstream.compiler.internal.diagnostic.InvalidAppException;
 import io.secstream.compiler.internal.explain.Explanation;
 import io.secstream.compiler.internal.logical.LogicalApp;
+import io.secstream.compiler.internal.logical.LogicalHistory;
 import io.secstream.compiler.internal.logical.LogicalQuery;
 import io.secstream.compiler.internal.logical.Sheet;
 import io.secstream.compiler.internal.planner.AppPlanner;
+import io.secstream.compiler.internal.planner.HistoryReader;
 import io.secstream.compiler.internal.planner.LinkPlanner;
 import io.secstream.compiler.internal.planner.PlanCheck;
 import io.secstream.compiler.internal.planner.PlanParts;
@@ -23,6 +26,7 @@ import io.secstream.compiler.internal.vertex.NodeReader;
 import io.secstream.compiler.internal.vertex.VertexFrontEnd;
 import io.secstream.protocol.internal.codec.Envelopes;
 import io.secstream.protocol.internal.plan.DeviceContract;
+import io.secstream.protocol.internal.plan.HistoryPlan;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.schema.StreamSchema;
 import java.util.Comparator;
@@ -41,12 +45,12 @@ public final class TopologyCompiler {
   private TopologyCompiler() {}
 
   public static Compilation compile(SecTopology topology, CompileOptions options) {
-    return compile(topology, options, SqlPlaces.within(topology));
+    return compile(topology, options, SqlPlaces.within(topology), HistoryPlaces.NO_FILE);
   }
 
-  /** As for a topology, but a mistake in SQL gets its place in the file. */
+  /** As for a topology, but a mistake in SQL or history gets its place in the file. */
   public static Compilation compile(AppFile file, CompileOptions options) {
-    return compile(file.topology(), options, file);
+    return compile(file.topology(), options, file, file);
   }
 
   /** Reads a query of an earlier version over the topology's streams, tables and vertices. */
@@ -90,7 +94,7 @@ public final class TopologyCompiler {
   }
 
   private static Compilation compile(
-      SecTopology topology, CompileOptions options, SqlPlaces places) {
+      SecTopology topology, CompileOptions options, SqlPlaces places, HistoryPlaces historyPlaces) {
     Catalog catalog = new Catalog(topology, places, VertexFrontEnd::outputTypesOf);
     RewriteLog log = new RewriteLog();
     List<String> order = options.inheritance().order();
@@ -106,6 +110,7 @@ public final class TopologyCompiler {
             .toList();
     LogicalApp app =
         new NodeReader(topology, catalog.sheets(), queries, catalog::vertexRows).read();
+    LogicalHistory history = new HistoryReader(topology, app, historyPlaces).read();
     PackingLayout packing = new PackingLayout(options.additive(), options.maxTermsPerSum());
     PlanParts parts =
         new LinkPlanner(
@@ -118,9 +123,13 @@ public final class TopologyCompiler {
                         packing,
                         options.plaintext(),
                         options.salt(),
+                        history,
                         notes))
             .plan(log);
-    Plan plan = parts.fused(topology.name(), topology.timezone(), options.trustedPartitions());
+    Plan plan =
+        parts
+            .fused(topology.name(), topology.timezone(), options.trustedPartitions())
+            .keeping(new HistoryPlan(parts.kept(), history.results()));
     plan.contracts().forEach(TopologyCompiler::requireRoom);
     List<StreamSchema> schemas = app.sheets().stream().map(Sheet::schema).toList();
     PlanCheck.verify(

@@ -18,12 +18,14 @@ import io.secstream.protocol.internal.format.Format;
 import io.secstream.protocol.internal.keys.evaluate.PublicKeySet;
 import io.secstream.protocol.internal.keys.ingress.IngressKey;
 import io.secstream.protocol.internal.keys.secret.DeviceBundle;
+import io.secstream.protocol.internal.keys.secret.TrustedBundle;
 import io.secstream.protocol.internal.plan.DeviceContract;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.plan.PlanJson;
 import io.secstream.protocol.internal.plan.Source;
 import io.secstream.protocol.internal.plan.Topic;
 import io.secstream.protocol.internal.result.Result;
+import io.secstream.protocol.internal.wire.HistoryBatch;
 import io.secstream.protocol.internal.wire.SetAside;
 import io.secstream.protocol.internal.wire.Tally;
 import io.secstream.runtime.internal.trusted.ResultFeed;
@@ -273,6 +275,22 @@ public final class PlanDriver {
                 Format.SET_ASIDE.parse(
                     entry.value().toByteArray(), SetAside.parser(), SetAside::getVersion))
         .toList();
+  }
+
+  /** What the cloud stages have committed to the history topic, in its order. */
+  public List<HistoryBatch> history() {
+    settle();
+    return log.records(Topic.history(plan.app()).name(), 0).stream()
+        .map(
+            entry ->
+                Format.HISTORY_BATCH.parse(
+                    entry.value().toByteArray(), HistoryBatch.parser(), HistoryBatch::getVersion))
+        .toList();
+  }
+
+  /** The secret keys of every key set that is neither lost nor destroyed. */
+  public TrustedBundle trustedKeys() {
+    return keys.forTrustedTier();
   }
 
   /** How many records the stages' state topics hold once compacted. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.secstream.api.Emit;
 import io.secstream.api.SecTopology;
+import io.secstream.compiler.internal.diagnostic.HistoryPlaces;
 import io.secstream.compiler.internal.diagnostic.InvalidAppException;
 import io.secstream.compiler.internal.diagnostic.Mends;
 import io.secstream.compiler.internal.sql.SqlPlaces;
@@ -20,8 +21,9 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** An app as a YAML file describes it. */
-public final class AppFile implements SqlPlaces {
-  static final List<String> APP_KEYS = List.of("name", "timezone", "streams", "tables", "queries");
+public final class AppFile implements SqlPlaces, HistoryPlaces {
+  static final List<String> APP_KEYS =
+      List.of("name", "timezone", "streams", "tables", "queries", "history");
   static final List<String> QUERY_KEYS = List.of("sql", "emit");
   private static final String EVERY = "every ";
 
@@ -38,10 +40,16 @@ public final class AppFile implements SqlPlaces {
     for (YamlMap.Entry stream : app.required("streams", "which names each stream").entries()) {
       stream.key().attempt(() -> builder.stream(StreamSection.read(stream)));
     }
-    for (YamlMap.Entry table : app.optional("tables").map(YamlValue::entries).orElse(List.of())) {
+    for (YamlMap.Entry table : entriesOf("tables")) {
       table.key().attempt(() -> builder.table(TableSection.read(table)));
     }
-    for (YamlMap.Entry query : app.required("queries", "which names each query").entries()) {
+    for (YamlMap.Entry kept : entriesOf("history")) {
+      builder.history(kept.name(), HistorySection.read(kept));
+    }
+    if (app.optional("history").isEmpty()) {
+      app.required("queries", "which names each query");
+    }
+    for (YamlMap.Entry query : entriesOf("queries")) {
       YamlValue sql = sqlOf(query.value());
       Emit emit =
           query.value().isMap()
@@ -76,22 +84,53 @@ public final class AppFile implements SqlPlaces {
 
   @Override
   public String inFormula(String sheet, String field, int offset) {
-    return Stream.of("streams", "tables")
-            .map(app::optional)
-            .flatMap(
-                section ->
-                    section
-                        .flatMap(within(sheet))
-                        .flatMap(within("fields"))
-                        .flatMap(within(field))
-                        .flatMap(within("as"))
-                        .stream())
+    return declarationOf(sheet, field)
+            .flatMap(within("as"))
             .map(formula -> formula.placeOfCharacter(offset) + ": ")
-            .findFirst()
             .orElse("")
         + "field '"
         + field
         + "'";
+  }
+
+  @Override
+  public String ofEntry(String name) {
+    return placeOf(
+            entriesOf("history").stream()
+                .filter(entry -> entry.name().equals(name))
+                .map(YamlMap.Entry::key)
+                .findFirst())
+        + NO_FILE.ofEntry(name);
+  }
+
+  @Override
+  public String ofIndex(String sheet, String field) {
+    return placeOf(
+            declarationOf(sheet, field).or(() -> partOf(sheet, field)).flatMap(within("index")))
+        + NO_FILE.ofIndex(sheet, field);
+  }
+
+  private List<YamlMap.Entry> entriesOf(String section) {
+    return app.optional(section).map(YamlValue::entries).orElse(List.of());
+  }
+
+  private Optional<YamlValue> declarationOf(String sheet, String field) {
+    return Stream.of("streams", "tables")
+        .flatMap(section -> app.optional(section).flatMap(within(sheet)).stream())
+        .findFirst()
+        .flatMap(within("fields"))
+        .flatMap(within(field));
+  }
+
+  private Optional<YamlValue> partOf(String sheet, String dottedName) {
+    int dot = dottedName.lastIndexOf('.');
+    return declarationOf(sheet, dottedName.substring(0, Math.max(0, dot)))
+        .flatMap(within("parts"))
+        .flatMap(within(dottedName.substring(dot + 1)));
+  }
+
+  private static String placeOf(Optional<YamlValue> word) {
+    return word.map(found -> found.placeOfCharacter(0) + ": ").orElse("");
   }
 
   private static Function<YamlValue, Optional<YamlValue>> within(String key) {

@@ -2,6 +2,7 @@ package io.secstream.compiler.internal.appfile;
 
 import io.secstream.schema.Field;
 import io.secstream.schema.FileColumn;
+import io.secstream.schema.HistoryIndex;
 import io.secstream.schema.Sensitivity;
 import java.util.List;
 import java.util.Locale;
@@ -25,6 +26,7 @@ final class FieldSection {
           "delimiter",
           "parts",
           "unique",
+          "index",
           "as",
           "column",
           "format",
@@ -148,6 +150,7 @@ final class FieldSection {
             flag.oneOf("value", List.of("true", "false")).equals("true")
                 ? field.withUniqueValues()
                 : field);
+    apply("index", index -> field.withIndex(index.constant(HistoryIndex.class, "index")));
     apply("as", formula -> field.withFormula(formula.text()));
     apply("column", column -> field.withColumn(fileColumn(column)));
     apply("format", format -> field.withColumn(field.column().withFormat(format.text())));

@@ -49,6 +49,13 @@ record YamlValue(YamlFile file, Node node, String label, Optional<Mark> keyMark)
     return node instanceof MappingNode;
   }
 
+  /** Whether it is left out, in any of YAML's spellings. */
+  boolean isNull() {
+    return node instanceof ScalarNode scalar
+        && scalar.isPlain()
+        && scalar.getValue().matches("|~|null|Null|NULL");
+  }
+
   boolean isBareInteger() {
     return node instanceof ScalarNode scalar
         && scalar.isPlain()

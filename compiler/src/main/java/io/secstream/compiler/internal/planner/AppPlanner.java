@@ -3,6 +3,7 @@ package io.secstream.compiler.internal.planner;
 import static java.util.Objects.requireNonNull;
 
 import io.secstream.compiler.internal.logical.LogicalApp;
+import io.secstream.compiler.internal.logical.LogicalHistory;
 import io.secstream.compiler.internal.logical.LogicalQuery;
 import io.secstream.compiler.internal.logical.LogicalStream;
 import io.secstream.compiler.internal.logical.Sheet;
@@ -10,11 +11,13 @@ import io.secstream.compiler.internal.rewrite.CommonSubexpressions;
 import io.secstream.compiler.internal.rewrite.PackingLayout;
 import io.secstream.compiler.internal.rewrite.RewriteLog;
 import io.secstream.protocol.internal.plan.DeviceContract;
+import io.secstream.protocol.internal.plan.HistoryPlan;
 import io.secstream.protocol.internal.plan.Source;
 import io.secstream.protocol.internal.plan.TablePlan;
 import io.secstream.protocol.internal.plan.Topic;
 import io.secstream.schema.Field;
 import io.secstream.schema.TableSchema;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,13 +33,17 @@ public record AppPlanner(
     PackingLayout packing,
     boolean plaintext,
     String salt,
+    LogicalHistory history,
     RewriteLog log) {
   PlanParts plan(LogicalApp logical, Links links) {
     List<Sheet> sheets = logical.sheets();
     List<LogicalQuery> queries = logical.queries();
-    List<LogicalStream> streams = LogicalStream.all(sheets, queries, logical.vertices());
+    List<LogicalStream> streams =
+        LogicalStream.all(sheets, queries, logical.vertices()).stream().map(history::fit).toList();
     Map<String, FieldTypes> types = byName(streams, FieldTypes::new);
     Map<String, Needs> needs = byName(streams, stream -> new Needs());
+    // History asks first, so that a new query which needs no more leaves the contract as it is.
+    bindKept(types, name -> get(needs, name));
     JoinFamilies joins = new JoinFamilies();
     List<QueryPlanner> planners =
         queries.stream()
@@ -58,6 +65,7 @@ public record AppPlanner(
                     joins,
                     log.about(stream.name())));
     PlanParts parts = new PlanParts();
+    parts.kept().addAll(bindKept(types, name -> get(bySheet, name).columns()));
     CommonSubexpressions shared = new CommonSubexpressions();
     planners.forEach(
         planner ->
@@ -71,6 +79,16 @@ public record AppPlanner(
       }
     }
     return parts;
+  }
+
+  private List<HistoryPlan.KeptStream> bindKept(
+      Map<String, FieldTypes> types, Function<String, QueryColumns> columns) {
+    List<HistoryPlan.KeptStream> bound = new ArrayList<>();
+    for (LogicalHistory.KeptSheet kept : history.streams()) {
+      String name = kept.sheet().name();
+      bound.add(KeptColumns.bind(kept, get(types, name), columns.apply(name)));
+    }
+    return bound;
   }
 
   private void addContract(Sheet sheet, SheetPlanner planner, Links links, PlanParts parts) {

@@ -5,6 +5,7 @@ import io.secstream.compiler.internal.rewrite.PackingLayout;
 import io.secstream.protocol.internal.plan.Column;
 import io.secstream.protocol.internal.plan.Constant;
 import io.secstream.protocol.internal.plan.DeviceContract;
+import io.secstream.protocol.internal.plan.HistoryPlan;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.plan.Scheme;
 import io.secstream.protocol.internal.plan.Slot;
@@ -36,7 +37,9 @@ public final class PlanCheck {
   public static void verify(Plan plan, List<StreamSchema> streams) {
     for (StreamSchema schema : streams) {
       DeviceContract contract = plan.contract(schema.name());
-      contract.columns().forEach(new PlanCheck(schema, contract)::verify);
+      PlanCheck check = new PlanCheck(schema, contract);
+      contract.columns().forEach(check::verify);
+      plan.history().stream(schema.name()).ifPresent(kept -> kept.fields().forEach(check::verify));
     }
     plan.constants().forEach(constant -> verify(constant, plan));
   }
@@ -82,6 +85,17 @@ public final class PlanCheck {
       throw refusal(
           "sums under the %s need %d bits, but a ciphertext holds %d"
               .formatted(column.key(), packed.totalBits(), PackingLayout.capacityBits(scheme)));
+    }
+  }
+
+  private void verify(HistoryPlan.Stored stored) {
+    String name = stored.field();
+    if (stored.index() != HistoryPlan.Index.NONE && sensitivityOf(name) == Sensitivity.HIGH) {
+      throw refusal("'" + name + "' is high, but an index would reveal which values are equal");
+    }
+    if (!(contract.columns().get(stored.column()) instanceof Column.Single single
+        && single.field().equals(name))) {
+      throw refusal("history would keep another column for '" + name + "'");
     }
   }
 

@@ -2,6 +2,7 @@ package io.secstream.compiler.internal.planner;
 
 import io.secstream.protocol.internal.plan.Constant;
 import io.secstream.protocol.internal.plan.DeviceContract;
+import io.secstream.protocol.internal.plan.HistoryPlan;
 import io.secstream.protocol.internal.plan.Operator;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.plan.Source;
@@ -37,7 +38,8 @@ public record PlanParts(
     List<Operator> trusted,
     List<Constant> constants,
     Set<String> pinned,
-    Map<String, String> trustedReasons) {
+    Map<String, String> trustedReasons,
+    List<HistoryPlan.KeptStream> kept) {
   PlanParts() {
     this(
         new ArrayList<>(),
@@ -46,7 +48,8 @@ public record PlanParts(
         new ArrayList<>(),
         new ArrayList<>(),
         new TreeSet<>(),
-        new HashMap<>());
+        new HashMap<>(),
+        new ArrayList<>());
   }
 
   /** A cloud stage for each stream, the main trusted one, and one for each re-encryption. */

@@ -54,11 +54,18 @@ class AppFileSchemaTest {
   @Test
   void eachSectionHasTheReadersKeysAndDescribesThem() {
     Map.of(
-            "", AppFile.APP_KEYS,
-            "/definitions/query", AppFile.QUERY_KEYS,
-            "/definitions/stream", StreamSection.KEYS,
-            "/definitions/table", TableSection.KEYS,
-            "/definitions/field", FieldSection.KEYS)
+            "",
+            AppFile.APP_KEYS,
+            "/definitions/query",
+            AppFile.QUERY_KEYS,
+            "/definitions/history",
+            HistorySection.KEYS,
+            "/definitions/stream",
+            StreamSection.KEYS,
+            "/definitions/table",
+            TableSection.KEYS,
+            "/definitions/field",
+            FieldSection.KEYS)
         .forEach(
             (section, keys) -> {
               JsonNode properties = SCHEMA.getSchemaNode().at(section + "/properties");
@@ -120,6 +127,9 @@ class AppFileSchemaTest {
           lateness: 5m | lateness: 500 ms/    pack: 8/    corrections: 7d
           lateness: 5m | lateness: 0s/    aggregate: 1h
           queries:     | timezone: +05:30/queries:
+          queries:     | history:/  readings:/  all: {retention: 400d, step: 15m}/queries:
+          queries:     | history: {readings: null}/queries:
+          {type: int}  | {type: int, sensitivity: low, index: mope}
           all:         | all:/    emit: every 1m/    sql:
           """)
   void bothAccept(String old, String replacement) throws IOException {
@@ -158,6 +168,12 @@ class AppFileSchemaTest {
           lateness: 5m  | corrections: 5m
           lateness: 5m  | lateness: 5m/    pack: 1025
           queries:      | querys:
+          queries:      | history: {}/queries:
+          queries:      | history: {readings: 400d}/queries:
+          queries:      | history: {readings: {retention: 0s}}/queries:
+          queries:      | history: {readings: {step: 0s}}/queries:
+          queries:      | history: {readings: {keep: 1d}}/queries:
+          {type: int}   | {type: int, index: btree}
           queries:      | tables: {}/queries:
           all:          | all:/    emit: often/    sql:
           all:          | all:/    select:

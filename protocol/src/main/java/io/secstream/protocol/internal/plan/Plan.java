@@ -98,6 +98,11 @@ public record Plan(
     return Stream.concat(Stream.of(this), lineage.earlier().stream()).toList();
   }
 
+  /** Whether one of its versions keeps a stream, so that the app has a history topic. */
+  public boolean keepsReadings() {
+    return versions().stream().anyMatch(version -> !version.history.streams().isEmpty());
+  }
+
   /** The version that takes a generation's readings, unless none can come any more. */
   public Optional<Plan> latestOf(int generation) {
     return versions().stream().filter(plan -> plan.generation() == generation).findFirst();
@@ -216,10 +221,11 @@ public record Plan(
         "stream for stage " + stage.name());
   }
 
-  /** The devices' streams and the tables that some operator reads. */
+  /** The devices' streams and the tables that some operator reads, or that history keeps. */
   public Set<String> inputsInUse() {
     Set<String> names = new LinkedHashSet<>();
     stages.forEach(stage -> stage.operators().forEach(operator -> names.add(operator.stream())));
+    history.streams().forEach(kept -> names.add(kept.name()));
     names.removeIf(name -> !hasSource(name) || isReencrypted(name));
     stages.forEach(stage -> stage.operators().forEach(operator -> names.addAll(operator.tables())));
     return names;

@@ -23,6 +23,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -183,6 +184,26 @@ final class EnvelopeView implements ReadingColumns {
 
   ByteString copy() {
     return ByteString.copyFrom(buffer, recordStart, recordLength);
+  }
+
+  /** A copy of the reading, in which all other columns are empty. */
+  EncryptedReading withOnly(BitSet wanted) {
+    EncryptedReading.Builder copy =
+        EncryptedReading.newBuilder()
+            .setContract(contract)
+            .setKeySet(keySet)
+            .setDevice(device())
+            .setBoot(boot())
+            .setSequence(sequence)
+            .setPaneStartMillis(paneStartMillis)
+            .setMoreReadings((int) (readings - 1));
+    for (int column = 0; column < columns; column++) {
+      copy.addColumns(
+          wanted.get(column)
+              ? ByteString.copyFrom(buffer, columnStart(column), columnLength(column))
+              : ByteString.EMPTY);
+    }
+    return copy.build();
   }
 
   ByteString device() {

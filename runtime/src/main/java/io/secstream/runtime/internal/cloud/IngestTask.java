@@ -127,6 +127,11 @@ final class IngestTask implements StageTask, Admission.Taker {
   }
 
   @Override
+  public boolean isFull() {
+    return lanes.stream().anyMatch(Lane::isFull);
+  }
+
+  @Override
   public void drain(Outbox outbox, StateWriter state) {
     // The current lane carries the editions that the others' records may name, and the progress.
     Lane current = lanes.get(0);

@@ -16,6 +16,7 @@ import io.secstream.runtime.internal.stage.Closures;
 import io.secstream.runtime.internal.stage.Outbox;
 import io.secstream.runtime.internal.stage.StageException;
 import io.secstream.runtime.internal.state.StateWriter;
+import io.secstream.runtime.internal.sums.KeySetAdders;
 import io.secstream.runtime.internal.table.Editions;
 import io.secstream.runtime.internal.table.TableStore;
 import java.util.Arrays;
@@ -23,6 +24,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What one version of the plan does with one partition of a stream, and how it checks readings. */
 final class Lane {
@@ -64,6 +66,7 @@ final class Lane {
   private final Stage stage;
   private final Packets packets;
   private final CloudTables tables;
+  private final @Nullable ReadingKeeper keeper;
 
   /** The queries and vertices of the stream that came after this version. */
   private final List<Life> unserved;
@@ -89,6 +92,12 @@ final class Lane {
     tables = new CloudTables(plan, current.tables(), setting.store(), setting.editions());
     steps = stage.operators().stream().flatMap(this::stepOf).toArray(Step[]::new);
     unserved = livesOn(current).filter(life -> life.born() > plan.version()).toList();
+    keeper =
+        plan.history().stream(contract.stream())
+            .filter(kept -> role == Role.INTAKE)
+            .filter(kept -> current.plan().history().stream(kept.name()).isPresent())
+            .map(kept -> new ReadingKeeper(plan.app(), contract, kept))
+            .orElse(null);
   }
 
   /** The current version's lane, and then those of the earlier ones that had the stream. */
@@ -138,6 +147,13 @@ final class Lane {
         .findFirst();
   }
 
+  /** Hands the envelope's reading to history, if both this version and the current keep it. */
+  void keep(KeySetAdders adders) {
+    if (keeper != null) {
+      keeper.keep(envelope, adders.publicKeys());
+    }
+  }
+
   void advance(long watermark) {
     for (Step step : steps) {
       step.operator().advance(watermark);
@@ -149,7 +165,13 @@ final class Lane {
   }
 
   boolean hasOutput() {
-    return !uplink.isEmpty() || operators().anyMatch(CloudOperator::hasOutput);
+    return !uplink.isEmpty()
+        || operators().anyMatch(CloudOperator::hasOutput)
+        || (keeper != null && keeper.hasOutput());
+  }
+
+  boolean isFull() {
+    return keeper != null && keeper.isFull();
   }
 
   /** Sends all that is due, and writes the state that has changed. */
@@ -159,6 +181,9 @@ final class Lane {
       step.operator().send(outbox);
     }
     uplink.drain(outbox, packets::gather);
+    if (keeper != null) {
+      keeper.drain(outbox);
+    }
   }
 
   void forgetClosedKeySets() {
@@ -167,6 +192,9 @@ final class Lane {
           && operators().noneMatch(operator -> operator.needs(keySet))) {
         keyRing.forget(keySet);
         operators().forEach(operator -> operator.forget(keySet));
+        if (keeper != null) {
+          keeper.forget(keySet);
+        }
       }
     }
   }

@@ -15,7 +15,10 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** Gives each reading, once, to every operator that is still open for it, and keeps the tally. */
+/**
+ * Gives each reading, once, to every operator that is still open for it, and to history however
+ * late it is. It keeps the tally.
+ */
 final class ReadingCounter {
   private final SideOutput side;
   private final RepeatFilter repeats = new RepeatFilter();
@@ -67,6 +70,7 @@ final class ReadingCounter {
         lastKeySet = reading.keySet();
         keySets.add(lastKeySet);
       }
+      lane.keep(adders);
       boolean missed = offer(record, lane, adders, watermark, /* first= */ true);
       missed |= side.keepIfUnserved(record, lane);
       late += missed ? reading.readings() : 0;

@@ -57,6 +57,9 @@ public record AppTopics(KafkaAccess kafka, Plan plan) {
     if (!plan.tables().isEmpty()) {
       add.accept(plan.tablesTopic(), compacted);
     }
+    if (plan.keepsReadings()) {
+      add.accept(Topic.history(plan.app()), derived);
+    }
     try (Admin admin = kafka.newAdmin()) {
       KafkaCalls.await(
           admin.createTopics(topics.values()).all(), "create the topics of " + plan.app());

@@ -75,7 +75,7 @@ public final class PartitionRunner implements AutoCloseable {
       if (!current.state().offer(batch)) {
         return false;
       }
-      if (isCommitDue(current.state(), batch)) {
+      if (current.state().isFull() || isCommitDue(current.state(), batch)) {
         commit(current);
       }
       trouble = null;

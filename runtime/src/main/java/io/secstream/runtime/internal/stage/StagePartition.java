@@ -98,6 +98,10 @@ public final class StagePartition {
     return upgrading || task.hasOutput();
   }
 
+  public boolean isFull() {
+    return task.isFull();
+  }
+
   /** If the outbox's transaction then fails, this object must be dropped and made anew. */
   public void commit(Outbox outbox) {
     log.append(

@@ -33,6 +33,11 @@ public interface StageTask {
   /** Whether the next stage is waiting for something that only a commit will give it. */
   boolean hasOutput();
 
+  /** Whether so much output waits in memory that even a backlog must stop to commit. */
+  default boolean isFull() {
+    return false;
+  }
+
   /** Hands over all output and all changed state. */
   void drain(Outbox outbox, StateWriter state);
 

@@ -60,6 +60,10 @@ public final class KeySetAdders {
     return keys.id();
   }
 
+  public PublicKeySet publicKeys() {
+    return keys;
+  }
+
   /** A constant of the plan under this key set, in the form of its column. */
   public ByteString constant(String id) {
     ByteString constant = keys.constants().get(id);

@@ -22,6 +22,7 @@ import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 
@@ -71,6 +72,17 @@ public record PublicKeySet(
         || paillierKeys.containsKey(family)
         || ecElGamalKeys.containsKey(family)
         || elGamalKeys.containsKey(family);
+  }
+
+  /** The same key set with only these families' keys, and no constants. */
+  public PublicKeySet onlyFor(Set<KeyFamily> families) {
+    return new PublicKeySet(
+        id,
+        only(paillierKeys, families),
+        only(ecElGamalKeys, families),
+        only(elGamalKeys, families),
+        Map.of(),
+        generation);
   }
 
   /** How errors and logs name a key set. */
@@ -124,6 +136,12 @@ public record PublicKeySet(
     }
     return new PublicKeySet(
         entry.getId(), paillier, ecElGamal, elGamal, constants, entry.getGeneration());
+  }
+
+  private static <K> Map<KeyFamily, K> only(Map<KeyFamily, K> keys, Set<KeyFamily> families) {
+    Map<KeyFamily, K> kept = new HashMap<>(keys);
+    kept.keySet().retainAll(families);
+    return kept;
   }
 
   private static boolean hasPublicKey(KeyFamily family) {
