@@ -44,7 +44,7 @@ class ExplainedQueriesTest {
     assertThat(field(plan, "tariffs", "meter").leakage())
         .contains("which equal a value of readings.meter");
     assertThat(field(plan, "tariffs", "price").leakage()).isEmpty();
-    assertThat(field(plan, "tariffs", "since").schemes()).containsExactly(Scheme.PANE);
+    assertThat(field(plan, "tariffs", "since").schemes()).containsExactly("pane");
     assertThat(field(plan, "tariffs", "since").leakage())
         .containsExactly("from and until when each row holds, rounded up to 1h");
   }
@@ -68,7 +68,7 @@ class ExplainedQueriesTest {
   void aFlagForNullShowsNoEqualValues() {
     Explanation plan = explain(app(METER, low(VOLTS)).query("q", counted("volts IS NULL")));
 
-    assertThat(field(plan, "readings", "volts").schemes()).containsExactly(Scheme.DET);
+    assertThat(field(plan, "readings", "volts").schemes()).containsExactly("det");
     assertThat(field(plan, "readings", "volts").leakage())
         .containsExactly(
             "whether it is NULL, by the flag $1", "which readings pass the filter of q");
@@ -92,7 +92,7 @@ class ExplainedQueriesTest {
     Field twice = Field.integer("twice").withFormula("band * 2");
     Explanation plan = explain(app(METER, KW, band, twice).query("q", hourly("SUM(kw)", "band")));
 
-    assertThat(field(plan, "readings", "kw").schemes()).containsExactly(Scheme.PAILLIER);
+    assertThat(field(plan, "readings", "kw").schemes()).containsExactly("paillier");
     assertThat(field(plan, "readings", "kw").leakage())
         .containsExactly("what leaks through band, derived from it");
     assertThat(field(plan, "readings", "twice").leakage())

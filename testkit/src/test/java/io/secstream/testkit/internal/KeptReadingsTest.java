@@ -28,12 +28,15 @@ import io.secstream.runtime.internal.cloud.CloudStage;
 import io.secstream.runtime.internal.stage.StagePartition;
 import io.secstream.runtime.internal.table.TableStore;
 import io.secstream.schema.Field;
+import io.secstream.schema.HistoryIndex;
+import io.secstream.schema.Sensitivity;
 import io.secstream.schema.StreamSchema;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.function.BiFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -279,6 +282,41 @@ class KeptReadingsTest {
     assertThat(driver.plan().nodes()).isEmpty();
     assertThat(driver.rows("q")).containsExactly("2.00");
     assertThat(readingsOf(driver)).hasSize(2);
+  }
+
+  @Test
+  void upgradeTellsWhatBecomesOfEachHistory() {
+    Field volts = Field.integer("volts").withSensitivity(Sensitivity.LOW);
+    BiFunction<Field, History, SecTopology.Builder> version =
+        (field, settings) ->
+            SecTopology.builder("test").stream(meters().field(field).build())
+                .query("q", HOURLY)
+                .history(STREAM, settings);
+    History month = History.keptFor(Duration.ofDays(30));
+    PlanDriver driver = Apps.drive(unkept().build());
+
+    assertThat(accountOf(driver, version.apply(volts, month).history("q", History.forever())))
+        .containsExactly(
+            "readings is kept in history for 30d, from when each device has the new contract",
+            "q is kept in history without a limit, from now on");
+    assertThat(
+            accountOf(driver, version.apply(volts.withIndex(HistoryIndex.MOPE), History.forever())))
+        .containsExactly(
+            "readings stays in history, now without a limit (was: for 30d), and with the index of volts as mope (was: ope)",
+            "q is no longer kept; what history has stored stays");
+    assertThat(driver.plan().version()).isEqualTo(3);
+    assertThat(driver.plan().generation()).isEqualTo(1);
+    assertThat(
+            accountOf(driver, version.apply(volts.withIndex(HistoryIndex.MOPE), History.forever())))
+        .containsExactly("readings stays in history");
+    assertThat(driver.plan().version()).isEqualTo(3);
+  }
+
+  private static List<String> accountOf(PlanDriver driver, SecTopology.Builder next) {
+    return driver.upgrade(next.build(), at(0), SOON).fates().stream()
+        .map(fate -> fate.name() + " " + fate.outcome())
+        .filter(line -> line.contains("history"))
+        .toList();
   }
 
   private static SecTopology.Builder app() {

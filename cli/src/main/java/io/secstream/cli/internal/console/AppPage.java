@@ -75,7 +75,7 @@ final class AppPage {
     this.app = app;
     this.name = watch.plan().app();
     Set<String> nodes = watch.plan().resultColumns().keySet();
-    this.node = nodes.contains(result) ? result : nodes.iterator().next();
+    this.node = nodes.contains(result) ? result : nodes.stream().findFirst().orElse("");
     this.keys = keys;
   }
 
@@ -136,7 +136,11 @@ final class AppPage {
   private DomContent contentOf(Part part) {
     return switch (part) {
       case PROGRESS -> ProgressPart.of(watch, app.getLive());
-      case RESULTS -> ResultsPart.of(watch, node, keys.get().apps().get(0));
+      case RESULTS ->
+          node.isEmpty()
+              ? Html.note(
+                  "The app has no query or vertex; 'secstream history query' asks what it keeps.")
+              : ResultsPart.of(watch, node, keys.get().apps().get(0));
       case KEYS -> {
         KeyStatus status = keys.get();
         yield KeysPart.of(status.apps().get(0), status.warnings());

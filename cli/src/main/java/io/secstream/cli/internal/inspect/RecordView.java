@@ -10,6 +10,7 @@ import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import io.secstream.protocol.internal.wire.Envelope;
+import io.secstream.protocol.internal.wire.HistoryBatch;
 import io.secstream.protocol.internal.wire.KeyBundle;
 import io.secstream.protocol.internal.wire.SetAside;
 import io.secstream.protocol.internal.wire.StageRecord;
@@ -32,7 +33,8 @@ public final class RecordView {
   private static final Map<String, Message> NESTED =
       Map.of(
           "secstream.SetAside.record", Envelope.getDefaultInstance(),
-          "secstream.Mark.moved", StateMove.getDefaultInstance());
+          "secstream.Mark.moved", StateMove.getDefaultInstance(),
+          "secstream.Part.public_keys", KeyBundle.getDefaultInstance());
 
   private final @Nullable Message format;
   private final boolean whole;
@@ -75,6 +77,7 @@ public final class RecordView {
     }
     return switch (topic) {
       case "side" -> SetAside.getDefaultInstance();
+      case "history" -> HistoryBatch.getDefaultInstance();
       case "keys" -> KeyBundle.getDefaultInstance();
       case "tables" -> TableChunk.getDefaultInstance();
       default -> null;

@@ -10,7 +10,6 @@ import static j2html.TagCreator.th;
 import static j2html.TagCreator.tr;
 
 import io.secstream.compiler.internal.explain.Explanation;
-import io.secstream.protocol.internal.plan.Scheme;
 import j2html.tags.DomContent;
 import j2html.tags.specialized.TrTag;
 import java.util.ArrayList;
@@ -39,6 +38,12 @@ public final class PlanPart {
                 th("bytes"),
                 th("the cloud learns")),
             plan.fields().stream().map(PlanPart::row).toList()),
+        each(
+            plan.history(),
+            kept ->
+                each(
+                    h3(Html.text(kept.summary() + ". The cloud learns")),
+                    Html.list(kept.leakage()))),
         h3("What it learns in any case"),
         Html.list(always),
         each(
@@ -54,10 +59,7 @@ public final class PlanPart {
         td(Html.text(field.stream())),
         td(Html.text(field.name())),
         td(field.sensitivity()),
-        td(
-            field.schemes().isEmpty()
-                ? "not sent"
-                : String.join(", ", field.schemes().stream().map(Scheme::label).toList())),
+        td(field.schemes().isEmpty() ? "not sent" : String.join(", ", field.schemes())),
         td(field.bytes() + (field.packedWith().isEmpty() ? "" : " shared")),
         td(span(Html.text(leaks ? String.join("; ", field.leakage()) : "nothing"))
                 .withClass(leaks ? "leak" : "safe"))

@@ -1,6 +1,7 @@
 package io.secstream.compiler.internal.explain;
 
 import io.secstream.protocol.internal.plan.DeviceContract;
+import io.secstream.protocol.internal.plan.HistoryPlan;
 import io.secstream.protocol.internal.plan.Scheme;
 import io.secstream.schema.Field;
 import java.util.List;
@@ -45,11 +46,16 @@ record ContractAccount(SheetView sheet, Leakage leakage) {
     String name = field.name();
     List<SentColumn> columns = sheet.columnsOf(name);
     Stream<Scheme> pane = sheet.timeField().filter(name::equals).map(time -> Scheme.PANE).stream();
+    Stream<Scheme> sent = Stream.concat(pane, columns.stream().map(SentColumn::scheme));
+    Stream<String> indexed =
+        columns.stream()
+            .filter(column -> column.orderIndex() == HistoryPlan.Index.OPE)
+            .map(column -> HistoryAccount.OPE);
     return new Explanation.FieldEntry(
         sheet.name(),
         name,
         Phrases.sensitivity(field),
-        Stream.concat(pane, columns.stream().map(SentColumn::scheme)).distinct().toList(),
+        Stream.concat(sent.map(Scheme::label), indexed).distinct().toList(),
         columns.stream()
             .filter(column -> column.scheme().hasKey())
             .map(column -> column.column().key())

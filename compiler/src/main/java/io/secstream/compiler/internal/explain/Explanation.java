@@ -1,5 +1,7 @@
 package io.secstream.compiler.internal.explain;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
@@ -12,6 +14,7 @@ import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.plan.Scheme;
 import io.secstream.schema.StreamSchema;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,6 +31,7 @@ public record Explanation(
     List<StreamEntry> streams,
     List<FieldEntry> fields,
     List<DerivedValue> derived,
+    List<KeptEntry> history,
     List<OperatorEntry> operators,
     List<TrustedWork> trustedWork,
     List<RewriteLog.Entry> rewrites,
@@ -39,6 +43,9 @@ public record Explanation(
           .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
           .enable(SerializationFeature.INDENT_OUTPUT)
           .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+          .withConfigOverride(
+              List.class,
+              lists -> lists.setSetterInfo(JsonSetter.Value.forValueNulls(Nulls.AS_EMPTY)))
           .build();
 
   /** The bytes of one reading, which vary only with the length of text. */
@@ -77,13 +84,14 @@ public record Explanation(
    * A field, which is not sent if it has no schemes.
    *
    * @param bytes of all the columns that hold it, those that it shares included
+   * @param schemes the labels of its columns' schemes, and {@code ope} if history indexes it so
    * @param packedWith the other fields in its columns
    */
   public record FieldEntry(
       String stream,
       String name,
       String sensitivity,
-      List<Scheme> schemes,
+      List<String> schemes,
       List<KeyFamily> keyFamilies,
       Bytes bytes,
       List<String> packedWith,
@@ -93,6 +101,33 @@ public record Explanation(
    * A value that is computed before encryption: a field with a formula, or one of the compiler's.
    */
   public record DerivedValue(String stream, String name, String sql, List<Scheme> schemes) {}
+
+  /**
+   * What history keeps under one name.
+   *
+   * @param kind {@code stream} or {@code results}
+   * @param retentionMillis zero if there is no limit
+   * @param stepMillis to which the times that the cloud sees are rounded down
+   */
+  public record KeptEntry(
+      String name,
+      String kind,
+      long retentionMillis,
+      long stepMillis,
+      List<IndexEntry> indexes,
+      List<String> leakage) {
+    /** As in "History keeps stream beats for 400d". */
+    public String summary() {
+      return "History keeps %s %s %s"
+          .formatted(
+              kind.equals("stream") ? kind : "the results of",
+              name,
+              Phrases.retention(Duration.ofMillis(retentionMillis)));
+    }
+  }
+
+  /** A field of a kept stream, and its index: {@code equality}, {@code ope} or {@code mope}. */
+  public record IndexEntry(String field, String index) {}
 
   /**
    * An operator of any tier.
@@ -144,6 +179,7 @@ public record Explanation(
         contracts.stream().map(ContractAccount::stream).toList(),
         contracts.stream().flatMap(contract -> contract.fields().stream()).toList(),
         contracts.stream().flatMap(contract -> contract.derived().stream()).toList(),
+        new HistoryAccount(view).entries(),
         new OperatorAccount(view, trustedReasons).entries(),
         new WorkAccount(view).entries(),
         rewrites,

@@ -27,6 +27,7 @@ final class ExplanationTable {
               "Of " + stream.kind() + " " + stream.name() + " the cloud also learns",
               stream.leakage()));
     }
+    explanation.history().forEach(kept -> sections.add(history(kept)));
     sections.add(schemes(explanation.fields()));
     sections.add(list("In any case the cloud learns", explanation.cloudLearns()));
     sections.add(operators(explanation.operators()));
@@ -92,17 +93,34 @@ final class ExplanationTable {
         stream.kind().equals("stream") ? "Devices derive" : "The trusted tier derives",
         values.stream()
             .filter(value -> value.stream().equals(stream.name()))
-            .map(value -> List.of(value.name(), labels(value.schemes(), ", "), value.sql())));
+            .map(
+                value ->
+                    List.of(
+                        value.name(),
+                        labels(value.schemes().stream().map(Scheme::label).toList(), ", "),
+                        value.sql())));
+  }
+
+  private static String history(Explanation.KeptEntry kept) {
+    List<String> indexes =
+        kept.indexes().stream().map(each -> each.field() + " by " + each.index()).toList();
+    return list(
+        kept.summary()
+            + (indexes.isEmpty() ? "" : ", and indexes " + Phrases.and(indexes))
+            + ". The cloud learns",
+        kept.leakage());
   }
 
   private static String schemes(List<Explanation.FieldEntry> fields) {
+    Stream<List<String>> ofColumns =
+        Stream.of(Scheme.values()).map(scheme -> List.of(scheme.label(), purposeOf(scheme)));
+    List<String> ofIndexes =
+        List.of(HistoryAccount.OPE, "encrypted so that the history database can find a range");
     return section(
         "Schemes",
-        fields.stream()
-            .flatMap(field -> field.schemes().stream())
-            .distinct()
-            .sorted()
-            .map(scheme -> List.of(scheme.label(), purposeOf(scheme))));
+        Stream.concat(ofColumns, Stream.of(ofIndexes))
+            .filter(
+                row -> fields.stream().anyMatch(field -> field.schemes().contains(row.get(0)))));
   }
 
   private static String purposeOf(Scheme scheme) {
@@ -142,10 +160,8 @@ final class ExplanationTable {
         work.stream().map(each -> List.of(each.name(), each.perReading(), each.perWindow())));
   }
 
-  private static String labels(List<Scheme> schemes, String separator) {
-    return schemes.isEmpty()
-        ? "not sent"
-        : String.join(separator, schemes.stream().map(Scheme::label).toList());
+  private static String labels(List<String> schemes, String separator) {
+    return schemes.isEmpty() ? "not sent" : String.join(separator, schemes);
   }
 
   private static String list(String title, List<String> facts) {
@@ -153,7 +169,8 @@ final class ExplanationTable {
   }
 
   private static String headed(String title, List<String> header, Stream<List<String>> rows) {
-    return section(title, Stream.concat(Stream.of(header), rows));
+    List<List<String>> body = rows.toList();
+    return body.isEmpty() ? "" : section(title, Stream.concat(Stream.of(header), body.stream()));
   }
 
   /** Empty if there are no rows. */

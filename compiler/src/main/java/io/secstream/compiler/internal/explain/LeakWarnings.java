@@ -1,5 +1,6 @@
 package io.secstream.compiler.internal.explain;
 
+import io.secstream.protocol.internal.plan.HistoryPlan;
 import io.secstream.protocol.internal.plan.Operator;
 import io.secstream.protocol.internal.plan.Scheme;
 import io.secstream.protocol.internal.plan.VertexCode;
@@ -20,6 +21,9 @@ record LeakWarnings(PlanView view, Leakage leakage) {
   /** What the cloud sees. Of a field's equality, order and NULLs, only the worst is told. */
   private enum Leak {
     ORDER("order-leak", "the cloud sees the order of %s, and so can estimate the values"),
+    INDEXED_ORDER(
+        "order-leak",
+        "the cloud sees which values of %s are equal and, once a history query has needed it, their order"),
     EQUALITY(
         "equality-leak", "the cloud sees which values of %s are equal, and how common each is"),
     NULLS("equality-leak", "the cloud sees whether %s is NULL"),
@@ -36,7 +40,10 @@ record LeakWarnings(PlanView view, Leakage leakage) {
     static Optional<Leak> of(SentColumn column) {
       return switch (column.scheme()) {
         case ORE -> Optional.of(ORDER);
-        case DET -> Optional.of(column.testedForNull().isPresent() ? NULLS : EQUALITY);
+        case DET ->
+            column.orderIndex() != HistoryPlan.Index.NONE
+                ? Optional.of(INDEXED_ORDER)
+                : Optional.of(column.testedForNull().isPresent() ? NULLS : EQUALITY);
         case SEARCH -> Optional.of(MATCHES);
         default -> Optional.empty();
       };
@@ -111,6 +118,9 @@ record LeakWarnings(PlanView view, Leakage leakage) {
       } else {
         perReading.addAll(view.servedBy(use.operator()));
       }
+    }
+    if (columns.stream().anyMatch(SentColumn::isIndexed)) {
+      effects.add("history queries open each reading to filter or group by it");
     }
     if (!perReading.isEmpty()) {
       return "at the cost of trusted work for every reading of "

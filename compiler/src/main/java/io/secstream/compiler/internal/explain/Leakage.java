@@ -138,6 +138,7 @@ final class Leakage {
     for (SentColumn column : columns) {
       facts.addAll(shownBy(column, field));
       facts.addAll(comparisonsOf(column));
+      HistoryAccount.shownByIndex(column).ifPresent(facts::add);
     }
     List<String> filters =
         usesOf(columns).stream()

@@ -32,6 +32,7 @@ record OperatorAccount(PlanView view, Map<String, String> trustedReasons) {
           .forEach(
               stage -> stage.rekeyed().forEach(vertex -> entries.add(rekeying(vertex, stage))));
     }
+    entries.addAll(new HistoryAccount(view).operators());
     return new Flow(entries).leadingTo(entries);
   }
 

@@ -1,5 +1,6 @@
 package io.secstream.compiler.internal.explain;
 
+import io.secstream.protocol.internal.plan.HistoryPlan;
 import io.secstream.protocol.internal.query.Cadence;
 import io.secstream.protocol.internal.window.CalendarWindows;
 import io.secstream.protocol.internal.window.HoppingWindows;
@@ -12,7 +13,7 @@ import java.util.List;
 import java.util.Locale;
 
 /** Amounts, lists and times as people write them. */
-final class Phrases {
+public final class Phrases {
   private Phrases() {}
 
   static String count(int amount, String noun) {
@@ -20,7 +21,7 @@ final class Phrases {
   }
 
   /** In the app file's spelling, with the largest unit that divides it. */
-  static String duration(Duration duration) {
+  public static String duration(Duration duration) {
     for (ChronoUnit unit :
         List.of(ChronoUnit.DAYS, ChronoUnit.HOURS, ChronoUnit.MINUTES, ChronoUnit.SECONDS)) {
       if (duration.truncatedTo(unit).equals(duration)) {
@@ -29,6 +30,15 @@ final class Phrases {
       }
     }
     return duration.toMillis() + "ms";
+  }
+
+  /** What follows "kept". Zero has no limit. */
+  public static String retention(Duration retention) {
+    return retention.isZero() ? "without a limit" : "for " + duration(retention);
+  }
+
+  public static String index(HistoryPlan.Index index) {
+    return index.name().toLowerCase(Locale.ROOT);
   }
 
   /** As in "a, b and c". There must be an item. */

@@ -6,6 +6,7 @@ import io.secstream.protocol.internal.codec.SingleForms;
 import io.secstream.protocol.internal.expr.Expr;
 import io.secstream.protocol.internal.expr.Op;
 import io.secstream.protocol.internal.plan.Column;
+import io.secstream.protocol.internal.plan.HistoryPlan;
 import io.secstream.protocol.internal.plan.Scheme;
 import io.secstream.protocol.internal.plan.Slot;
 import java.util.List;
@@ -55,6 +56,18 @@ record SentColumn(SheetView sheet, int place) {
             && call.op() == Op.IS_NULL
         ? Optional.of(call.operand(0))
         : Optional.empty();
+  }
+
+  boolean isIndexed() {
+    return sheet.indexOn(place) != HistoryPlan.Index.NONE;
+  }
+
+  /** The index by which history can order its secret values; NONE if there is no such index. */
+  HistoryPlan.Index orderIndex() {
+    HistoryPlan.Index index = sheet.indexOn(place);
+    return scheme().hasKey() && index != HistoryPlan.Index.EQUALITY
+        ? index
+        : HistoryPlan.Index.NONE;
   }
 
   Explanation.Bytes bytes() {

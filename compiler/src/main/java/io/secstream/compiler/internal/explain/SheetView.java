@@ -3,6 +3,7 @@ package io.secstream.compiler.internal.explain;
 import io.secstream.compiler.internal.typing.FormulaText;
 import io.secstream.protocol.internal.expr.Expr;
 import io.secstream.protocol.internal.plan.DeviceContract;
+import io.secstream.protocol.internal.plan.HistoryPlan;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.plan.TablePlan;
 import io.secstream.schema.Field;
@@ -26,11 +27,13 @@ final class SheetView {
   private final DeviceContract contract;
   private final StreamSchema schema;
   private final @Nullable TablePlan table;
+  private final List<HistoryPlan.Stored> stored;
 
   SheetView(Plan plan, StreamSchema schema) {
     String name = schema.name();
     this.contract = plan.contract(name);
     this.schema = schema;
+    this.stored = plan.history().stream(name).map(HistoryPlan.KeptStream::fields).orElse(List.of());
     this.table = plan.hasSource(name) ? null : plan.table(name);
     this.kind =
         table != null ? Kind.TABLE : plan.isReencrypted(name) ? Kind.REENCRYPTED : Kind.STREAM;
@@ -115,6 +118,15 @@ final class SheetView {
 
   SentColumn column(int place) {
     return new SentColumn(this, place);
+  }
+
+  /** How history finds the values of a column. */
+  HistoryPlan.Index indexOn(int column) {
+    return stored.stream()
+        .filter(field -> field.column() == column)
+        .map(HistoryPlan.Stored::index)
+        .findFirst()
+        .orElse(HistoryPlan.Index.NONE);
   }
 
   /** The columns that hold a declared field, or a value that the compiler derives from it. */

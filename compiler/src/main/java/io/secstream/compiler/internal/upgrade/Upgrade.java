@@ -13,13 +13,11 @@ import java.util.Map;
  *
  * @param plan the running one, if nothing would change
  * @param options with which the app compiles to that plan again
- * @param fates one for each query and vertex of either version
+ * @param fates those of each query, vertex and kept stream of either version
  * @param newContracts whether devices must take up other contracts
  */
 public record Upgrade(Plan plan, CompileOptions options, List<Fate> fates, boolean newContracts) {
-  /**
-   * What becomes of one query or vertex. {@code loss} is whether open windows or state are dropped.
-   */
+  /** What becomes of one of them. {@code loss} is whether open windows or state are dropped. */
   public record Fate(String name, String outcome, boolean loss) {}
 
   public List<Fate> losses() {

@@ -87,6 +87,7 @@ public final class UpgradePlanner {
   private Upgrade plan() {
     running.lives().forEach(this::goOnOrEnd);
     next.nodes().stream().filter(node -> !lives.containsKey(node.name())).forEach(this::begin);
+    fates.addAll(new HistoryChanges(running, next).fates());
     List<Life> ordered =
         next.nodes().stream().map(node -> requireNonNull(lives.get(node.name()))).toList();
     if (ordered.equals(running.lives()) && handover.compilesToTheRunningPlan()) {
