@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Splits a stream's fields, and its vertices' constants, into the families of one operation. */
-final class Families {
+public final class Families {
   /**
    * A field, whose {@code vertex} is empty, or that vertex's constant or field of its broadcast.
    */
@@ -88,7 +88,7 @@ final class Families {
   }
 
   /** The type that holds the values of both, if there is one. */
-  static Optional<ValueType> widened(ValueType left, ValueType right) {
+  public static Optional<ValueType> widened(ValueType left, ValueType right) {
     if (left instanceof ValueType.Numeric a && right instanceof ValueType.Numeric b) {
       int scale = Math.max(a.scale(), b.scale());
       BigInteger aFactor = BigInteger.TEN.pow(scale - a.scale());

@@ -30,4 +30,20 @@ public interface SqlPlaces {
       }
     };
   }
+
+  /** For a statement that stands alone, over streams without formulas. */
+  static SqlPlaces inStatement(String sql) {
+    return new SqlPlaces() {
+      @Override
+      public String inQuery(String query, int offset) {
+        TextPlace place = TextPlace.of(sql, offset);
+        return "line %s, column %s".formatted(place.line(), place.column());
+      }
+
+      @Override
+      public String inFormula(String sheet, String field, int offset) {
+        return "field '" + field + "'";
+      }
+    };
+  }
 }

@@ -47,6 +47,10 @@ public final class AfghRekeyToken {
     return FORMAT.encode(from.points(), to.points(), factor.encode());
   }
 
+  public boolean leads(AfghPublicKey old, AfghPublicKey next) {
+    return from.equals(old) && to.equals(next);
+  }
+
   public AfghCiphertext rekey(AfghCiphertext ciphertext) {
     ciphertext.requireKey(from);
     return new AfghCiphertext(

@@ -45,6 +45,10 @@ public final class EcElGamalRekeyToken {
         pointOf(from), pointOf(to), FixedWidth.encode(factor, P256.BITS / Byte.SIZE));
   }
 
+  public boolean leads(EcElGamalPublicKey old, EcElGamalPublicKey next) {
+    return from.equals(old) && to.equals(next);
+  }
+
   /** The caller must know that the ciphertext is under the old key; nothing in it tells. */
   public byte[] rekey(EcElGamalParameters parameters, byte[] ciphertext) {
     return PointVector.decode(ciphertext, 0, ciphertext.length, parameters.moduli().size())

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.MemberDescription;
 import org.apache.kafka.clients.admin.OffsetSpec;
@@ -43,6 +44,19 @@ public final class Catalogue implements AutoCloseable {
     return describe(names).stream()
         .map(topic -> new Topic(topic.name(), topic.partitions().size()))
         .sorted(Comparator.comparing(Topic::name))
+        .toList();
+  }
+
+  /** The apps that have a history topic. */
+  public List<String> appsWithHistory() {
+    return KafkaCalls.topicNames(admin).stream()
+        .flatMap(
+            name ->
+                Stream.of(name.split("\\.", -1))
+                    .skip(1)
+                    .limit(1)
+                    .filter(app -> Topic.history(app).name().equals(name)))
+        .sorted()
         .toList();
   }
 

@@ -87,7 +87,11 @@ public final class KeySetAdders {
 
   /** What packs the column's sums for the trusted tier, if its scheme gains by that. */
   public Optional<PostPacker> packerFor(int column) {
-    return forColumn(column) instanceof PaillierColumnAdder paillier
+    return packerOf(forColumn(column));
+  }
+
+  public static Optional<PostPacker> packerOf(Adder adder) {
+    return adder instanceof PaillierColumnAdder paillier
         ? Optional.of(paillier.packer())
         : Optional.empty();
   }
@@ -101,7 +105,8 @@ public final class KeySetAdders {
     }
   }
 
-  private static Adder newAdder(Column.Packed column, Scheme scheme, PublicKeySet keys) {
+  /** That of one column alone, under the scheme that is in force. */
+  public static Adder newAdder(Column.Packed column, Scheme scheme, PublicKeySet keys) {
     return switch (scheme) {
       case PAILLIER, PAILLIER_3072, PAILLIER_SUBGROUP ->
           new PaillierColumnAdder(requireNonNull(keys.paillierKeys().get(column.key())));

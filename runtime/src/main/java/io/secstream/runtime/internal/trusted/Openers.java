@@ -5,7 +5,6 @@ import io.secstream.protocol.internal.plan.Column;
 import io.secstream.protocol.internal.plan.DeviceContract;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.plan.Scheme;
-import io.secstream.protocol.internal.plan.Slot;
 import io.secstream.protocol.internal.value.Value;
 import io.secstream.protocol.internal.wire.Cell;
 import io.secstream.protocol.internal.wire.EncryptedReading;
@@ -20,14 +19,11 @@ import io.secstream.runtime.internal.stage.StageException;
 import io.secstream.runtime.internal.stage.Watermarks;
 import io.secstream.runtime.internal.table.Editions;
 import io.secstream.runtime.internal.table.Recent;
-import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -74,13 +70,7 @@ final class Openers {
     List<@Nullable List<Value>> sums = new ArrayList<>();
     for (SumCell sum : partial.getSumsList()) {
       try {
-        List<Slot> slots = of(stream).sums().columnOf(sum).slots();
-        BigInteger[] totals = of(stream).sums().open(sum);
-        sums.add(
-            IntStream.range(0, totals.length)
-                .<Value>mapToObj(
-                    i -> new Value.Decimal(new BigDecimal(totals[i], slots.get(i).range().scale())))
-                .toList());
+        sums.add(of(stream).sums().values(sum));
       } catch (DamagedCiphertextException e) {
         sums.add(null);
         failures.add(String.valueOf(e.getMessage()));

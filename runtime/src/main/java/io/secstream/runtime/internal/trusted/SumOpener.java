@@ -8,9 +8,12 @@ import io.secstream.protocol.internal.format.Format;
 import io.secstream.protocol.internal.plan.Column;
 import io.secstream.protocol.internal.plan.DeviceContract;
 import io.secstream.protocol.internal.plan.Scheme;
+import io.secstream.protocol.internal.plan.Slot;
+import io.secstream.protocol.internal.value.Value;
 import io.secstream.protocol.internal.wire.PackedSums;
 import io.secstream.protocol.internal.wire.Packet;
 import io.secstream.protocol.internal.wire.SumCell;
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -85,6 +88,16 @@ final class SumOpener {
       }
     }
     return totals;
+  }
+
+  /** As {@link #open}, with each slot's decimals. */
+  List<Value> values(SumCell sum) throws DamagedCiphertextException {
+    List<Slot> slots = columnOf(sum).slots();
+    BigInteger[] totals = open(sum);
+    return IntStream.range(0, totals.length)
+        .<Value>mapToObj(
+            i -> new Value.Decimal(new BigDecimal(totals[i], slots.get(i).range().scale())))
+        .toList();
   }
 
   /** The slots, once for each reading that an envelope packs. */

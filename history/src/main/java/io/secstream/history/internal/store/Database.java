@@ -1,0 +1,96 @@
+package io.secstream.history.internal.store;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.pool.HikariPool;
+import io.secstream.protocol.internal.history.HistoryException.Problem;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
+
+/**
+ * A SQLite or PostgreSQL database. Each reader sees one snapshot, and writers take turns.
+ * Thread-safe.
+ */
+public final class Database implements AutoCloseable {
+  private static final int CONNECTIONS = 8;
+
+  private final Dialect dialect;
+  private final HikariDataSource pool;
+
+  /** SQLite would have writers poll, and so starve a short one behind a run of long ones. */
+  private final ReentrantLock writing = new ReentrantLock(true);
+
+  /**
+   * Makes the tables if there are none. The JDBC URL may hold a password, so no message quotes it.
+   */
+  public Database(String url) {
+    dialect = Dialect.of(url);
+    HikariConfig config = new HikariConfig();
+    config.setPoolName("secstream-history");
+    config.setJdbcUrl(url);
+    config.setDriverClassName(dialect.driver());
+    config.setAutoCommit(false);
+    config.setMaximumPoolSize(CONNECTIONS);
+    config.setMinimumIdle(1);
+    dialect.settings().forEach(config::addDataSourceProperty);
+    try {
+      pool = new HikariDataSource(config);
+    } catch (RuntimeException e) {
+      String reason =
+          e instanceof HikariPool.PoolInitializationException && e.getCause() != null
+              ? String.valueOf(e.getCause().getMessage()).replace(url, "its URL")
+              : "its URL is malformed";
+      throw Problem.UNAVAILABLE.because(
+          "cannot open the history database: " + reason + "; check history.database");
+    }
+    try {
+      run(transaction -> Schema.prepare(transaction, dialect));
+    } catch (RuntimeException e) {
+      pool.close();
+      throw e;
+    }
+  }
+
+  <T> T read(Function<Transaction, T> work) {
+    return run(
+        transaction -> {
+          dialect.snapshot().ifPresent(transaction::update);
+          return work.apply(transaction);
+        });
+  }
+
+  /** All of the work is stored, or none. */
+  <T> T write(Function<Transaction, T> work) {
+    writing.lock();
+    try {
+      return run(
+          transaction -> {
+            transaction.startWriting();
+            T result = work.apply(transaction);
+            transaction.finishWriting();
+            return result;
+          });
+    } finally {
+      writing.unlock();
+    }
+  }
+
+  @Override
+  public void close() {
+    pool.close();
+  }
+
+  /** The pool rolls back what is given back unfinished. */
+  private <T> T run(Function<Transaction, T> work) {
+    try (Connection connection = pool.getConnection();
+        Transaction transaction = new Transaction(connection)) {
+      T result = work.apply(transaction);
+      connection.commit();
+      return result;
+    } catch (SQLException e) {
+      throw Transaction.failure(e);
+    }
+  }
+}
