@@ -13,6 +13,7 @@ import io.secstream.protocol.internal.keys.secret.DeviceBundle;
 import io.secstream.protocol.internal.keys.secret.HeldKeys;
 import io.secstream.protocol.internal.keys.secret.Pseudonyms;
 import io.secstream.protocol.internal.keys.secret.TrustedBundle;
+import io.secstream.protocol.internal.plan.Column;
 import io.secstream.protocol.internal.plan.DeviceContract;
 import io.secstream.protocol.internal.plan.KeyFamily;
 import io.secstream.protocol.internal.plan.Plan;
@@ -137,6 +138,26 @@ public final class AppKeys {
             .map(keySet -> keySet.forTrustedTier(families(planOf(keySet).contracts())))
             .toList(),
         gone);
+  }
+
+  /** What opens stored readings of a contract, which may be of any generation. */
+  public TrustedBundle forHistory(DeviceContract contract, KeySet keySet) {
+    return new TrustedBundle(
+        sealingKey,
+        ingressKey,
+        pseudonyms,
+        List.of(keySet.forTrustedTier(contract.keyFamilies())),
+        Set.of());
+  }
+
+  /** The public keys with which history adds the contract's packed columns. */
+  public static PublicKeySet forStoredSums(DeviceContract contract, KeySet keySet) {
+    return keySet.forCloud(
+        contract.columns().stream()
+            .filter(Column.Packed.class::isInstance)
+            .map(Column::key)
+            .collect(Collectors.toSet()),
+        Map.of());
   }
 
   static PaillierPrivateKey fullPaillierKey(Scheme scheme, SecretBytes seed) {

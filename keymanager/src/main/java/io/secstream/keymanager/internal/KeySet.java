@@ -25,6 +25,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The keys of one group in one epoch. All are derived from one random secret, by scheme and family,
@@ -42,6 +43,8 @@ public final class KeySet {
   private final Map<KeyFamily, PaillierPrivateKey> paillierKeys = new ConcurrentHashMap<>();
   private final Map<KeyFamily, ElGamalPrivateKey> elGamalKeys = new ConcurrentHashMap<>();
   private final Map<KeyFamily, EcElGamalPrivateKey> curveKeys = new ConcurrentHashMap<>();
+
+  private @Nullable KeySet rekeyed;
 
   /** Makes the key of one of the Paillier schemes. */
   interface PaillierKeys {
@@ -78,6 +81,18 @@ public final class KeySet {
   /** That of the contracts that it serves. */
   public int generation() {
     return generation;
+  }
+
+  /**
+   * The keys that stored readings are moved to. They end with the epoch, and no device gets them.
+   */
+  public synchronized KeySet rekeyed() {
+    if (rekeyed == null) {
+      // A family's context has two parts, so none leads to this secret.
+      SecretBytes other = secret.derive(SEED_BYTES, "history".getBytes(UTF_8));
+      rekeyed = new KeySet(id, group, epoch, generation, other, paillierFromSeed);
+    }
+    return rekeyed;
   }
 
   PublicKeySet forCloud(Set<KeyFamily> families, Map<String, ByteString> constants) {

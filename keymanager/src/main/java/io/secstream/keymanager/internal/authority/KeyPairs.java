@@ -25,6 +25,17 @@ public final class KeyPairs {
     return keys.get(keys.size() - 1);
   }
 
+  /** The one that can still sign. */
+  public static KeyPair signing(List<StoredKeyPair> keys) {
+    try {
+      return new KeyPair(
+          Tls.publicKey(last(keys).getPublicKey().toByteArray()),
+          Tls.privateKey(last(keys).getPrivateKey().toByteArray()));
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException("the signing key is unusable", e);
+    }
+  }
+
   public static ByteString sign(List<StoredKeyPair> keys, ByteString message) {
     try {
       Signature signature = Signature.getInstance(SIGNATURE);

@@ -6,6 +6,7 @@ import io.secstream.keymanager.internal.service.ConsolePages;
 import io.secstream.keymanager.internal.service.KeyService;
 import io.secstream.keymanager.internal.service.StoreFolder;
 import io.secstream.keymanager.internal.store.KeyStore;
+import io.secstream.protocol.internal.history.HistoryAddress;
 import io.secstream.protocol.internal.keys.client.KeyServiceException;
 import java.io.IOException;
 import java.net.URI;
@@ -28,6 +29,7 @@ import org.eclipse.jetty.server.ServerConnector;
 import org.eclipse.jetty.server.SslConnectionFactory;
 import org.eclipse.jetty.util.ssl.SslContextFactory;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -40,6 +42,7 @@ public final class KeyServer implements AutoCloseable {
   private static final int BACKLOG = 1024;
   private static final Duration IDLE = Duration.ofSeconds(75);
   private static final Duration UPKEEP = Duration.ofMillis(500);
+  private static final Duration HISTORY_UPKEEP = Duration.ofSeconds(2);
   private static final Duration STOPPING = Duration.ofSeconds(5);
 
   /**
@@ -47,8 +50,18 @@ public final class KeyServer implements AutoCloseable {
    *
    * @param url as callers write it; with port 0, any free one
    * @param listen the address of the interface
+   * @param history where the history service is; null if there is none to call
    */
-  public record Settings(URI url, String listen, Duration certificateLifetime) {
+  public record Settings(
+      URI url, String listen, Duration certificateLifetime, @Nullable HistoryAddress history) {
+    public Settings(URI url, String listen, Duration certificateLifetime) {
+      this(url, listen, certificateLifetime, null);
+    }
+
+    public Settings withHistory(@Nullable HistoryAddress address) {
+      return new Settings(url, listen, certificateLifetime, address);
+    }
+
     public static Settings onLoopback(int port) {
       return new Settings(
           URI.create("https://127.0.0.1:" + port), "127.0.0.1", StoreFolder.CERTIFICATE_LIFETIME);
@@ -60,7 +73,7 @@ public final class KeyServer implements AutoCloseable {
   private final SslContextFactory.Server tls = new SslContextFactory.Server();
   private final Server jetty;
   private final ScheduledExecutorService timers =
-      Executors.newScheduledThreadPool(2, KeyServer::upkeepThread);
+      Executors.newScheduledThreadPool(3, KeyServer::upkeepThread);
   private final URI url;
   private Instant renewal = Instant.MIN;
 
@@ -147,17 +160,24 @@ public final class KeyServer implements AutoCloseable {
 
   private void serve(Cloud cloud, ConsolePages console) throws Exception {
     KeyService service =
-        new KeyService(store, cloud, url, settings.certificateLifetime(), this::renewCertificate);
+        new KeyService(
+            store,
+            cloud,
+            url,
+            settings.certificateLifetime(),
+            this::renewCertificate,
+            settings.history());
     service.serve(console);
     service.catchUp();
     tls.setSslContext(newContext());
     jetty.setHandler(new CallHandler(service));
     jetty.start();
-    repeat(service::keepUp);
-    repeat(this::renewCertificateIfDue);
+    repeat(service::keepUp, UPKEEP);
+    repeat(service::keepHistoryUp, HISTORY_UPKEEP);
+    repeat(this::renewCertificateIfDue, UPKEEP);
   }
 
-  private void repeat(Runnable job) {
+  private void repeat(Runnable job, Duration pause) {
     Runnable lasting =
         () -> {
           try {
@@ -166,8 +186,7 @@ public final class KeyServer implements AutoCloseable {
             LOG.debug("Upkeep failed, and is tried again", e);
           }
         };
-    var unused =
-        timers.scheduleWithFixedDelay(lasting, 0, UPKEEP.toMillis(), TimeUnit.MILLISECONDS);
+    var unused = timers.scheduleWithFixedDelay(lasting, 0, pause.toMillis(), TimeUnit.MILLISECONDS);
   }
 
   private synchronized void renewCertificateIfDue() {

@@ -9,6 +9,7 @@ import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.plan.PlanJson;
 import io.secstream.protocol.internal.wire.StoredApplication;
 import io.secstream.protocol.internal.wire.StoredEpoch;
+import io.secstream.protocol.internal.wire.StoredScopeKey;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
@@ -17,6 +18,7 @@ import java.util.concurrent.locks.ReentrantLock;
 final class App {
   private volatile AppKeys keys;
   private final Map<Long, KeySet> keySets = new ConcurrentHashMap<>();
+  private final Map<Long, ScopeKey> scopeKeys = new ConcurrentHashMap<>();
 
   /** Held, before the store's lock, by whatever changes the app's epochs or tables in Kafka. */
   private final ReentrantLock cloudWork = new ReentrantLock(true);
@@ -66,13 +68,19 @@ final class App {
                 secret(epoch.getSecret())));
   }
 
+  /** Call it within the store's lock, for the same reason. */
+  ScopeKey scopeKey(StoredScopeKey key) {
+    return scopeKeys.computeIfAbsent(key.getId(), id -> new ScopeKey(secret(key.getSecret())));
+  }
+
   /** Call it once the store has the plan. */
   void upgrade(Plan next) {
     keys = keys.upgradedTo(next);
   }
 
-  void forget(long keySet) {
-    keySets.remove(keySet);
+  void forget(long id) {
+    keySets.remove(id);
+    scopeKeys.remove(id);
   }
 
   void inTurn(Runnable work) {

@@ -194,7 +194,7 @@ final class Bundles {
   }
 
   /** One that is being prepared has none, and may be what shuts a revoked worker out. */
-  private static boolean mayHaveReadings(StoredEpoch epoch) {
+  static boolean mayHaveReadings(StoredEpoch epoch) {
     return !Registry.isGone(epoch) && epoch.getPhase() != StoredEpoch.Phase.PREPARING;
   }
 

@@ -10,15 +10,17 @@ import io.secstream.protocol.internal.wire.Report;
 import io.secstream.protocol.internal.wire.StoredBackup;
 import io.secstream.protocol.internal.wire.StoredEpoch;
 import io.secstream.protocol.internal.wire.StoredEpoch.Phase;
+import io.secstream.protocol.internal.wire.StoredScopeKey;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
 
-/** Forgets epochs for good, once nothing needs them. */
+/** Forgets epochs and scope keys for good, once nothing needs them. */
 final class Destruction {
   private static final Duration BETWEEN_LOOKS = Duration.ofMillis(300);
 
@@ -28,12 +30,14 @@ final class Destruction {
   private final KeyStore store;
   private final Registry registry;
   private final Cloud cloud;
+  private final StoredNeeds stored;
 
   Destruction(Parts parts) {
     this.parts = parts;
     this.store = parts.store();
     this.registry = parts.registry();
     this.cloud = parts.cloud();
+    this.stored = new StoredNeeds(parts.history());
   }
 
   Report destroy(Caller caller, App app, DestroyRequest request) {
@@ -42,14 +46,19 @@ final class Destruction {
     for (StoredEpoch epoch : epochs) {
       List<String> needs = attempt(caller, app, epoch, request);
       if (needs.isEmpty()) {
-        report.addAllLines(store.call(() -> account(epoch)));
+        report.addAllLines(
+            store.call(() -> account(Registry.label(epoch), epoch.getCreatedMillis())));
       } else {
-        report.addFailures(
-            "%s is still needed by:\n  %s"
-                .formatted(Registry.label(epoch), String.join("\n  ", needs)));
+        report.addFailures(stillNeeded(Registry.label(epoch), needs));
       }
     }
-    return epochs.isEmpty() ? report.addLines("No epoch is retired.").build() : report.build();
+    if (epochs.isEmpty()) {
+      report.addLines("No epoch is retired.");
+    }
+    if (request.getGroup().isEmpty()) {
+      destroyScopeKeys(caller, app, patienceOf(request), report);
+    }
+    return report.build();
   }
 
   /** Goes on with each destruction that a crash, an outage or a last reading held up. */
@@ -63,6 +72,53 @@ final class Destruction {
         app.inTurn(() -> finish(app, epoch));
       }
     }
+  }
+
+  /**
+   * The last key of a scope goes only once the scope is no longer kept, and history has none of it.
+   */
+  private void destroyScopeKeys(Caller caller, App app, Duration patience, Report.Builder report) {
+    Scopes scopes = parts.scopes();
+    Set<String> inUse = new HashSet<>();
+    Set<StoredScopeKey> latest = new HashSet<>();
+    List<StoredScopeKey> keys = new ArrayList<>();
+    // In the app's turn, its plan is the one that the store has.
+    app.inTurn(
+        () ->
+            store.run(
+                () -> {
+                  inUse.addAll(Scopes.keptBy(app.plan()));
+                  latest.addAll(scopes.latest(app.name()).values());
+                  keys.addAll(scopes.live(app.name()));
+                }));
+    for (StoredScopeKey key : keys) {
+      if (latest.contains(key) && inUse.contains(key.getScope())) {
+        continue;
+      }
+      List<String> needs = stored.of(app, key.getId(), patience);
+      if (needs.isEmpty()) {
+        report.addAllLines(store.call(() -> erase(caller, app, key)));
+        parts.errands().writeLedger();
+      } else if (!latest.contains(key)) {
+        inUse.add(key.getScope());
+        report.addFailures(stillNeeded(Scopes.label(key), needs));
+      }
+    }
+  }
+
+  private List<String> erase(Caller caller, App app, StoredScopeKey key) {
+    parts.scopes().erase(app, key, caller.actor());
+    parts.scopes().record(key.toBuilder().setPhase(StoredScopeKey.Phase.DESTROYED).build());
+    store.replaceWrappingKey();
+    return account(Scopes.label(key), key.getCreatedMillis());
+  }
+
+  private static String stillNeeded(String label, List<String> needs) {
+    return "%s is still needed by:\n  %s".formatted(label, String.join("\n  ", needs));
+  }
+
+  private static Duration patienceOf(DestroyRequest request) {
+    return Duration.ofMillis(Integer.toUnsignedLong(request.getPatienceMillis()));
   }
 
   private List<StoredEpoch> chosen(App app, DestroyRequest request) {
@@ -95,7 +151,7 @@ final class Destruction {
 
   /** Returns what needs the epoch. The app's turn is let go while waiting, for urgent rotations. */
   private List<String> attempt(Caller caller, App app, StoredEpoch epoch, DestroyRequest request) {
-    Duration patience = Duration.ofMillis(Integer.toUnsignedLong(request.getPatienceMillis()));
+    Duration patience = patienceOf(request);
     List<String> needs = store.call(() -> stragglers(epoch));
     if (needs.isEmpty() && Registry.isOpen(epoch)) {
       // Readings that came after it was retired have begun new sums under it.
@@ -152,6 +208,9 @@ final class Destruction {
           cloud.usesOf(app.plan(), epoch.getKeySet(), marks).stream()
               .filter(use -> !(use.late() && abandonLate))
               .toList();
+      if (uses.isEmpty() && store.call(() -> parts.shelves().hasKeptStreams(app.name()))) {
+        return stored.of(app, epoch.getKeySet(), patience);
+      }
       if (uses.stream().allMatch(Cloud.Use::late) || System.nanoTime() - deadline >= 0) {
         return uses.stream().map(Cloud.Use::description).toList();
       }
@@ -188,14 +247,13 @@ final class Destruction {
     return destroyed;
   }
 
-  private List<String> account(StoredEpoch epoch) {
+  private List<String> account(String label, long createdMillis) {
     List<String> lines =
-        new ArrayList<>(
-            List.of("Destroyed " + Registry.label(epoch) + ", and replaced the wrapping key."));
+        new ArrayList<>(List.of("Destroyed " + label + ", and replaced the wrapping key."));
     List<String> backups =
         store
             .all(Kind.BACKUP)
-            .filter(backup -> backup.getTimeMillis() >= epoch.getCreatedMillis())
+            .filter(backup -> backup.getTimeMillis() >= createdMillis)
             .sorted(Comparator.comparingLong(StoredBackup::getTimeMillis))
             .map(backup -> "  " + backup.getName() + ", of " + Words.time(backup.getTimeMillis()))
             .toList();

@@ -5,12 +5,15 @@ import com.google.protobuf.MessageLite;
 import io.secstream.keymanager.internal.store.KeyStore;
 import io.secstream.keymanager.internal.store.KeyStoreException;
 import io.secstream.protocol.internal.format.FormatException;
+import io.secstream.protocol.internal.history.HistoryAddress;
+import io.secstream.protocol.internal.history.HistoryException;
 import io.secstream.protocol.internal.keys.client.KeyServiceException;
 import io.secstream.protocol.internal.keys.client.KeyServiceException.Reason;
 import io.secstream.protocol.internal.keys.client.Route;
 import io.secstream.protocol.internal.wire.AuditReply;
 import io.secstream.protocol.internal.wire.Nothing;
 import io.secstream.protocol.internal.wire.Report;
+import io.secstream.protocol.internal.wire.Role;
 import io.secstream.protocol.internal.wire.StatusReply;
 import io.secstream.protocol.internal.wire.StoredGroup;
 import io.secstream.protocol.internal.wire.TokenReply;
@@ -49,31 +52,47 @@ public final class KeyService {
   private final Ledger ledger;
   private final Rotations rotations;
   private final Upkeep upkeep;
+  private final Policies policies;
 
-  /**
-   * Sets the service up on an open store.
-   *
-   * @param url where callers reach it, for tokens
-   * @param authorityChanged called before any certificate of a new authority is announced
-   */
+  /** One that calls no history service. */
   public KeyService(
       KeyStore store,
       Cloud cloud,
       URI url,
       Duration certificateLifetime,
       Runnable authorityChanged) {
+    this(store, cloud, url, certificateLifetime, authorityChanged, null);
+  }
+
+  /**
+   * Sets the service up on an open store.
+   *
+   * @param url where callers reach it, for tokens
+   * @param authorityChanged called before any certificate of a new authority is announced
+   * @param history where the history service is, if there is one
+   */
+  public KeyService(
+      KeyStore store,
+      Cloud cloud,
+      URI url,
+      Duration certificateLifetime,
+      Runnable authorityChanged,
+      @Nullable HistoryAddress history) {
     this.store = store;
-    this.parts = Parts.of(store, cloud, certificateLifetime);
+    this.parts = Parts.of(store, cloud, certificateLifetime, history);
     Tables tables = new Tables(parts);
     Destruction destruction = new Destruction(parts);
+    Postings postings = new Postings(parts);
     this.ledger = new Ledger(parts);
     this.rotations = new Rotations(parts, ledger, tables);
-    this.upkeep = new Upkeep(parts, ledger, rotations, destruction);
+    this.policies = new Policies(parts, ledger);
+    this.upkeep = new Upkeep(parts, ledger, rotations, destruction, policies, postings);
     Enrolments enrolments = new Enrolments(parts, url);
     serveCertificates(enrolments, new Trust(parts), authorityChanged);
     serveKeys(new Bundles(parts), enrolments);
     serveApps(new Registrations(parts), tables);
     serveRotation(new Membership(parts, rotations), destruction);
+    serveHistory(new HistoryKeys(parts), new SharingDesk(parts, policies, postings));
     serveRecords(new StatusSurvey(parts));
   }
 
@@ -115,6 +134,13 @@ public final class KeyService {
   /** Does what is due. Call it about once a second. */
   public void keepUp() {
     upkeep.round();
+  }
+
+  /**
+   * Does what is due with the history service. Call it every few seconds, on a thread of its own.
+   */
+  public void keepHistoryUp() {
+    upkeep.historyRound();
   }
 
   private void serveCertificates(Enrolments enrolments, Trust trust, Runnable authorityChanged) {
@@ -167,6 +193,7 @@ public final class KeyService {
           App app = registrations.register(caller, definition);
           rotations.advance(app);
           parts.errands().runFor(app);
+          policies.offer(app);
           return Nothing.getDefaultInstance();
         });
     on(
@@ -176,6 +203,7 @@ public final class KeyService {
           App app = registrations.upgrade(caller, definition);
           parts.errands().writeLedger();
           rotations.advance(app);
+          policies.offer(app);
           return Nothing.getDefaultInstance();
         });
     on(
@@ -201,12 +229,44 @@ public final class KeyService {
   }
 
   private void serveRotation(Membership membership, Destruction destruction) {
-    on(Route.ROTATE, rotations::rotate);
+    on(
+        Route.ROTATE,
+        (caller, request) -> withPolicy(rotations.rotate(caller, request), app(request.getApp())));
     on(Route.MOVE, membership::move);
-    on(Route.REVOKE, membership::revoke);
+    on(
+        Route.REVOKE,
+        (caller, request) -> {
+          Report report = membership.revoke(caller, request);
+          if (request.getRole() != Role.DEVICE) {
+            store.call(parts.registry()::apps).forEach(policies::offer);
+          }
+          return report;
+        });
     on(
         Route.DESTROY,
-        (caller, request) -> destruction.destroy(caller, app(request.getApp()), request));
+        (caller, request) -> {
+          App app = app(request.getApp());
+          return withPolicy(destruction.destroy(caller, app, request), app);
+        });
+  }
+
+  private Report withPolicy(Report report, App app) {
+    return policies
+        .offer(app)
+        .map(
+            reason ->
+                report.toBuilder()
+                    .addLines("The history service has yet to hear of it, since " + reason + ".")
+                    .build())
+        .orElse(report);
+  }
+
+  private void serveHistory(HistoryKeys keys, SharingDesk sharing) {
+    on(Route.HISTORY, (caller, request) -> keys.describe(request));
+    on(Route.HISTORY_KEY, (worker, request) -> keys.open(request));
+    on(Route.GRANT, sharing::grant);
+    on(Route.UNSHARE, sharing::unshare);
+    on(Route.MEMBERS, sharing::change);
   }
 
   private void serveRecords(StatusSurvey survey) {
@@ -242,7 +302,7 @@ public final class KeyService {
             return job.answer(caller, route.request().parseFrom(bytes), holdBack);
           } catch (InvalidProtocolBufferException e) {
             throw Reason.INVALID.because("the body is no request for '" + route.name() + "'");
-          } catch (FormatException e) {
+          } catch (FormatException | HistoryException e) {
             throw Reason.INVALID.because(String.valueOf(e.getMessage()));
           } catch (KeyStoreException e) {
             throw Reason.FAILED.because(String.valueOf(e.getMessage()), e);

@@ -23,7 +23,36 @@ public record KeyStatus(
           .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
 
   public record AppKeyStatus(
-      String name, boolean live, List<Group> groups, List<Revoked> revoked) {}
+      String name,
+      boolean live,
+      List<Group> groups,
+      List<Revoked> revoked,
+      List<Scope> scopes,
+      List<RecipientGroup> recipientGroups) {}
+
+  /**
+   * A query's or vertex's results in history. {@code kept} says whether new ones still go there.
+   */
+  public record Scope(String name, boolean kept, List<ScopeKey> keys, List<Grantee> grantees) {}
+
+  /**
+   * {@code exposed} says that someone who has since been revoked may have had it, or a token of it.
+   */
+  public record ScopeKey(
+      int number, String key, String phase, String created, long ageSeconds, boolean exposed) {}
+
+  /** A group of recipients has no fingerprint. */
+  public record Grantee(String name, @Nullable String fingerprint, String since) {
+    public String toText() {
+      return fingerprint == null ? "group " + name : name;
+    }
+  }
+
+  /** {@code departed} counts the keys that are barred. */
+  public record RecipientGroup(String name, int key, List<Member> members, int departed) {}
+
+  /** A founder is one for whom the owner vouches. */
+  public record Member(String name, String fingerprint, boolean founder, List<String> vouchedBy) {}
 
   /**
    * A group, with its devices counted by what they have done.

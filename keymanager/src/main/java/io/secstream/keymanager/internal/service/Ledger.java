@@ -25,7 +25,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Brings a store up to date with the ledger that it keeps in Kafka. A store that was put back to an
- * earlier state thus learns of each later upgrade, revocation, epoch, destruction and table.
+ * earlier state thus learns of each later upgrade, revocation, epoch, destruction, table and end of
+ * a grant.
  */
 final class Ledger {
   private final Parts parts;
@@ -70,6 +71,9 @@ final class Ledger {
     }
     store.run(
         () -> {
+          // Before the upgrades, so that a scope that one adds takes no number that it has had.
+          SharingFacts sharing = new SharingFacts(parts);
+          entries.forEach(sharing::learn);
           entries.stream()
               .filter(LedgerEntry::hasUpgrade)
               .forEach(entry -> learn(entry.getUpgrade()));
@@ -81,9 +85,10 @@ final class Ledger {
               case REVOKED_CREDENTIAL -> learnRevoked(entry.getRevokedCredential());
               case EDITION -> learn(entry.getEdition());
               case BACKUP -> learn(entry.getBackup());
-              case EPOCH, UPGRADE, FACT_NOT_SET -> {}
+              case EPOCH, UPGRADE, SCOPE_KEY, GRANT, GROUP_CHANGE, EXPOSURE, FACT_NOT_SET -> {}
             }
           }
+          sharing.conclude(settings.getRestored());
           store.put(
               store.settings().toBuilder().setRestored(false).setLedgerEntries(entries.size()));
           if (settings.getRestored()) {
@@ -91,6 +96,7 @@ final class Ledger {
           }
           if (incomplete || entries.isEmpty()) {
             rewrite();
+            sharing.recordAll();
           }
         });
     caughtUp = true;

@@ -121,6 +121,7 @@ final class Membership {
                     || registry.group(app, epoch.getGroup()).getRotationWanted());
     Set<Long> barred = new TreeSet<>(device.getBarredList());
     registry.epochs(app, mayHaveHeld).forEach(epoch -> barred.add(epoch.getKeySet()));
+    parts.exposures().expose(app.name(), epoch -> epoch.getPhase() == StoredEpoch.Phase.DESTROYING);
     device.clearHolds().clearCuts().clearBarred().addAllBarred(barred);
     parts.holders().put(device);
     store
@@ -134,35 +135,47 @@ final class Membership {
 
   private Report revokeStaff(Caller caller, RevokeRequest request) {
     String who = Caller.actorOf(request.getRole(), request.getName());
-    store.run(
-        () -> {
-          List<StoredCredential> held =
-              store
-                  .all(Kind.CREDENTIAL)
-                  .filter(
-                      each ->
-                          each.getRole() == request.getRole()
-                              && each.getName().equals(request.getName()))
-                  .toList();
-          if (held.isEmpty()) {
-            throw Reason.NOT_FOUND.because(
-                "there is no " + who + "; 'secstream keys status' lists them");
-          }
-          if (held.stream().anyMatch(each -> Kind.hex(each.getId()).equals(caller.credential()))) {
-            throw Reason.CONFLICT.because("you are " + who + "; have another operator revoke you");
-          }
-          for (StoredCredential credential : held) {
-            store.put(credential.toBuilder().setRevoked(true));
-            parts
-                .errands()
-                .record(LedgerEntry.newBuilder().setRevokedCredential(credential.getId()));
-          }
-          store.audit(caller.actor(), "revoke", "", who);
-        });
+    int scopes =
+        store.call(
+            () -> {
+              List<StoredCredential> held =
+                  store
+                      .all(Kind.CREDENTIAL)
+                      .filter(
+                          each ->
+                              each.getRole() == request.getRole()
+                                  && each.getName().equals(request.getName()))
+                      .toList();
+              if (held.isEmpty()) {
+                throw Reason.NOT_FOUND.because(
+                    "there is no " + who + "; 'secstream keys status' lists them");
+              }
+              if (held.stream()
+                  .anyMatch(each -> Kind.hex(each.getId()).equals(caller.credential()))) {
+                throw Reason.CONFLICT.because(
+                    "you are " + who + "; have another operator revoke you");
+              }
+              for (StoredCredential credential : held) {
+                store.put(credential.toBuilder().setRevoked(true));
+                parts
+                    .errands()
+                    .record(LedgerEntry.newBuilder().setRevokedCredential(credential.getId()));
+              }
+              store.audit(caller.actor(), "revoke", "", who);
+              return held.stream().allMatch(StoredCredential::getRevoked)
+                  ? 0
+                  : parts.exposures().exposeAll(caller.actor());
+            });
     Report.Builder report =
         Report.newBuilder()
             .addLines(
                 "Revoked " + who + ". It may have kept keys, so rotate every group of every app.");
+    if (scopes > 0) {
+      report.addLines(
+          "Moved "
+              + Words.counted(scopes, "scope")
+              + " to a fresh key. After the rotation, run 'secstream history rekey' for each app.");
+    }
     try {
       parts.errands().writeLedger();
     } catch (KeyServiceException e) {

@@ -5,6 +5,7 @@ import io.secstream.keymanager.internal.AppKeys;
 import io.secstream.keymanager.internal.store.KeyStore;
 import io.secstream.keymanager.internal.store.Kind;
 import io.secstream.protocol.internal.keys.client.KeyServiceException.Reason;
+import io.secstream.protocol.internal.plan.HistoryPlan;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.plan.PlanJson;
 import io.secstream.protocol.internal.plan.TablePlan;
@@ -37,6 +38,7 @@ final class Registrations {
   synchronized App register(Caller caller, AppDefinition definition) {
     Plan plan = PlanJson.read(definition.getPlan());
     definition.getGroupsList().forEach(Registry::requireGroupName);
+    requireKeptStreams(plan);
     Optional<StoredApplication> known = store.call(() -> store.find(Kind.APP, plan.app()));
     if (known.isEmpty()) {
       List<String> topics = parts.cloud().existingTopics(plan);
@@ -61,6 +63,7 @@ final class Registrations {
    */
   App upgrade(Caller caller, AppDefinition definition) {
     Plan next = PlanJson.read(definition.getPlan());
+    requireKeptStreams(next);
     App app = store.call(() -> registry.app(next.app()));
     app.inTurn(
         () -> {
@@ -110,6 +113,7 @@ final class Registrations {
         .toList()
         .forEach(parts.store()::remove);
     parts.store().audit(actor, "upgrade", app.name(), "version " + next.version());
+    parts.shelves().remember(next, Scopes.keptBy(app.plan()), actor);
   }
 
   AppReply describe(AppRequest request) {
@@ -150,6 +154,7 @@ final class Registrations {
             .setLive(live));
     store.audit(caller.actor(), "register", name, "");
     App app = registry.app(name);
+    parts.shelves().remember(app.plan(), List.of(), caller.actor());
     for (String group :
         definition.getGroupsCount() == 0
             ? List.of(Registry.DEFAULT_GROUP)
@@ -158,6 +163,15 @@ final class Registrations {
     }
     if (live) {
       parts.errands().add(app, StoredErrand.newBuilder().setStartClock(true));
+    }
+  }
+
+  /** Finding that out halfway through a change would stop the store. */
+  private static void requireKeptStreams(Plan plan) {
+    for (HistoryPlan.KeptStream kept : plan.history().streams()) {
+      if (!plan.hasSource(kept.name())) {
+        throw Reason.INVALID.because("the plan keeps a stream '" + kept.name() + "' that it lacks");
+      }
     }
   }
 }

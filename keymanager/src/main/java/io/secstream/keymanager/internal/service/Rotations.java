@@ -11,6 +11,7 @@ import io.secstream.protocol.internal.wire.RotateRequest;
 import io.secstream.protocol.internal.wire.StoredEpoch;
 import io.secstream.protocol.internal.wire.StoredEpoch.Phase;
 import io.secstream.protocol.internal.wire.StoredGroup;
+import io.secstream.protocol.internal.wire.StoredScopeKey;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -53,14 +54,34 @@ final class Rotations {
     if (request.hasEveryMillis()) {
       return schedule(caller, app, groups, request);
     }
+    Report.Builder report = Report.newBuilder();
     store.run(
         () -> {
           for (String group : groups) {
             registry.wantRotation(app, group);
             store.audit(caller.actor(), "rotate", app.name(), group);
           }
+          if (request.getGroupsCount() == 0) {
+            for (String scope : parts.scopes().latest(app.name()).keySet()) {
+              report.addLines(
+                  Scopes.movedTo(parts.scopes().rotate(app.name(), scope, caller.actor())));
+            }
+          }
         });
-    return complete(app, groups, Report.newBuilder());
+    return complete(app, groups, report);
+  }
+
+  /** Gives a next key to each scope whose latest is older than the app's schedule allows. */
+  void rotateDueScopes(App app) {
+    store.run(
+        () -> {
+          long every = registry.stored(app).getRotateEveryMillis();
+          for (StoredScopeKey key : parts.scopes().latest(app.name()).values()) {
+            if (every > 0 && store.nowMillis() - key.getCreatedMillis() >= every) {
+              parts.scopes().rotate(app.name(), key.getScope(), Caller.SERVER);
+            }
+          }
+        });
   }
 
   /** Carries out the rotations that these groups are due, and reports them. */

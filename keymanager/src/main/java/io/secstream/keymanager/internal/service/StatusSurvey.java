@@ -29,11 +29,13 @@ final class StatusSurvey {
   private final KeyStore store;
   private final Registry registry;
   private final Holders holders;
+  private final SharingSurvey sharing;
 
   StatusSurvey(Parts parts) {
     this.store = parts.store();
     this.registry = parts.registry();
     this.holders = parts.holders();
+    this.sharing = new SharingSurvey(parts);
   }
 
   KeyStatus take(StatusRequest request, Collection<String> problems) {
@@ -47,6 +49,7 @@ final class StatusSurvey {
             .max();
     List<String> warnings = new ArrayList<>(problems);
     apps.forEach(app -> warn(app, lastBackup.orElse(0), warnings));
+    apps.forEach(app -> sharing.warn(app, lastBackup.orElse(0), warnings));
     long behind = Trust.underEarlierAuthority(store).count();
     if (behind > 0) {
       warnings.add(
@@ -130,7 +133,9 @@ final class StatusSurvey {
         registry.groups(app).stream()
             .map(group -> of(app, group, members.getOrDefault(group.getName(), List.of()), request))
             .toList(),
-        revoked);
+        revoked,
+        sharing.scopes(app),
+        sharing.groups(app));
   }
 
   private KeyStatus.Group of(

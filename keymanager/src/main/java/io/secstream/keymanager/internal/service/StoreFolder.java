@@ -145,6 +145,7 @@ public record StoreFolder(Path path, Clock clock) {
                   markRestored(store, backup, aside);
                   if (withoutLedger) {
                     store.put(store.settings().toBuilder().clearLedgerEntries());
+                    SharingFacts.forgetGrantees(store, new Grants(store, scopesOf(store)));
                   }
                 });
           }
@@ -235,11 +236,19 @@ public record StoreFolder(Path path, Clock clock) {
             .toList();
     for (StoredCredential owner : owners) {
       store.put(owner.toBuilder().setRevoked(true));
-      store.put(
-          Errands.toRecord(LedgerEntry.newBuilder().setRevokedCredential(owner.getId()))
-              .setNumber(Errands.lastNumberIn(store) + 1));
+      record(store, LedgerEntry.newBuilder().setRevokedCredential(owner.getId()));
     }
+    new Exposures(store, scopesOf(store)).exposeAll(Caller.OWNER);
     return owners.size();
+  }
+
+  private static Scopes scopesOf(KeyStore store) {
+    return new Scopes(store, fact -> record(store, fact));
+  }
+
+  /** The server writes it to the ledger when it next runs. */
+  private static void record(KeyStore store, LedgerEntry.Builder fact) {
+    store.put(Errands.toRecord(fact).setNumber(Errands.lastNumberIn(store) + 1));
   }
 
   private static void certify(

@@ -2,10 +2,12 @@ package io.secstream.keymanager.internal.service;
 
 import io.secstream.keymanager.internal.store.KeyStoreException;
 import io.secstream.protocol.internal.format.FormatException;
+import io.secstream.protocol.internal.history.HistoryException;
 import io.secstream.protocol.internal.keys.client.KeyServiceException;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -18,19 +20,32 @@ final class Upkeep {
   /** Looking for what needs an epoch reads all of an app's state. */
   private static final int ROUNDS_BETWEEN_DESTRUCTIONS = 30;
 
+  private static final int HISTORY_ROUNDS_BETWEEN_DESTRUCTIONS = 8;
+
   private final Parts parts;
   private final Ledger ledger;
   private final Rotations rotations;
   private final Destruction destruction;
   private final Map<String, String> problems = new ConcurrentHashMap<>();
 
+  private final Policies policies;
+  private final Postings postings;
+  private final AtomicLong historyRounds = new AtomicLong();
   private long rounds;
 
-  Upkeep(Parts parts, Ledger ledger, Rotations rotations, Destruction destruction) {
+  Upkeep(
+      Parts parts,
+      Ledger ledger,
+      Rotations rotations,
+      Destruction destruction,
+      Policies policies,
+      Postings postings) {
     this.parts = parts;
     this.ledger = ledger;
     this.rotations = rotations;
     this.destruction = destruction;
+    this.policies = policies;
+    this.postings = postings;
   }
 
   /** Why work is held up, if it is. */
@@ -54,10 +69,38 @@ final class Upkeep {
       apps.forEach(
           app -> attempt("a rotation or table of app " + app.name(), () -> rotations.advance(app)));
       if (rounds++ % ROUNDS_BETWEEN_DESTRUCTIONS == 0) {
-        apps.forEach(
-            app -> attempt("a destruction in app " + app.name(), () -> destruction.resume(app)));
+        apps.stream().filter(app -> !hasKeptAnything(app)).forEach(this::resumeDestruction);
       }
     }
+  }
+
+  /**
+   * All that calls the history service. It shares no lock with {@link #round}, so an outage holds
+   * up nothing else.
+   */
+  void historyRound() {
+    List<App> apps =
+        parts.store().call(parts.registry()::apps).stream().filter(this::hasKeptAnything).toList();
+    if (apps.isEmpty() || !catchUp()) {
+      return;
+    }
+    for (App app : apps) {
+      attempt(
+          "a rotation of the scopes of app " + app.name(), () -> rotations.rotateDueScopes(app));
+      attempt("news of the recipients of app " + app.name(), () -> postings.collect(app));
+      attempt("the history policy of app " + app.name(), () -> policies.deliver(app));
+    }
+    if (historyRounds.getAndIncrement() % HISTORY_ROUNDS_BETWEEN_DESTRUCTIONS == 0) {
+      apps.forEach(this::resumeDestruction);
+    }
+  }
+
+  private boolean hasKeptAnything(App app) {
+    return parts.store().call(() -> parts.shelves().hasKeptAnything(app.name()));
+  }
+
+  private void resumeDestruction(App app) {
+    attempt("a destruction in app " + app.name(), () -> destruction.resume(app));
   }
 
   private boolean attempt(String job, Runnable work) {
@@ -70,6 +113,7 @@ final class Upkeep {
           e instanceof KeyServiceException
                   || e instanceof KeyStoreException
                   || e instanceof FormatException
+                  || e instanceof HistoryException
               ? String.valueOf(e.getMessage())
               : e.toString();
       if (!problem.equals(problems.put(job, problem))) {

@@ -10,7 +10,11 @@ import io.secstream.protocol.internal.wire.StoredDevice;
 import io.secstream.protocol.internal.wire.StoredEdition;
 import io.secstream.protocol.internal.wire.StoredEpoch;
 import io.secstream.protocol.internal.wire.StoredErrand;
+import io.secstream.protocol.internal.wire.StoredGrant;
 import io.secstream.protocol.internal.wire.StoredGroup;
+import io.secstream.protocol.internal.wire.StoredHistory;
+import io.secstream.protocol.internal.wire.StoredRecipientGroup;
+import io.secstream.protocol.internal.wire.StoredScopeKey;
 import io.secstream.protocol.internal.wire.StoredSettings;
 import java.util.HexFormat;
 import java.util.List;
@@ -88,8 +92,52 @@ public record Kind<V extends MessageLite>(
           false,
           errand -> List.of(Long.toString(errand.getNumber())));
 
+  public static final Kind<StoredHistory> HISTORY =
+      new Kind<>(
+          "history",
+          StoredHistory.class,
+          StoredHistory.parser(),
+          true,
+          history -> List.of(history.getApp()));
+  public static final Kind<StoredScopeKey> SCOPE_KEY =
+      new Kind<>(
+          "scope-key",
+          StoredScopeKey.class,
+          StoredScopeKey.parser(),
+          true,
+          key -> List.of(key.getApp(), Long.toHexString(key.getId())));
+  public static final Kind<StoredGrant> GRANT =
+      new Kind<>(
+          "grant",
+          StoredGrant.class,
+          StoredGrant.parser(),
+          false,
+          grant -> List.of(hex(grant.getId())));
+  public static final Kind<StoredRecipientGroup> RECIPIENT_GROUP =
+      new Kind<>(
+          "recipient-group",
+          StoredRecipientGroup.class,
+          StoredRecipientGroup.parser(),
+          true,
+          group ->
+              List.of(
+                  group.getCharter().getGroup().getApp(), group.getCharter().getGroup().getName()));
+
   static final List<Kind<?>> ALL =
-      List.of(SETTINGS, APP, GROUP, EPOCH, DEVICE, CREDENTIAL, EDITION, BACKUP, ERRAND);
+      List.of(
+          SETTINGS,
+          APP,
+          GROUP,
+          EPOCH,
+          DEVICE,
+          CREDENTIAL,
+          EDITION,
+          BACKUP,
+          ERRAND,
+          HISTORY,
+          SCOPE_KEY,
+          GRANT,
+          RECIPIENT_GROUP);
 
   /** How a credential's id is written in its record's name and in its certificates. */
   public static String hex(ByteString id) {

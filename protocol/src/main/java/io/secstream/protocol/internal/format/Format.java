@@ -25,7 +25,12 @@ public enum Format {
   HISTORY_DATABASE("history database", 1),
   HISTORY_PASS("history pass", 1),
   HISTORY_POLICY("history policy", 1),
-  KEPT_ROW("kept result", 1);
+  KEPT_ROW("kept result", 1),
+  RECIPIENT_CARD("recipient's card", 1),
+  RECIPIENT_KEY("recipient's key file", 1),
+  GROUP_CHARTER("group's charter", 1),
+  GROUP_VOUCH("vouch", 1),
+  GROUP_DEPARTURE("departure", 1);
 
   /** Every versioned message has its version as field 1. */
   private static final int VERSION_TAG = 1 << 3 | WireFormat.WIRETYPE_VARINT;

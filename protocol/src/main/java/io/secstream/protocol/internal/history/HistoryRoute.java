@@ -7,6 +7,10 @@ import io.secstream.protocol.internal.wire.Entries;
 import io.secstream.protocol.internal.wire.EntriesRequest;
 import io.secstream.protocol.internal.wire.EntryCount;
 import io.secstream.protocol.internal.wire.Found;
+import io.secstream.protocol.internal.wire.GroupGraph;
+import io.secstream.protocol.internal.wire.GroupPosting;
+import io.secstream.protocol.internal.wire.GroupPostings;
+import io.secstream.protocol.internal.wire.GroupRequest;
 import io.secstream.protocol.internal.wire.HistoryPolicy;
 import io.secstream.protocol.internal.wire.Inventory;
 import io.secstream.protocol.internal.wire.InventoryRequest;
@@ -58,6 +62,14 @@ public record HistoryRoute<Q extends MessageLite, A extends MessageLite>(
           "release", Standing.KEY_MANAGER, ReleaseRequest.parser(), Inventory.parser());
   public static final HistoryRoute<HistoryPolicy, Nothing> POLICY =
       new HistoryRoute<>("policy", Standing.KEY_MANAGER, HistoryPolicy.parser(), Nothing.parser());
+
+  public static final HistoryRoute<GroupRequest, GroupGraph> GROUP =
+      new HistoryRoute<>("group", Standing.RECIPIENT, GroupRequest.parser(), GroupGraph.parser());
+  public static final HistoryRoute<GroupPosting, Nothing> POST =
+      new HistoryRoute<>("post", Standing.RECIPIENT, GroupPosting.parser(), Nothing.parser());
+  public static final HistoryRoute<Nothing, GroupPostings> POSTINGS =
+      new HistoryRoute<>(
+          "postings", Standing.KEY_MANAGER, Nothing.parser(), GroupPostings.parser());
 
   public String path() {
     return "/v1/" + name;

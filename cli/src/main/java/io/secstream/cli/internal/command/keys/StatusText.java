@@ -74,6 +74,7 @@ final class StatusText {
         .lines()
         .forEach(lines::add);
     app.groups().forEach(group -> describe(group, lines));
+    describe(app.scopes(), lines);
     if (app.revoked().size() > REVOKED_SHOWN) {
       lines.add(app.revoked().size() + " devices are revoked; these are the latest:");
     }
@@ -98,6 +99,38 @@ final class StatusText {
     }
     if (!facts.isEmpty()) {
       lines.add("Group " + group.name() + ": " + String.join("; ", facts));
+    }
+  }
+
+  private static void describe(List<KeyStatus.Scope> scopes, List<String> lines) {
+    List<List<String>> rows = new ArrayList<>();
+    for (KeyStatus.Scope scope : scopes) {
+      for (KeyStatus.ScopeKey key : scope.keys()) {
+        if (!key.phase().equals("destroyed")) {
+          String phase = key.phase() + (key.exposed() ? ", exposed" : "");
+          rows.add(
+              List.of(
+                  scope.name(),
+                  Integer.toString(key.number()),
+                  phase,
+                  Spans.of(key.ageSeconds()),
+                  key.key()));
+        }
+      }
+    }
+    if (!rows.isEmpty()) {
+      TextTable.render(List.of("scope", "key", "phase", "age", "id"), rows)
+          .lines()
+          .forEach(lines::add);
+    }
+    for (KeyStatus.Scope scope : scopes) {
+      if (!scope.grantees().isEmpty()) {
+        lines.add(
+            "Scope "
+                + scope.name()
+                + ": shared with "
+                + scope.grantees().stream().map(KeyStatus.Grantee::toText).collect(joining(", ")));
+      }
     }
   }
 }

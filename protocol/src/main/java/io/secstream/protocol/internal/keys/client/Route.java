@@ -16,9 +16,11 @@ import io.secstream.protocol.internal.wire.ConsoleReply;
 import io.secstream.protocol.internal.wire.ConsoleRequest;
 import io.secstream.protocol.internal.wire.DestroyRequest;
 import io.secstream.protocol.internal.wire.EnrolRequest;
+import io.secstream.protocol.internal.wire.GrantRequest;
 import io.secstream.protocol.internal.wire.HistoryKeyReply;
 import io.secstream.protocol.internal.wire.HistoryKeyRequest;
 import io.secstream.protocol.internal.wire.HistoryReply;
+import io.secstream.protocol.internal.wire.MembersRequest;
 import io.secstream.protocol.internal.wire.MoveRequest;
 import io.secstream.protocol.internal.wire.Nothing;
 import io.secstream.protocol.internal.wire.PlayReply;
@@ -35,6 +37,7 @@ import io.secstream.protocol.internal.wire.TableRequest;
 import io.secstream.protocol.internal.wire.TokenReply;
 import io.secstream.protocol.internal.wire.TokenRequest;
 import io.secstream.protocol.internal.wire.TrustedReply;
+import io.secstream.protocol.internal.wire.UnshareRequest;
 import java.util.Locale;
 import java.util.Set;
 
@@ -101,6 +104,12 @@ public record Route<Q extends MessageLite, A extends MessageLite>(
       operators("revoke", RevokeRequest.parser(), Report.parser());
   public static final Route<DestroyRequest, Report> DESTROY =
       operators("destroy", DestroyRequest.parser(), Report.parser());
+  public static final Route<GrantRequest, Report> GRANT =
+      operators("grant", GrantRequest.parser(), Report.parser());
+  public static final Route<UnshareRequest, Report> UNSHARE =
+      operators("unshare", UnshareRequest.parser(), Report.parser());
+  public static final Route<MembersRequest, Report> MEMBERS =
+      operators("members", MembersRequest.parser(), Report.parser());
   public static final Route<ReplaceRequest, Report> REPLACE =
       operators("replace", ReplaceRequest.parser(), Report.parser());
   public static final Route<StatusRequest, StatusReply> STATUS =
