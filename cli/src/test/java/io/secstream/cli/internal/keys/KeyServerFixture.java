@@ -38,7 +38,11 @@ abstract class KeyServerFixture {
   @BeforeEach
   void startServer() throws IOException {
     operator = newOperator(directory).serve();
-    app = operator.register(Meters.app(Meters.HOURLY));
+    app = operator.register(appFile());
+  }
+
+  String appFile() {
+    return Meters.app(Meters.HOURLY);
   }
 
   @AfterEach

@@ -34,4 +34,7 @@ class KeyServerTest {
 
   @Nested
   class Sealed extends SealedRules {}
+
+  @Nested
+  class HistoryKeys extends HistoryKeyRules {}
 }
