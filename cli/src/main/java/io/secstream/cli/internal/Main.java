@@ -37,6 +37,7 @@ import io.secstream.crypto.Backend;
 import io.secstream.crypto.BackendUnavailableException;
 import io.secstream.keymanager.internal.store.KeyStoreException;
 import io.secstream.protocol.internal.format.FormatException;
+import io.secstream.protocol.internal.history.HistoryException;
 import io.secstream.protocol.internal.keys.client.KeyServiceException;
 import io.secstream.runtime.internal.stage.StageException;
 import java.io.OutputStream;
@@ -167,7 +168,8 @@ public final class Main {
         || problem instanceof InvalidPathException
         || problem instanceof BackendUnavailableException
         || problem instanceof KeyStoreException
-        || (problem instanceof KeyServiceException refusal && refusal.isWrongCall())) {
+        || (problem instanceof KeyServiceException refusal && refusal.isWrongCall())
+        || (problem instanceof HistoryException denial && denial.isWrongCall())) {
       printError(problem.getMessage(), err);
       return ExitStatus.REFUSED;
     }
@@ -178,6 +180,7 @@ public final class Main {
             || problem instanceof FormatException
             || problem instanceof ClusterException
             || problem instanceof KeyServiceException
+            || problem instanceof HistoryException
             || problem instanceof KafkaException
             || problem instanceof UncheckedIOException;
     printError(explained ? problem.getMessage() : "unexpected failure: " + problem, err);

@@ -27,10 +27,12 @@ import java.util.stream.Stream;
 import org.apache.storm.Config;
 import org.jspecify.annotations.Nullable;
 
-/** The configuration file: how to reach Kafka, Storm, Redis and the key manager. */
+/** The configuration file: how to reach Kafka, Storm, Redis, the key manager and history. */
 public final class ClusterConfig {
   private static final String BOOTSTRAP_SERVERS = "bootstrap.servers";
   private static final int MAX_BYTES = 1 << 20;
+  private static final List<String> SECTIONS =
+      List.of("kafka", "storm", "redis", "keys", "history", "results", "gateway");
 
   /** One value for all clients would have the stages share offsets, or fence each other. */
   private static final Set<String> PER_CLIENT =
@@ -44,6 +46,7 @@ public final class ClusterConfig {
   private final @Nullable URI trustedRedis;
   private final KeySettings keys;
   private final GatewaySettings gateway;
+  private final HistorySettings history;
 
   private ClusterConfig(Path file, Map<String, Setting> sections) {
     this.file = file;
@@ -56,6 +59,7 @@ public final class ClusterConfig {
     trustedRedis = redisUrl(redis.get("trusted"));
     keys = KeySettings.of(file, section(sections, "keys", KeySettings.KEYS));
     gateway = GatewaySettings.of(section(sections, "gateway", GatewaySettings.KEYS));
+    history = HistorySettings.of(file, keys, section(sections, "history", HistorySettings.KEYS));
   }
 
   /** What an empty file in this place would say. */
@@ -76,9 +80,7 @@ public final class ClusterConfig {
     return new ClusterConfig(
         file,
         Setting.parse(file, textOf(file), environment)
-            .map(
-                root ->
-                    root.entries(List.of("kafka", "storm", "redis", "keys", "results", "gateway")))
+            .map(root -> root.entries(SECTIONS))
             .orElse(Map.of()));
   }
 
@@ -165,6 +167,10 @@ public final class ClusterConfig {
 
   public GatewaySettings gateway() {
     return gateway;
+  }
+
+  public HistorySettings history() {
+    return history;
   }
 
   @Override

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.secstream.cli.internal.terminal.UsageException;
+import io.secstream.protocol.internal.history.HistoryAddress;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -93,6 +94,14 @@ class ClusterConfigTest {
           redis: {cloud: 'redis://hunter@r:1'}  | must be written as redis://
           redis: {cloud: 'redis://r:1/hunter'}  | must be written as redis://
           redis: {cloud: 'redis://r:65536'}     | must be written as redis://
+          history: {url: 'http://hunter:1'}     | http://127.0.0.1:PORT on this machine
+          history: {url: 'https://u:hunter@h:1'} | must be written as https://HOST:PORT
+          history: {url: 'https://h:1/hunter'}  | must be written as https://HOST:PORT
+          history: {database: 'postgres://u:hunter@h/d'} | jdbc:postgresql://HOST:PORT/NAME
+          history: {database: 'host=h password=hunter'}  | jdbc:postgresql://HOST:PORT/NAME
+          history: {database: 'jdbc:mysql:hunter'}       | the path of a SQLite file
+          history: {certificate: hunter}        | add history.key
+          history: {key: hunter}                | add history.certificate
           """)
   void aMistakeIsNamedWithoutQuotingAValue(String yaml, String message) {
     assertThatThrownBy(() -> read(yaml))
@@ -118,6 +127,33 @@ class ClusterConfigTest {
     assertThatThrownBy(read(yaml.replace("%d", "1"))::resultsRedis)
         .hasMessageContaining("the cloud's Redis");
     assertThat(read(yaml.replace("%d", "2")).resultsRedis()).hasPort(2);
+  }
+
+  @Test
+  void historyIsOnLoopbackAndBesideTheFileUnlessItIsPutElsewhere() throws IOException {
+    HistorySettings usual = read("keys: {trusted: /etc/trusted}").history();
+    assertThat(usual.address())
+        .isEqualTo(new HistoryAddress(URI.create("http://127.0.0.1:7444"), null));
+    assertThat(usual.signers()).isEqualTo(Path.of("/etc/trusted/signers.pem"));
+    assertThat(usual.database()).hasToString(directory.resolve("history/history.db").toString());
+
+    HistorySettings remote =
+        read("""
+        history:
+          url: https://h:443
+          authority: ca.pem
+          database: jdbc:postgresql://db/history?password=${env:PASSWORD}
+        """)
+            .history();
+    assertThat(remote.address())
+        .isEqualTo(new HistoryAddress(URI.create("https://h:443"), directory.resolve("ca.pem")));
+    assertThat(remote.toString()).contains("PostgreSQL").doesNotContain("hunter");
+  }
+
+  @Test
+  void aPlainPathIsASqliteFileWhateverItsName() throws IOException {
+    read("history: {database: 'new folder/a?b%20.db'}").history().database().open().close();
+    assertThat(directory.resolve("new folder/a?b%20.db")).isNotEmptyFile();
   }
 
   @Test
