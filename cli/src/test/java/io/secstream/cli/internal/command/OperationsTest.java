@@ -42,6 +42,7 @@ import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import redis.clients.jedis.Jedis;
@@ -371,6 +372,33 @@ class OperationsTest {
       Path changed = Meters.write(directory, daily.replace("SUM", "AVG"));
       assertThat(upgrader(changed, OptionalLong.empty()).upgrade().fates().get(0).outcome())
           .isEqualTo("its earlier form gives the windows before 2025-01-07T00:00:00Z");
+    }
+  }
+
+  @Test
+  @Tag("long")
+  void anUpgradeToNothingButHistoryMakesItsTopicAndFillsIt() throws Exception {
+    try (Meters app = new Meters(guarded.site, directory, "name: kept\n" + QUERIES)) {
+      Path file = Meters.write(directory, "name: kept\nhistory:\n  readings: {retention: 9d}\n");
+      assertThat(call("inspect", "kept").expect(0).out()).doesNotContain("history");
+      assertThat(call("upgrade", file, "--dry-run").expect(0).out())
+          .contains("is kept in history for 9d");
+      upgrader(file, OptionalLong.empty()).apply(false);
+      LoadedApp kept = LoadedApp.load(file.toString(), CompileOptions.defaults());
+      Deployment.find(kept, guarded.site).orElseThrow().start();
+      Path csv =
+          Files.writeString(
+              directory.resolve("in.csv"),
+              "meter,ts,kw\nshop,2025-01-06T10:30Z,8\nshop,2025-01-06T11:30Z,16\n");
+      call("publish", file, "--input", "readings=" + csv, "--end").expect(0);
+
+      assertThat(call("results", "kept", "--json").expect(0).out()).isBlank();
+      assertThat(call("status").expect(0).out()).contains(app.deployment.plan().app());
+      assertThat(call("inspect", "kept", "history").expect(0).out())
+          .contains("shelf: readings", "scheme: SCHEME_PAILLIER")
+          .containsOnlyOnce("(2025-01-06T10:00:00Z)")
+          .containsOnlyOnce("(2025-01-06T11:00:00Z)")
+          .doesNotContain("shop");
     }
   }
 
