@@ -4,6 +4,7 @@ import io.secstream.crypto.internal.format.ElGamalKeyFormat;
 import io.secstream.crypto.internal.pairing.G2;
 import io.secstream.crypto.internal.pairing.Gt;
 import io.secstream.crypto.internal.pairing.Scalar;
+import java.util.Arrays;
 
 /**
  * (b/a)·g₂, with which a keyless cloud puts ciphertexts of the owner a under the recipient's key b.
@@ -47,6 +48,15 @@ public final class ShareToken {
       throw FORMAT.refusal("it does not lead from " + owner + " to " + recipient);
     }
     return new ShareToken(owner, recipient, point);
+  }
+
+  /**
+   * Whether a token's bytes name this owner. It spares the pairings of {@link #parse}, and checks
+   * nothing.
+   */
+  public static boolean namesOwner(byte[] bytes, AfghPublicKey owner) {
+    return Arrays.equals(
+        Arrays.copyOf(FORMAT.body(bytes), AfghPublicKey.POINTS_BYTES), owner.points());
   }
 
   public byte[] toBytes() {

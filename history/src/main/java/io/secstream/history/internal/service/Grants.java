@@ -8,10 +8,12 @@ import io.secstream.protocol.internal.history.HistoryException.Problem;
 import io.secstream.protocol.internal.wire.HistoryPolicy;
 import io.secstream.protocol.internal.wire.Part;
 import io.secstream.protocol.internal.wire.ShelfGrant;
+import java.util.Comparator;
 import java.util.Optional;
+import java.util.Set;
 
-/** What the policy lets one recipient read. */
-record Grants(HistoryPolicy policy, ByteString recipient) {
+/** What the policy lets one recipient read, by itself and as a member of these groups. */
+record Grants(HistoryPolicy policy, ByteString recipient, Set<String> groups) {
   boolean cover(String shelf) {
     return grantOf(shelf).isPresent();
   }
@@ -33,9 +35,8 @@ record Grants(HistoryPolicy policy, ByteString recipient) {
     if (part.hasResults()) {
       AfghPublicKey owner = PartForm.afghKeyOf(part);
       for (ByteString bytes : grant.getTokensList()) {
-        ShareToken token = ShareToken.parse(bytes.toByteArray());
-        if (token.owner().equals(owner)) {
-          return new Reencryption(token);
+        if (ShareToken.namesOwner(bytes.toByteArray(), owner)) {
+          return new Reencryption(ShareToken.parse(bytes.toByteArray()));
         }
       }
     }
@@ -45,11 +46,16 @@ record Grants(HistoryPolicy policy, ByteString recipient) {
             + "' is under a key for which the service has no token; the owner's 'secstream keys status' says why");
   }
 
+  /** The recipient's own comes first. */
   private Optional<ShelfGrant> grantOf(String shelf) {
     return policy.getShelvesList().stream()
         .filter(each -> each.getShelf().equals(shelf))
         .flatMap(each -> each.getGrantsList().stream())
-        .filter(grant -> grant.hasRecipient() && grant.getRecipient().equals(recipient))
-        .findFirst();
+        .filter(
+            grant ->
+                grant.hasRecipient()
+                    ? grant.getRecipient().equals(recipient)
+                    : groups.contains(grant.getGroup()))
+        .min(Comparator.comparing(ShelfGrant::hasGroup));
   }
 }

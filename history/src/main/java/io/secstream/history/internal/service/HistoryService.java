@@ -41,12 +41,14 @@ final class HistoryService {
   private final Intake intake;
   private final Clock clock;
   private final Policies policies;
+  private final Memberships memberships;
 
   HistoryService(Database database, Intake intake, Clock clock) {
     this.database = database;
     this.intake = intake;
     this.clock = clock;
     this.policies = new Policies(database, clock);
+    this.memberships = new Memberships(policies);
     endpoints.put(
         HistoryRoute.SELECT.path(),
         new Endpoint(
@@ -54,6 +56,9 @@ final class HistoryService {
             (bearer, bytes, answers) -> select(bearer, SelectRequest.parseFrom(bytes), answers)));
     on(HistoryRoute.INVENTORY, this::inventory);
     on(HistoryRoute.ENTRIES, this::entries);
+    on(HistoryRoute.GROUP, memberships::describe);
+    on(HistoryRoute.POST, memberships::post);
+    on(HistoryRoute.POSTINGS, (keyManager, nothing) -> memberships.pending(keyManager.app()));
     on(HistoryRoute.ORDER, (owner, request) -> writer(owner).order(request));
     on(HistoryRoute.PLACE, (owner, request) -> writer(owner).place(request));
     on(HistoryRoute.REKEY, (owner, request) -> count(writer(owner).rekey(request)));
@@ -142,7 +147,7 @@ final class HistoryService {
   /** Empty for the owner, who needs none. */
   private Optional<Grants> grantsOf(Bearer bearer) {
     return bearer.standing() == Standing.RECIPIENT
-        ? Optional.of(new Grants(policies.of(bearer.app()), bearer.signer()))
+        ? Optional.of(memberships.grantsOf(bearer))
         : Optional.empty();
   }
 

@@ -1,7 +1,6 @@
 package io.secstream.keymanager.internal.service;
 
 import io.secstream.keymanager.internal.store.KeyStore;
-import io.secstream.protocol.internal.format.FormatException;
 import io.secstream.protocol.internal.history.HistoryException;
 import io.secstream.protocol.internal.history.HistoryRoute;
 import io.secstream.protocol.internal.history.sharing.AccessGraph;
@@ -11,12 +10,9 @@ import io.secstream.protocol.internal.wire.Nothing;
 import io.secstream.protocol.internal.wire.StoredRecipientGroup;
 import java.util.List;
 import java.util.Optional;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Verifies what members have posted to the history service, and acts on it. */
 final class Postings {
-  private static final Logger LOG = LoggerFactory.getLogger(Postings.class);
 
   private final Parts parts;
   private final KeyStore store;
@@ -47,22 +43,12 @@ final class Postings {
       AccessGraph graph = before;
       for (GroupPosting posting : posted.getPostingsList()) {
         if (posting.getGroup().equals(before.name())) {
-          graph = with(graph, posting);
+          graph = graph.ifItCounts(posting).orElse(graph);
         }
       }
       if (!graph.charter().equals(before.charter()) || !graph.vouches().equals(before.vouches())) {
         keep(app, group, graph);
       }
-    }
-  }
-
-  /** One that a stored change has overtaken is refused too, so this is no alarm. */
-  private static AccessGraph with(AccessGraph graph, GroupPosting posting) {
-    try {
-      return graph.with(posting);
-    } catch (HistoryException | FormatException e) {
-      LOG.debug("A posting does not count: {}", e.getMessage());
-      return graph;
     }
   }
 

@@ -2,6 +2,8 @@ package io.secstream.protocol.internal.history.sharing;
 
 import com.google.protobuf.ByteString;
 import io.secstream.protocol.internal.format.Format;
+import io.secstream.protocol.internal.format.FormatException;
+import io.secstream.protocol.internal.history.HistoryException;
 import io.secstream.protocol.internal.history.HistoryException.Problem;
 import io.secstream.protocol.internal.history.Signatures;
 import io.secstream.protocol.internal.wire.Departure;
@@ -19,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -71,7 +74,7 @@ public final class AccessGraph {
   }
 
   public static AccessGraph known(GroupGraph graph) {
-    return known(charterIn(graph.getCharter()), graph.getVouchesList());
+    return known(charterOf(graph), graph.getVouchesList());
   }
 
   /** Checks every signature. Whose the charter's is, the caller must judge. */
@@ -79,13 +82,24 @@ public final class AccessGraph {
     if (!Signatures.holds(CHARTER, wire.getCharter())) {
       throw Problem.INVALID.because("the signature of the group's charter is wrong");
     }
-    GroupCharter charter = charterIn(wire.getCharter());
+    GroupCharter charter = charterOf(wire);
     charter.getFoundersList().forEach(Card::checked);
     AccessGraph graph = known(charter, List.of());
     for (Signed vouch : wire.getVouchesList()) {
       graph = graph.withVouch(vouch);
     }
+    for (GroupPosting posting : wire.getPostingsList()) {
+      graph = graph.with(posting);
+    }
     return graph;
+  }
+
+  /** Unchecked. */
+  public static GroupCharter charterOf(GroupGraph graph) {
+    return Format.GROUP_CHARTER.parse(
+        graph.getCharter().getMessage().toByteArray(),
+        GroupCharter.parser(),
+        GroupCharter::getVersion);
   }
 
   public GroupCharter charter() {
@@ -125,13 +139,16 @@ public final class AccessGraph {
   public Card member(ByteString signer) {
     Card card = members.get(signer);
     if (card == null) {
-      throw Problem.FORBIDDEN.because(
-          (charter.getDepartedList().contains(signer)
-                  ? "the signer has left group '%s'"
-                  : "the signer is no member of group '%s'")
-              .formatted(name()));
+      throw charter.getDepartedList().contains(signer)
+          ? Problem.FORBIDDEN.because("the key that signed has left group '" + name() + "'")
+          : noMemberOf(name());
     }
     return card;
+  }
+
+  /** The same words whether or not the group exists. */
+  public static HistoryException noMemberOf(String group) {
+    return Problem.FORBIDDEN.because("the key that signed is no member of group '" + group + "'");
   }
 
   /** Whom a vouch is for. */
@@ -155,6 +172,15 @@ public final class AccessGraph {
       case DEED_NOT_SET ->
           throw Problem.INVALID.because("the posting has neither a vouch nor a departure");
     };
+  }
+
+  /** Empty for one that is refused, as is any that the graph reflects already. */
+  public Optional<AccessGraph> ifItCounts(GroupPosting posting) {
+    try {
+      return Optional.of(with(posting));
+    } catch (HistoryException | FormatException e) {
+      return Optional.empty();
+    }
   }
 
   /** With a checked card for which the owner vouches. */
@@ -237,11 +263,6 @@ public final class AccessGraph {
     if (!has(card.signer()) && members.size() >= MAX_MEMBERS) {
       throw Problem.FORBIDDEN.because("a group has at most " + MAX_MEMBERS + " members");
     }
-  }
-
-  private static GroupCharter charterIn(Signed signed) {
-    return Format.GROUP_CHARTER.parse(
-        signed.getMessage().toByteArray(), GroupCharter.parser(), GroupCharter::getVersion);
   }
 
   private static Vouch vouchIn(Signed signed) {
