@@ -43,7 +43,12 @@
     </dependency>
     <dependency>
       <groupId>io.secstream</groupId>
-      <artifactId>secstream-testkit</artifactId>
+      <artifactId>secstream-keymanager</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>
