@@ -11,6 +11,7 @@ import de.siegmar.fastcsv.writer.LineDelimiter;
 import de.siegmar.fastcsv.writer.QuoteStrategy;
 import io.secstream.cli.internal.folder.Folders;
 import io.secstream.cli.internal.terminal.ProcessEnd;
+import io.secstream.protocol.internal.value.Value;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.UncheckedIOException;
@@ -18,6 +19,7 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.UUID;
 import java.util.regex.Pattern;
@@ -61,6 +63,15 @@ public final class CsvFile implements AutoCloseable {
     } catch (UncheckedIOException e) {
       throw failure(requireNonNull(e.getCause()));
     }
+  }
+
+  void write(List<Value> values, ZoneId zone) {
+    write(
+        values.stream()
+            .map(
+                value ->
+                    value instanceof Value.Text text ? inert(text.value()) : value.toText(zone))
+            .toList());
   }
 
   void putInPlace() {

@@ -3,20 +3,17 @@ package io.secstream.cli.internal.results;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.StreamWriteFeature;
-import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.DecimalNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.secstream.cli.internal.output.JsonRows;
 import io.secstream.cli.internal.terminal.RunFailedException;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.result.Result;
 import io.secstream.protocol.internal.value.Value;
-import java.io.UncheckedIOException;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,9 +24,6 @@ import org.jspecify.annotations.Nullable;
 public final class ResultLines {
   private static final JsonMapper JSON =
       JsonMapper.builder()
-          .enable(StreamWriteFeature.WRITE_BIGDECIMAL_AS_PLAIN)
-          // A device's text must not steer the terminal.
-          .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
           .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
           .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
           .build();
@@ -91,17 +85,10 @@ public final class ResultLines {
     } else if (result.isWithdrawn()) {
       line.put("withdrawn", true);
     } else {
-      ObjectNode values = line.putObject("values");
       List<String> names = requireNonNull(columns.get(result.node()));
-      for (int i = 0; i < names.size(); i++) {
-        values.set(names.get(i), nodeOf(result.values().get(i)));
-      }
+      line.set("values", JsonRows.objectOf(names, result.values(), zone));
     }
-    try {
-      return JSON.writeValueAsString(line);
-    } catch (JsonProcessingException e) {
-      throw new UncheckedIOException(e);
-    }
+    return JsonRows.toLine(line);
   }
 
   private String startOf(Result result) {
@@ -112,16 +99,5 @@ public final class ResultLines {
     ArrayNode key = JSON.createArrayNode();
     result.key().forEach(part -> key.add(part instanceof Value.Null ? null : part.toText(zone)));
     return key;
-  }
-
-  private JsonNode nodeOf(Value value) {
-    if (value instanceof Value.Decimal number) {
-      return DecimalNode.valueOf(number.value());
-    } else if (value instanceof Value.Bool flag) {
-      return JSON.getNodeFactory().booleanNode(flag.value());
-    }
-    return value instanceof Value.Null
-        ? JSON.nullNode()
-        : JSON.getNodeFactory().textNode(value.toText(zone));
   }
 }

@@ -7,6 +7,10 @@ public final class Counted {
   private Counted() {}
 
   public static String of(long count, String noun) {
-    return String.format(Locale.ROOT, "%,d %s%s", count, noun, count == 1 ? "" : "s");
+    return of(count, noun, noun + "s");
+  }
+
+  public static String of(long count, String one, String many) {
+    return String.format(Locale.ROOT, "%,d %s", count, count == 1 ? one : many);
   }
 }
