@@ -52,6 +52,12 @@ class DerivationTest {
   }
 
   @Test
+  void theKeysOfRekeyedReadingsArePinned() {
+    assertThat(hex(keySet.rekeyed().forTrustedTier(Set.of(CARRY)).get(CARRY)))
+        .isEqualTo("6043a5ca5f11a3e840487524a64d26f1c7125fd8a691e230b49a5f6729effef8");
+  }
+
+  @Test
   void paillierKeyIsPinned() {
     SecretBytes seed =
         SecretBytes.copyOf(

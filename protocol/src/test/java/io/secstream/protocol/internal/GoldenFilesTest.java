@@ -25,11 +25,16 @@ import io.secstream.protocol.internal.value.Value;
 import io.secstream.protocol.internal.wire.Contract;
 import io.secstream.protocol.internal.wire.EncryptedReading;
 import io.secstream.protocol.internal.wire.Envelope;
+import io.secstream.protocol.internal.wire.LedgerEntry;
 import io.secstream.protocol.internal.wire.ResultBatch;
 import io.secstream.protocol.internal.wire.SetAside;
 import io.secstream.protocol.internal.wire.StageRecord;
 import io.secstream.protocol.internal.wire.StateChunk;
 import io.secstream.protocol.internal.wire.StateEntry;
+import io.secstream.protocol.internal.wire.StoredGrant;
+import io.secstream.protocol.internal.wire.StoredHistory;
+import io.secstream.protocol.internal.wire.StoredRecipientGroup;
+import io.secstream.protocol.internal.wire.StoredScopeKey;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.file.Files;
@@ -162,7 +167,12 @@ class GoldenFilesTest {
         Arguments.of("side-record", SetAside.getDefaultInstance()),
         Arguments.of("result-batch", ResultBatch.getDefaultInstance()),
         Arguments.of("state-entry", StateEntry.getDefaultInstance()),
-        Arguments.of("state-chunk", StateChunk.getDefaultInstance()));
+        Arguments.of("state-chunk", StateChunk.getDefaultInstance()),
+        Arguments.of("stored-history", StoredHistory.getDefaultInstance()),
+        Arguments.of("stored-scope-key", StoredScopeKey.getDefaultInstance()),
+        Arguments.of("stored-grant", StoredGrant.getDefaultInstance()),
+        Arguments.of("stored-recipient-group", StoredRecipientGroup.getDefaultInstance()),
+        Arguments.of("ledger-sharing", LedgerEntry.getDefaultInstance()));
   }
 
   private static Value decode(int column, byte[] bytes) {
