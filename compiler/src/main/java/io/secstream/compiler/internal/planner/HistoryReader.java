@@ -77,6 +77,13 @@ public record HistoryReader(SecTopology topology, LogicalApp app, HistoryPlaces 
   private HistoryPlan.KeptResults results(String entry, String node) {
     List<HistoryPlan.ResultColumn> columns =
         app.vertex(node).map(vertex -> columnsOf(entry, vertex)).orElseGet(() -> columnsOf(node));
+    try {
+      var unused = StreamSchema.builder(node);
+    } catch (IllegalArgumentException e) {
+      throw refusal(
+          entry,
+          "history's queries read kept results as a stream, so rename them: " + e.getMessage());
+    }
     Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     for (HistoryPlan.ResultColumn column : columns) {
       if (column.name().equalsIgnoreCase(RowSheets.TIME)) {

@@ -111,8 +111,9 @@ record Layout(
         layout.getKind() == ResultLayout.Kind.ROWS);
   }
 
+  /** In any case, as in SQL. */
   Optional<Stored> field(String name) {
-    return fields.stream().filter(field -> field.name().equals(name)).findFirst();
+    return fields.stream().filter(field -> field.name().equalsIgnoreCase(name)).findFirst();
   }
 
   boolean isDevice(Stored field) {
@@ -123,7 +124,7 @@ record Layout(
     boolean ordered =
         field.getIndex() == KeptField.Index.OPE || field.getIndex() == KeptField.Index.MOPE;
     return latest.getFieldsList().stream()
-        .filter(later -> ordered && later.getName().equals(field.getName()))
+        .filter(later -> ordered && later.getName().equalsIgnoreCase(field.getName()))
         .findFirst()
         // A field that has since become high is not to reveal its order now.
         .map(
