@@ -105,7 +105,7 @@ final class Trust {
 
   private String replaceSigner(StoredSettings old, StoredSettings.Builder next) {
     next.clearSigners().addAllSigners(KeyPairs.withNext(old.getSignersList(), now()));
-    return "There is a new signing key. Run 'secstream keys renew' on each trusted host, stop and submit each app, and then run 'secstream keys replace signing-key --finish'.";
+    return "There is a new signing key. Run 'secstream keys renew' on each trusted host, give any history service the new signers.pem, stop and submit each app, and then run 'secstream keys replace signing-key --finish'.";
   }
 
   private static String finishSigner(StoredSettings old, StoredSettings.Builder next) {
