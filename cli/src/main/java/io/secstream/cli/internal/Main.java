@@ -24,6 +24,7 @@ import io.secstream.cli.internal.command.TypedDuration;
 import io.secstream.cli.internal.command.TypedPath;
 import io.secstream.cli.internal.command.UpgradeCommand;
 import io.secstream.cli.internal.command.keys.KeysCommand;
+import io.secstream.cli.internal.command.share.ShareCommand;
 import io.secstream.cli.internal.embedded.ClusterException;
 import io.secstream.cli.internal.intake.UnreadableInputException;
 import io.secstream.cli.internal.terminal.ExitStatus;
@@ -89,6 +90,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       InspectCommand.class,
       ReplayCommand.class,
       KeysCommand.class,
+      ShareCommand.class,
       ClusterCommand.class,
       BenchCommand.class,
       CompletionCommand.class,

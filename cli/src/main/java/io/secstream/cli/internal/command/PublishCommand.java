@@ -79,7 +79,7 @@ public final class PublishCommand implements Callable<Integer> {
       long fromMillis =
           from == null
               ? Long.MIN_VALUE
-              : TypedTime.parse(from, loaded.plan().timezone()).toEpochMilli();
+              : TypedTime.parse("--from", from, loaded.plan().timezone()).toEpochMilli();
       Publication publication =
           new Publication(
               deployment,

@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import picocli.CommandLine.Parameters;
 
 /** Names an app that has been submitted, for commands that need no more than its name. */
-final class SubmittedApp {
+public final class SubmittedApp {
   private static final Pattern NAME = Pattern.compile("[\\w-]+");
 
   @Parameters(
@@ -19,7 +19,7 @@ final class SubmittedApp {
       description = "The app's name, or what it was submitted as.")
   private String app;
 
-  String name() {
+  public String name() {
     return isName() ? app : loaded().plan().app();
   }
 

@@ -9,12 +9,12 @@ import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
 import org.slf4j.LoggerFactory;
 
-/** Reads the time after {@code --from}. */
-final class TypedTime {
+/** Reads the time after an option such as {@code --from}. */
+public final class TypedTime {
   private TypedTime() {}
 
   /** A date or time that names no zone is in the given one. */
-  static Instant parse(String text, ZoneId zone) {
+  public static Instant parse(String option, String text, ZoneId zone) {
     try {
       if (text.matches("\\d{4}-\\d\\d-\\d\\d")) {
         return LocalDate.parse(text).atStartOfDay(zone).toInstant();
@@ -25,9 +25,9 @@ final class TypedTime {
             .toInstant();
       }
     } catch (DateTimeParseException e) {
-      LoggerFactory.getLogger(TypedTime.class).debug("--from is refused", e);
+      LoggerFactory.getLogger(TypedTime.class).debug("{} is refused", option, e);
     }
     throw new UsageException(
-        "--from cannot read '" + text + "'; write it as 2025-04-01 or 2025-04-01T06:00Z");
+        option + " cannot read '" + text + "'; write it as 2025-04-01 or 2025-04-01T06:00Z");
   }
 }

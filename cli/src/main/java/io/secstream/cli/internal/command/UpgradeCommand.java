@@ -108,7 +108,7 @@ public final class UpgradeCommand implements Callable<Integer> {
     return OptionalLong.of(
         from.equalsIgnoreCase(EARLIEST)
             ? Long.MIN_VALUE
-            : TypedTime.parse(from, zone).toEpochMilli());
+            : TypedTime.parse("--from", from, zone).toEpochMilli());
   }
 
   private static String devicesLine(Upgrade upgrade) {

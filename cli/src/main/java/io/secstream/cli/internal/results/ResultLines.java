@@ -32,8 +32,13 @@ public final class ResultLines {
   private final ZoneId zone;
 
   public ResultLines(Plan plan) {
-    columns = plan.resultColumns();
-    zone = plan.timezone();
+    this(plan.resultColumns(), plan.timezone());
+  }
+
+  /** With the column names of each query and vertex. */
+  public ResultLines(Map<String, List<String>> columns, ZoneId zone) {
+    this.columns = columns;
+    this.zone = zone;
   }
 
   /** What a line says of its row, for people. */
@@ -75,7 +80,7 @@ public final class ResultLines {
         .toString();
   }
 
-  String lineOf(Result result) {
+  public String lineOf(Result result) {
     ObjectNode line =
         JSON.createObjectNode().put("query", result.node()).put("window_start", startOf(result));
     line.set("key", keyArray(result));

@@ -24,6 +24,7 @@ import io.secstream.protocol.internal.wire.HistoryKeyReply;
 import io.secstream.protocol.internal.wire.HistoryKeyRequest;
 import io.secstream.protocol.internal.wire.HistoryKeyState;
 import io.secstream.protocol.internal.wire.HistoryReply;
+import io.secstream.protocol.internal.wire.KeptField;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -71,8 +72,13 @@ abstract class HistoryKeyRules extends KeyServerFixture {
         .hasMessageContaining("never kept contract");
     assertThatThrownBy(() -> open(keyOf(5))).hasMessageContaining("no scope key");
     operator.stopServer();
+    operator.keys("recover").expect(0);
     operator.serve();
     assertThat(open(request)).isEqualTo(rekeyed);
+    assertThat(operator.status().apps().get(0).scopes().get(0).keys())
+        .as("the owner's lost certificate is revoked")
+        .extracting(KeyStatus.ScopeKey::exposed)
+        .containsExactly(true, false);
   }
 
   @Test
@@ -109,6 +115,11 @@ abstract class HistoryKeyRules extends KeyServerFixture {
         .contains("retired, exposed", "2 exposed scope keys");
     assertThat(operator.keys("audit").expect(0).out())
         .contains("make-scope-key", "key 3 of scope 'hourly'");
+    operator.keys("rotate", "--all", "--every", "1s").expect(0);
+    Operator.eventually(
+        () ->
+            assertThat(operator.status().apps().get(0).scopes().get(0).keys())
+                .hasSizeGreaterThan(3));
   }
 
   @Test
@@ -116,7 +127,9 @@ abstract class HistoryKeyRules extends KeyServerFixture {
     Path backup = directory.resolve("backup.db");
     operator.keys("backup", backup).expect(0);
     long first = history().getScopes(0).getKey();
-    HistoryPlan.KeptStream readings = app.plan().history().streams().get(0);
+    HistoryPlan.Stored reindexed = new HistoryPlan.Stored("meter", 0, HistoryPlan.Index.MOPE, "");
+    HistoryPlan.KeptStream readings =
+        new HistoryPlan.KeptStream("readings", Duration.ZERO, List.of(reindexed));
     HistoryPlan.KeptStream offers = new HistoryPlan.KeptStream("offers", Duration.ZERO, List.of());
     upgrade(2, new HistoryPlan(List.of(readings, offers), app.plan().history().results()));
     operator.keys("rotate", "--wait", "0s").expect(0);
@@ -138,6 +151,9 @@ abstract class HistoryKeyRules extends KeyServerFixture {
     assertThat(history().getContractsList())
         .extracting(kept -> kept.getContract().getStream())
         .containsExactly("readings", "offers");
+    assertThat(history().getContracts(0).getFieldsList())
+        .extracting(KeptField::getIndex)
+        .containsExactly(KeptField.Index.MOPE);
     assertThat(operator.status().apps().get(0).scopes().get(0).keys())
         .extracting(
             KeyStatus.ScopeKey::number, KeyStatus.ScopeKey::phase, KeyStatus.ScopeKey::exposed)

@@ -37,4 +37,7 @@ class KeyServerTest {
 
   @Nested
   class HistoryKeys extends HistoryKeyRules {}
+
+  @Nested
+  class Sharing extends SharingRules {}
 }

@@ -13,6 +13,7 @@ import io.secstream.device.DeviceClient;
 import io.secstream.keymanager.internal.server.KeyServer;
 import io.secstream.keymanager.internal.service.KeyStatus;
 import io.secstream.keymanager.internal.service.StoreFolder;
+import io.secstream.protocol.internal.history.HistoryAddress;
 import io.secstream.protocol.internal.keys.client.IdentityFolder;
 import io.secstream.protocol.internal.keys.secret.DeviceBundle;
 import io.secstream.runtime.internal.kafka.KafkaAccess;
@@ -23,6 +24,7 @@ import java.net.ServerSocket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;
@@ -36,6 +38,7 @@ final class Operator implements AutoCloseable {
   final Site site;
   private final Path config;
   private LocalKeyManager server;
+  private HistoryAddress history;
 
   Operator(Path directory, KafkaAccess kafka, Supplier<StormEngine> storm) throws IOException {
     this.folder = directory.resolve("keys");
@@ -52,6 +55,13 @@ final class Operator implements AutoCloseable {
     site = new Site(kafka, storm, null, url, identity("operator"), identity("trusted"));
   }
 
+  /** Call it before the server starts. */
+  void useHistory(HistoryAddress address) throws IOException {
+    history = address;
+    Files.writeString(
+        config, "history: {url: '" + address.url() + "'}\n", StandardOpenOption.APPEND);
+  }
+
   Operator serve() {
     return serve(kafka, StoreFolder.CERTIFICATE_LIFETIME);
   }
@@ -59,7 +69,9 @@ final class Operator implements AutoCloseable {
   Operator serve(KafkaAccess reached, Duration certificateLifetime) {
     server =
         new LocalKeyManager(
-            folder, reached, new KeyServer.Settings(url, "127.0.0.1", certificateLifetime));
+            folder,
+            reached,
+            new KeyServer.Settings(url, "127.0.0.1", certificateLifetime, history));
     return this;
   }
 
@@ -71,8 +83,16 @@ final class Operator implements AutoCloseable {
   }
 
   Call keys(Object... arguments) {
+    return run("keys", arguments);
+  }
+
+  Call share(Object... arguments) {
+    return run("share", arguments);
+  }
+
+  private Call run(String command, Object... arguments) {
     return Call.of(
-        Stream.of(List.of("keys"), List.of(arguments), List.of("--config", config))
+        Stream.of(List.of(command), List.of(arguments), List.of("--config", config))
             .flatMap(List::stream)
             .toArray());
   }

@@ -68,14 +68,13 @@ public final class ScopeReader {
     return latestFirst().stream().flatMap(layout -> namesOf(layout).stream()).distinct().toList();
   }
 
-  /** Leaves out the windows that start before this time. */
-  public void from(Instant time) {
-    fromMillis = clamped(time);
-  }
-
-  /** Leaves out the windows that start at this time or later. */
-  public void until(Instant time) {
-    untilMillis = clamped(time);
+  /**
+   * From now on it gives only the windows that start at the first time or later, and before the
+   * second.
+   */
+  public void keepTo(Instant from, Instant until) {
+    fromMillis = clamped(from);
+    untilMillis = clamped(until);
   }
 
   /** Gives the last revision of each stored result, from one snapshot and in no order. */

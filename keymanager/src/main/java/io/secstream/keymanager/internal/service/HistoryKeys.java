@@ -35,8 +35,10 @@ final class HistoryKeys {
   private final KeyStore store;
   private final Registry registry;
   private final Scopes scopes;
+  private final Ledger ledger;
 
-  HistoryKeys(Parts parts) {
+  HistoryKeys(Parts parts, Ledger ledger) {
+    this.ledger = ledger;
     this.parts = parts;
     this.store = parts.store();
     this.registry = parts.registry();
@@ -44,12 +46,16 @@ final class HistoryKeys {
   }
 
   HistoryReply describe(AppRequest request) {
+    App app = store.call(() -> registry.app(request.getApp()));
+    if (!store.call(() -> scopes.live(app.name())).isEmpty()) {
+      // In a file that was put back, a scope's latest key may be one that a revocation left behind.
+      ledger.catchUp();
+    }
     HistoryReply.Builder reply = HistoryReply.newBuilder();
     Map<StoredScopeKey, ScopeKey> kept = new LinkedHashMap<>();
     StoredSettings settings =
         store.call(
             () -> {
-              App app = registry.app(request.getApp());
               reply
                   .setApp(app.name())
                   .setTimezone(app.plan().timezone().getId())

@@ -92,7 +92,7 @@ public final class KeyService {
     serveKeys(new Bundles(parts), enrolments);
     serveApps(new Registrations(parts), tables);
     serveRotation(new Membership(parts, rotations), destruction);
-    serveHistory(new HistoryKeys(parts), new SharingDesk(parts, policies, postings));
+    serveHistory(new HistoryKeys(parts, ledger), new SharingDesk(parts, policies, postings));
     serveRecords(new StatusSurvey(parts));
   }
 

@@ -52,10 +52,24 @@ public final class AnswerOptions {
                   Counted.of(account.entries(), "entry was", "entries were")));
       account.obstacles().forEach(why -> tell("note: each entry was opened, since " + why));
       account.warnings().forEach(warning -> tell("warning: " + warning));
-      List<String> failures = answer.failures();
-      failures.forEach(failure -> tell("error: " + failure));
-      return failures.isEmpty() ? ExitStatus.DONE : ExitStatus.FAILED;
+      return conclude(answer);
     }
+  }
+
+  /** Gives rows that no query has made, and returns the exit status. */
+  public int show(Answer answer) {
+    give(answer);
+    return conclude(answer);
+  }
+
+  public boolean writesFile() {
+    return out != null;
+  }
+
+  private int conclude(Answer answer) {
+    List<String> failures = answer.failures();
+    failures.forEach(failure -> tell("error: " + failure));
+    return failures.isEmpty() ? ExitStatus.DONE : ExitStatus.FAILED;
   }
 
   private void give(Answer answer) {

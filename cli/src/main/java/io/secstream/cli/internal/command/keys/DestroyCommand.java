@@ -29,7 +29,9 @@ final class DestroyCommand implements Callable<Integer> {
       description = "The epoch's number.")
   private @Nullable Integer epoch;
 
-  @Option(names = "--retired", description = "Every epoch that a later one has replaced.")
+  @Option(
+      names = "--retired",
+      description = "Every epoch and scope key that a later one has replaced.")
   private boolean retired;
 
   @Option(

@@ -21,10 +21,12 @@ final class RotateCommand implements Callable<Integer> {
   @Mixin private AppOption app;
   @Mixin private WaitOption wait;
 
-  @Parameters(paramLabel = "GROUP", description = "The groups; by default, all.")
+  @Parameters(paramLabel = "GROUP", description = "The groups; by default, all groups and scopes.")
   private List<String> groups = List.of();
 
-  @Option(names = "--all", description = "All groups. A schedule then also holds for later ones.")
+  @Option(
+      names = "--all",
+      description = "All groups and scopes. A schedule then also holds for later ones.")
   private boolean all;
 
   @Option(
