@@ -23,6 +23,7 @@ import io.secstream.cli.internal.command.TrustedCommand;
 import io.secstream.cli.internal.command.TypedDuration;
 import io.secstream.cli.internal.command.TypedPath;
 import io.secstream.cli.internal.command.UpgradeCommand;
+import io.secstream.cli.internal.command.history.HistoryCommand;
 import io.secstream.cli.internal.command.keys.KeysCommand;
 import io.secstream.cli.internal.command.share.ShareCommand;
 import io.secstream.cli.internal.embedded.ClusterException;
@@ -89,6 +90,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       GatewayCommand.class,
       InspectCommand.class,
       ReplayCommand.class,
+      HistoryCommand.class,
       KeysCommand.class,
       ShareCommand.class,
       ClusterCommand.class,

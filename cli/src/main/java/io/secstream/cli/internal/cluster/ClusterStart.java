@@ -59,6 +59,9 @@ final class ClusterStart {
     endpoints.save();
     try (ProcessEnd.Registration interrupt = ProcessEnd.register(this::abandon)) {
       launchAll(missing);
+      if (wanted.contains(Daemon.HISTORY)) {
+        launchHistory(missing);
+      }
       for (Daemon daemon : missing) {
         await(daemon, () -> serves(daemon));
       }
@@ -109,7 +112,7 @@ final class ClusterStart {
         storm.add(daemon);
       } else if (daemon == Daemon.KEY_MANAGER && needsKeys) {
         launch(daemon, commands.toInitKeys());
-      } else {
+      } else if (daemon != Daemon.HISTORY) {
         launch(daemon, commands.toStart(daemon));
       }
     }
@@ -127,6 +130,14 @@ final class ClusterStart {
       }
       keys.noteMade();
       launch(Daemon.KEY_MANAGER, commands.toStart(Daemon.KEY_MANAGER));
+    }
+  }
+
+  /** It needs the signers that 'keys init' makes. One that runs takes up their new copy at once. */
+  private void launchHistory(List<Daemon> missing) throws IOException {
+    new DaemonFiles(layout, endpoints).historySigners();
+    if (missing.contains(Daemon.HISTORY)) {
+      launch(Daemon.HISTORY, commands.toStart(Daemon.HISTORY));
     }
   }
 

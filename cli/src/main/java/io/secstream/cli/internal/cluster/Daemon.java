@@ -14,7 +14,8 @@ enum Daemon {
   KAFKA,
   REDIS,
   TRUSTED_REDIS,
-  KEY_MANAGER;
+  KEY_MANAGER,
+  HISTORY;
 
   private static final int SLOTS_PER_CLOUD_SUPERVISOR = 4;
 

@@ -41,6 +41,8 @@ record DaemonCommands(ClusterLayout layout, Endpoints endpoints) {
           case KAFKA -> kafka();
           case REDIS, TRUSTED_REDIS -> List.of("redis-server", files().redis(daemon).toString());
           case KEY_MANAGER -> keys("serve");
+          case HISTORY ->
+              java(daemon, 256, MAIN, "history", "serve", "--config", files().history().toString());
         });
   }
 
@@ -105,8 +107,8 @@ record DaemonCommands(ClusterLayout layout, Endpoints endpoints) {
     command.addAll(
         List.of("-Xms32m", "-Xmx" + heapMb + "m", "-XX:+UseSerialGC", "-XX:MetaspaceSize=128m"));
     command.addAll(List.of("-XX:+ExitOnOutOfMemoryError", "-XX:-UsePerfData"));
-    if (daemon != Daemon.KEY_MANAGER) {
-      // Only the key manager computes enough to repay the optimizing compiler.
+    if (daemon != Daemon.KEY_MANAGER && daemon != Daemon.HISTORY) {
+      // Only those two compute enough to repay the optimizing compiler.
       command.add("-XX:TieredStopAtLevel=1");
     }
     command.add("-Dfile.encoding=UTF-8");

@@ -9,10 +9,14 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Properties;
+import java.util.TreeMap;
 
 /** Writes a daemon's own configuration files. */
 record DaemonFiles(ClusterLayout layout, Endpoints endpoints) {
+  private static final String SIGNERS = "signers.pem";
+
   /** Storm finds these by their folders. */
   void storm(Daemon daemon) throws IOException {
     PrivateFiles.writeText(
@@ -60,6 +64,29 @@ record DaemonFiles(ClusterLayout layout, Endpoints endpoints) {
                 endpoints.port(daemon),
                 endpoints.password(daemon),
                 daemon.isTrusted() ? "yes" : "no"));
+  }
+
+  /** It names nothing in the trusted folder. */
+  Path history() throws IOException {
+    Map<String, String> history = new TreeMap<>();
+    history.put("url", endpoints.historyUrl());
+    history.put("database", "../data/history.db");
+    history.put("signers", SIGNERS);
+    return PrivateFiles.writeText(
+        layout.confOf(Daemon.HISTORY).resolve("history.yaml"),
+        Yaml.of(
+            new TreeMap<>(
+                Map.of(
+                    "kafka",
+                    Map.of("bootstrap.servers", endpoints.kafkaAddress()),
+                    "history",
+                    history))));
+  }
+
+  /** They are public keys. */
+  void historySigners() throws IOException {
+    PrivateFiles.writeText(
+        layout.confOf(Daemon.HISTORY).resolve(SIGNERS), Files.readString(layout.signers()));
   }
 
   private static Path copyResource(String name, Path folder) throws IOException {

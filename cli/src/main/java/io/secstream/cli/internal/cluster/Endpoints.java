@@ -54,6 +54,14 @@ final class Endpoints {
         .toList();
   }
 
+  String kafkaAddress() {
+    return HOST + ":" + port(Daemon.KAFKA);
+  }
+
+  String historyUrl() {
+    return "http://" + HOST + ":" + port(Daemon.HISTORY);
+  }
+
   String password(Daemon daemon) {
     return (String) values.computeIfAbsent(daemon + ".password", unused -> newPassword());
   }

@@ -15,12 +15,13 @@ import java.util.OptionalLong;
 import java.util.function.Consumer;
 
 /**
- * ZooKeeper, Storm, Kafka, Redis and the key manager as processes on this machine. They outlive
- * this object and its JVM until {@link #down}; any object with the same layout controls them.
+ * ZooKeeper, Storm, Kafka, Redis, the key manager and the history service as processes on this
+ * machine. They outlive this object and its JVM until {@link #down}; any object with the same
+ * layout controls them.
  *
  * <p>The daemons are {@code zookeeper}, {@code nimbus}, {@code supervisor-1}, {@code supervisor-2},
- * {@code trusted-supervisor}, {@code kafka}, {@code redis}, {@code trusted-redis} and {@code
- * key-manager}. Failures are {@link ClusterException}s.
+ * {@code trusted-supervisor}, {@code kafka}, {@code redis}, {@code trusted-redis}, {@code
+ * key-manager} and {@code history}. Failures are {@link ClusterException}s.
  */
 public final class ProcessCluster {
   /** {@code pid} is empty for a daemon that does not run. Only supervisors have workers. */
@@ -44,9 +45,20 @@ public final class ProcessCluster {
    * serve. What an earlier start stored is kept. After a failure, none that it started is left.
    */
   public List<String> up(Consumer<String> warnings) {
+    return up(ClusterStart.possibleDaemons(), warnings);
+  }
+
+  /** The same, for a run that keeps no history. */
+  public List<String> upWithoutHistory(Consumer<String> warnings) {
+    return up(
+        ClusterStart.possibleDaemons().stream().filter(each -> each != Daemon.HISTORY).toList(),
+        warnings);
+  }
+
+  private List<String> up(List<Daemon> daemons, Consumer<String> warnings) {
     List.of(layout.cloud(), layout.trusted()).forEach(ProcessCluster::requireUsable);
     new WrittenConfig(layout).requireOurs();
-    List<Daemon> daemons = ClusterStart.possibleDaemons();
+
     warnings.accept(
         "Storm listens on every interface, and runs code for anyone who reaches it; use this cluster only behind a firewall");
     if (!daemons.contains(Daemon.REDIS)) {

@@ -39,8 +39,7 @@ record WrittenConfig(ClusterLayout layout) {
 
   private Map<String, Object> sections(Endpoints endpoints, List<Daemon> daemons) {
     Map<String, Object> sections = new TreeMap<>();
-    sections.put(
-        "kafka", Map.of("bootstrap.servers", Endpoints.HOST + ":" + endpoints.port(Daemon.KAFKA)));
+    sections.put("kafka", Map.of("bootstrap.servers", endpoints.kafkaAddress()));
     sections.put(
         "storm",
         new TreeMap<>(
@@ -66,6 +65,8 @@ record WrittenConfig(ClusterLayout layout) {
       keys.put(folder, layout.keys().resolve(folder).toString());
     }
     sections.put("keys", keys);
+    // Even without the service, since the usual port may be that of another cluster's.
+    sections.put("history", Map.of("url", endpoints.historyUrl()));
     return sections;
   }
 

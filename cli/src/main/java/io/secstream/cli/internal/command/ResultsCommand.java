@@ -8,28 +8,27 @@ import io.secstream.cli.internal.output.ResultFiles;
 import io.secstream.cli.internal.output.Written;
 import io.secstream.cli.internal.results.Delivery;
 import io.secstream.cli.internal.results.FileSink;
+import io.secstream.cli.internal.results.HistorySink;
 import io.secstream.cli.internal.results.KafkaSink;
 import io.secstream.cli.internal.results.LatestResult;
 import io.secstream.cli.internal.results.PrintingSink;
 import io.secstream.cli.internal.results.RedisSink;
 import io.secstream.cli.internal.results.ResultLines;
 import io.secstream.cli.internal.results.ResultSink;
-import io.secstream.cli.internal.run.AppStatus;
 import io.secstream.cli.internal.run.Deployment;
+import io.secstream.cli.internal.run.PendingWork;
 import io.secstream.cli.internal.run.ResultReader;
 import io.secstream.cli.internal.run.Site;
-import io.secstream.cli.internal.run.TierStatus;
 import io.secstream.cli.internal.terminal.ExitStatus;
 import io.secstream.cli.internal.terminal.UsageException;
 import io.secstream.compiler.internal.diagnostic.Mends;
 import io.secstream.compiler.internal.text.TerminalText;
 import io.secstream.compiler.internal.text.TextTable;
 import io.secstream.protocol.internal.plan.Plan;
+import io.secstream.protocol.internal.wire.AppReply;
 import io.secstream.runtime.internal.kafka.KafkaAccess;
-import io.secstream.runtime.internal.kafka.StageOffsets;
 import java.net.URI;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -50,12 +49,10 @@ import picocli.CommandLine.Spec;
 public final class ResultsCommand implements Callable<Integer> {
   private static final int ROWS_SHOWN = 10;
 
-  /** Longer than a worker takes to start. */
-  private static final Duration STANDSTILL = Duration.ofSeconds(60);
-
   enum Store {
     REDIS,
-    KAFKA
+    KAFKA,
+    HISTORY
   }
 
   @Spec private CommandSpec command;
@@ -73,7 +70,7 @@ public final class ResultsCommand implements Callable<Integer> {
       names = "--to",
       paramLabel = "STORE",
       description =
-          "Delivers to redis (redis.trusted) or kafka (results.kafka), from where that had got to.")
+          "Delivers to redis (redis.trusted), kafka (results.kafka) or history, from where that had got to.")
   private @Nullable Store store;
 
   @Option(
@@ -119,9 +116,9 @@ public final class ResultsCommand implements Callable<Integer> {
             "app %s has no query or vertex '%s'; %s"
                 .formatted(plan.app(), query, Mends.choose(query, plan.resultColumns().keySet())));
       }
-      Supplier<ResultSink> sink = sinkFor(cluster, plan);
-      if (!noWait && !follow && !hasProcessedAll(site, plan)) {
-        warn("the app has not processed all that was published; 'secstream status' says why");
+      Supplier<ResultSink> sink = sinkFor(cluster, site, plan);
+      if (!noWait && !follow && !new PendingWork(site, plan).awaitResults()) {
+        warn(PendingWork.WARNING);
       }
       boolean whole = true;
       if (query != null && !follow) {
@@ -156,13 +153,21 @@ public final class ResultsCommand implements Callable<Integer> {
     }
   }
 
-  private Supplier<ResultSink> sinkFor(ClusterConfig cluster, Plan plan) {
+  private Supplier<ResultSink> sinkFor(ClusterConfig cluster, Site site, Plan plan) {
     if (store == Store.REDIS) {
       URI redis = cluster.resultsRedis();
       return () -> new RedisSink(redis, plan);
     } else if (store == Store.KAFKA) {
       KafkaAccess target = cluster.resultsKafka();
       return () -> new KafkaSink(target, cluster.kafka().impatient(), plan);
+    } else if (store == Store.HISTORY) {
+      if (plan.history().results().isEmpty()) {
+        throw new UsageException(
+            "app %s keeps no results in history; name a query in its 'history' section, and run 'secstream upgrade'"
+                .formatted(plan.app()));
+      }
+      AppReply described = Deployment.describe(site, plan.app());
+      return () -> new HistorySink(site.keys(), cluster.history().address(), described);
     }
     Path folder = out;
     return () ->
@@ -219,15 +224,5 @@ public final class ResultsCommand implements Callable<Integer> {
 
   private void tell(String message) {
     command.commandLine().getErr().println(TerminalText.printable(message));
-  }
-
-  private static boolean hasProcessedAll(Site site, Plan plan) throws InterruptedException {
-    // Workers go on without Nimbus, so a tier whose state is unknown is waited for.
-    boolean running =
-        AppStatus.tiersOf(site, plan.app()).stream()
-            .noneMatch(tier -> tier.status().equals(TierStatus.STOPPED));
-    try (StageOffsets offsets = new StageOffsets(site.kafka().impatient(), plan)) {
-      return offsets.awaitProcessed(running ? STANDSTILL : Duration.ZERO);
-    }
   }
 }

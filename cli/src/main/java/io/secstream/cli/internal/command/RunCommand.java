@@ -120,6 +120,9 @@ public final class RunCommand implements Callable<Integer> {
                 throw new UsageException("the Redis of --redis cannot be used: " + problem);
               });
     }
+    if (app.plan().history().keepsAnything()) {
+      err.println("warning: 'run' keeps no history; 'secstream submit' does");
+    }
     Outcome outcome;
     try (ProgressLine progress = new ProgressLine(err)) {
       outcome =

@@ -104,21 +104,27 @@ public final class Delivery {
         warn(
             "Kafka no longer has the app's first results; delivery starts with the oldest that it has");
       }
-      // So that a crash in the first delivery, too, has a bookmark to go back to.
-      sink.deliver(List.of(), new Bookmark(log, oldest).toText());
-      return oldest;
+      return startAt(oldest, sink);
     }
-    long offset =
-        Bookmark.parse(text.get(), log)
-            .orElseThrow(
-                () ->
-                    new UsageException(
-                        sink.place()
-                            + " has the results of another app; clear it, or deliver elsewhere"))
-            .offset();
-    if (offset < oldest) {
-      throw gap(offset, oldest);
+    Optional<Long> offset = Bookmark.parse(text.get(), log).map(Bookmark::offset);
+    if (offset.isPresent() && offset.get() >= oldest) {
+      return offset.get();
+    } else if (sink.acceptGap()) {
+      warn(
+          "Kafka no longer has the results that "
+              + place
+              + " was to get next; delivery goes on with the oldest that it has");
+      return startAt(oldest, sink);
     }
+    throw offset.isPresent()
+        ? gap(offset.get(), oldest)
+        : new UsageException(
+            place + " has the results of another app; clear it, or deliver elsewhere");
+  }
+
+  /** So that a crash in the first delivery, too, has a bookmark to go back to. */
+  private long startAt(long offset, ResultSink sink) {
+    sink.deliver(List.of(), new Bookmark(log, offset).toText());
     return offset;
   }
 

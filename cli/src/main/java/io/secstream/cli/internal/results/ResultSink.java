@@ -12,6 +12,14 @@ public interface ResultSink extends AutoCloseable {
   /** The last that was delivered. */
   Optional<String> bookmark();
 
+  /**
+   * Hears that Kafka no longer has the results after the bookmark, and says if it takes later ones
+   * all the same.
+   */
+  default boolean acceptGap() {
+    return false;
+  }
+
   /** After a crash the sink has both the results and the bookmark, or neither. */
   void deliver(List<Result> results, String bookmark);
 

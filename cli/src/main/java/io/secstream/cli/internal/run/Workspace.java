@@ -91,7 +91,9 @@ public final class Workspace implements AutoCloseable {
     return site;
   }
 
-  /** Starts all that {@code cluster up} does. This process is on the trusted side. */
+  /**
+   * Starts all that {@code cluster up} does, but for history. This process is on the trusted side.
+   */
   Site startProcesses(Path trustedLog, Consumer<String> warnings) {
     ProcessCluster cluster;
     synchronized (this) {
@@ -102,7 +104,7 @@ public final class Workspace implements AutoCloseable {
               new ClusterLayout(cloud(), trusted(), trusted().resolve("cluster.yaml")));
       stops.push(cluster::down);
     }
-    cluster.up(warnings);
+    cluster.upWithoutHistory(warnings);
     Site site = Site.standing(cluster.config());
     synchronized (this) {
       stops.push(site::close);

@@ -52,7 +52,7 @@ class ProcessClusterTest {
   }
 
   @Test
-  void aSignedAppGivesExactSumsOnSeparateProcesses() throws Exception {
+  void signedAppsGiveExactSumsAndHistoryOnSeparateProcesses() throws Exception {
     cluster.up(warnings::add);
     assertThat(warnings).anyMatch(warning -> warning.contains("every interface"));
     assertThat(Files.getPosixFilePermissions(layout.config()))
@@ -91,9 +91,15 @@ class ProcessClusterTest {
 
       requireTheGuardToRefuseUnsigned(app.topologies().get(1));
     }
-    // Its worker lives on, for 'down' to find.
+
+    new KeptApp(cluster, directory).answersStayRightThroughRotationACrashAndRekeying();
+    assertThat(layout.dataOf(Daemon.HISTORY).resolve("history.db")).startsWith(layout.cloud());
+    assertThat(layout.confOf(Daemon.HISTORY).resolve("history.yaml"))
+        .content()
+        .doesNotContain("trusted");
+    // Its workers live on, for 'down' to find.
     cluster.kill("trusted-supervisor");
-    assertThat(cluster.workerPids("trusted")).hasSize(1);
+    assertThat(cluster.workerPids("trusted")).hasSize(2);
     assertThat(processesInTheFolder()).isNotEmpty();
   }
 

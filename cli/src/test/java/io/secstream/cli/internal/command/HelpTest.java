@@ -8,12 +8,16 @@ import io.secstream.crypto.Backend;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import picocli.CommandLine;
 
 class HelpTest {
+  private static final Pattern WORD = Pattern.compile("\"[^\"]*\"|\\S+");
+
   @TempDir Path directory;
 
   @Test
@@ -33,7 +37,11 @@ class HelpTest {
   @Test
   void everyExampleIsACallThatItsCommandTakes() {
     for (String example : Examples.all()) {
-      String[] words = example.replaceAll("^secstream | [<>] .*", "").split(" ", -1);
+      String[] words =
+          WORD.matcher(example.replaceAll("^secstream | [<>] .*", ""))
+              .results()
+              .map(MatchResult::group)
+              .toArray(String[]::new);
 
       assertThat(Main.commands().parseArgs(words).hasSubcommand()).as(example).isTrue();
     }

@@ -50,7 +50,8 @@ final class ServeCommand implements Callable<Integer> {
               KeyServer.start(
                   store,
                   cloud,
-                  new KeyServer.Settings(keys.url(), keys.listen(), lifetime),
+                  new KeyServer.Settings(
+                      keys.url(), keys.listen(), lifetime, config.history().address()),
                   console);
           ProcessEnd.Registration atEnd = ProcessEnd.register(server::close)) {
         access.print("The key manager serves " + server.url() + ". Its log is " + log + ".");
