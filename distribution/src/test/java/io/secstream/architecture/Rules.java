@@ -24,7 +24,12 @@ final class Rules {
           "io.secstream.protocol.internal.keys.client",
           "io.secstream.keymanager",
           "io.secstream.device",
-          "io.secstream.runtime.internal.trusted");
+          "io.secstream.runtime.internal.trusted",
+          "io.secstream.history.internal.keys",
+          "io.secstream.history.internal.query",
+          "io.secstream.history.internal.rekey",
+          "io.secstream.history.internal.results",
+          "io.secstream.history.internal.share");
 
   /** The modules whose code a worker runs. */
   static final List<String> WORKER_CODE =
@@ -37,13 +42,14 @@ final class Rules {
           "io.secstream.topologies");
 
   static final String GATEWAY = "io.secstream.gateway";
+  static final String HISTORY = "io.secstream.history";
   static final String SCHEDULER = "io.secstream.scheduler";
   static final String STORM_ADAPTER = "io.secstream.runtime.internal.storm";
   static final String TRUSTED_TOPOLOGY = STORM_ADAPTER + ".trusted";
 
   static final ArchRule CLOUD_CODE_CANNOT_REACH_A_KEY_SIDE =
       noClasses()
-          .that(under(WORKER_CODE).or(under(List.of(SCHEDULER))))
+          .that(under(WORKER_CODE).or(under(List.of(SCHEDULER, HISTORY))))
           .and(DescribedPredicate.not(under(KEY_SIDES).or(under(List.of(TRUSTED_TOPOLOGY)))))
           .should()
           .transitivelyDependOnClassesThat(under(KEY_SIDES))

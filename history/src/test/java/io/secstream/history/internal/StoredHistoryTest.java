@@ -13,7 +13,7 @@ import io.secstream.protocol.internal.format.Format;
 import io.secstream.protocol.internal.history.HistoryAddress;
 import io.secstream.protocol.internal.history.Passes;
 import io.secstream.protocol.internal.keys.client.Route;
-import io.secstream.protocol.internal.keys.client.Tls;
+import io.secstream.protocol.internal.tls.Tls;
 import io.secstream.protocol.internal.wire.HistoryBatch;
 import io.secstream.protocol.internal.wire.HistoryReply;
 import io.secstream.protocol.internal.wire.Signed;

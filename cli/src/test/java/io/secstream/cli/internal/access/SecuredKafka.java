@@ -3,7 +3,7 @@ package io.secstream.cli.internal.access;
 import static java.util.stream.Collectors.joining;
 
 import io.secstream.cli.internal.embedded.EmbeddedKafka;
-import io.secstream.protocol.internal.keys.client.Tls;
+import io.secstream.protocol.internal.tls.Tls;
 import io.secstream.runtime.internal.kafka.KafkaAccess;
 import java.io.IOException;
 import java.math.BigInteger;

@@ -1,7 +1,7 @@
 package io.secstream.history.internal.service;
 
 import io.secstream.protocol.internal.history.HistoryException.Problem;
-import io.secstream.protocol.internal.keys.client.Tls;
+import io.secstream.protocol.internal.tls.Tls;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

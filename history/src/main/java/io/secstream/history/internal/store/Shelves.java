@@ -4,7 +4,7 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
 import io.secstream.protocol.internal.format.Format;
 import io.secstream.protocol.internal.history.HistoryException.Problem;
-import io.secstream.protocol.internal.keys.client.Tls;
+import io.secstream.protocol.internal.tls.Tls;
 import io.secstream.protocol.internal.wire.Part;
 import java.sql.ResultSet;
 import java.sql.SQLException;

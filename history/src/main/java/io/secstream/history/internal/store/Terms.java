@@ -3,7 +3,7 @@ package io.secstream.history.internal.store;
 import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.ByteString;
-import io.secstream.protocol.internal.keys.client.Tls;
+import io.secstream.protocol.internal.tls.Tls;
 import io.secstream.protocol.internal.wire.Term;
 import io.secstream.protocol.internal.wire.TimeSpan;
 import java.util.Arrays;

@@ -1,7 +1,7 @@
 package io.secstream.keymanager.internal.authority;
 
 import com.google.protobuf.ByteString;
-import io.secstream.protocol.internal.keys.client.Tls;
+import io.secstream.protocol.internal.tls.Tls;
 import io.secstream.protocol.internal.wire.StoredKeyPair;
 import java.io.IOException;
 import java.security.GeneralSecurityException;

@@ -11,7 +11,7 @@ import io.secstream.keymanager.internal.store.Kind;
 import io.secstream.keymanager.internal.store.MasterKey;
 import io.secstream.protocol.internal.keys.client.IdentityFolder;
 import io.secstream.protocol.internal.keys.client.PrivateFiles;
-import io.secstream.protocol.internal.keys.client.Tls;
+import io.secstream.protocol.internal.tls.Tls;
 import io.secstream.protocol.internal.wire.LedgerEntry;
 import io.secstream.protocol.internal.wire.Role;
 import io.secstream.protocol.internal.wire.StoredBackup;

@@ -5,7 +5,7 @@ import io.secstream.keymanager.internal.authority.KeyPairs;
 import io.secstream.keymanager.internal.store.KeyStore;
 import io.secstream.keymanager.internal.store.Kind;
 import io.secstream.protocol.internal.keys.client.KeyServiceException.Reason;
-import io.secstream.protocol.internal.keys.client.Tls;
+import io.secstream.protocol.internal.tls.Tls;
 import io.secstream.protocol.internal.wire.Blob;
 import io.secstream.protocol.internal.wire.ReplaceRequest;
 import io.secstream.protocol.internal.wire.Report;

@@ -1,7 +1,7 @@
 package io.secstream.protocol.internal.history;
 
 import io.secstream.protocol.internal.history.HistoryException.Problem;
-import io.secstream.protocol.internal.keys.client.Tls;
+import io.secstream.protocol.internal.tls.Tls;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;

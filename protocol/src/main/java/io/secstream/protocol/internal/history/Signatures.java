@@ -2,7 +2,7 @@ package io.secstream.protocol.internal.history;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.MessageLite;
-import io.secstream.protocol.internal.keys.client.Tls;
+import io.secstream.protocol.internal.tls.Tls;
 import io.secstream.protocol.internal.wire.Signed;
 import java.security.GeneralSecurityException;
 import java.security.KeyPair;

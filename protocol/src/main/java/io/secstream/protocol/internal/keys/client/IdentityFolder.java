@@ -3,6 +3,7 @@ package io.secstream.protocol.internal.keys.client;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.secstream.protocol.internal.keys.client.KeyServiceException.Reason;
+import io.secstream.protocol.internal.tls.Tls;
 import io.secstream.protocol.internal.wire.Certificates;
 import java.io.IOException;
 import java.net.URI;

@@ -4,6 +4,7 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.MessageLite;
 import io.secstream.protocol.internal.format.FormatException;
 import io.secstream.protocol.internal.keys.client.KeyServiceException.Reason;
+import io.secstream.protocol.internal.tls.Tls;
 import io.secstream.protocol.internal.wire.Certificates;
 import io.secstream.protocol.internal.wire.EnrolRequest;
 import io.secstream.protocol.internal.wire.EnrolmentToken;

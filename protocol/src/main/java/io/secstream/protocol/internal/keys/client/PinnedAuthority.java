@@ -1,6 +1,7 @@
 package io.secstream.protocol.internal.keys.client;
 
 import com.google.protobuf.ByteString;
+import io.secstream.protocol.internal.tls.Tls;
 import java.net.Socket;
 import java.security.GeneralSecurityException;
 import java.security.cert.CertificateException;

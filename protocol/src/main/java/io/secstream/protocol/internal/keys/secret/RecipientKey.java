@@ -12,7 +12,7 @@ import io.secstream.protocol.internal.history.Passes;
 import io.secstream.protocol.internal.history.Signatures;
 import io.secstream.protocol.internal.history.sharing.AccessGraph;
 import io.secstream.protocol.internal.history.sharing.Card;
-import io.secstream.protocol.internal.keys.client.Tls;
+import io.secstream.protocol.internal.tls.Tls;
 import io.secstream.protocol.internal.wire.Departure;
 import io.secstream.protocol.internal.wire.GroupName;
 import io.secstream.protocol.internal.wire.RecipientCard;

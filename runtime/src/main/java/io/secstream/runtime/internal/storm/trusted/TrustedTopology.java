@@ -3,10 +3,10 @@ package io.secstream.runtime.internal.storm.trusted;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.secstream.protocol.internal.keys.client.IdentityFolder;
-import io.secstream.protocol.internal.keys.client.Tls;
 import io.secstream.protocol.internal.plan.Plan;
 import io.secstream.protocol.internal.plan.PlanJson;
 import io.secstream.protocol.internal.plan.Tier;
+import io.secstream.protocol.internal.tls.Tls;
 import io.secstream.runtime.internal.kafka.KafkaAccess;
 import io.secstream.runtime.internal.kafka.TableTopic;
 import io.secstream.runtime.internal.stage.StageDefinition;

@@ -1,4 +1,4 @@
-package io.secstream.protocol.internal.keys.client;
+package io.secstream.protocol.internal.tls;
 
 import com.google.protobuf.ByteString;
 import java.io.ByteArrayInputStream;
@@ -24,7 +24,7 @@ import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509ExtendedTrustManager;
 
-/** P-256 keys, certificates and TLS contexts, for both ends of a call to the key manager. */
+/** P-256 keys, certificates and TLS contexts, for both ends of a call. */
 public final class Tls {
   /** The key stores here never leave memory, so they need no password. */
   private static final char[] NO_PASSWORD = {};
@@ -83,7 +83,7 @@ public final class Tls {
     return context;
   }
 
-  static X509ExtendedTrustManager trusting(List<X509Certificate> authorities)
+  public static X509ExtendedTrustManager trusting(List<X509Certificate> authorities)
       throws GeneralSecurityException {
     KeyStore anchors = emptyStore();
     for (X509Certificate authority : authorities) {
