@@ -18,8 +18,11 @@ public final class Samples {
     byName.computeIfAbsent(name, absent -> new Series(unit, new ArrayList<>())).values().add(value);
   }
 
-  /** A count as part of a figure's name, such as 10k. */
+  /** A count as part of a figure's name, such as 10k or 1m. */
   public static String label(int count) {
+    if (count % 1_000_000 == 0) {
+      return count / 1_000_000 + "m";
+    }
     return count % 1000 == 0 ? count / 1000 + "k" : Integer.toString(count);
   }
 

@@ -132,6 +132,10 @@ public final class Testbed implements AutoCloseable {
     await(admin.deleteTopics(await(admin.listTopics().names())).all());
   }
 
+  public void deleteTopics(List<Topic> topics) {
+    await(admin.deleteTopics(topics.stream().map(Topic::name).toList()).all());
+  }
+
   @Override
   public void close() {
     try (workspace) {

@@ -1,0 +1,34 @@
+package io.secstream.benchmarks.internal.history;
+
+import io.secstream.cli.internal.terminal.RunFailedException;
+import io.secstream.history.internal.query.HistoryQuery;
+import io.secstream.protocol.internal.result.Result;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Compares history's rows with the plain database's. */
+final class Answers {
+  private Answers() {}
+
+  static List<Result> of(HistoryQuery query) {
+    List<Result> rows = new ArrayList<>();
+    List<String> warnings = query.run(rows::add).warnings();
+    if (!warnings.isEmpty()) {
+      throw new RunFailedException("a query warned: " + warnings.get(0));
+    }
+    return rows;
+  }
+
+  static void require(String what, List<Result> rows, Set<List<String>> expected) {
+    Set<List<String>> given =
+        rows.stream()
+            .map(row -> row.values().stream().map(value -> value.toText(ZoneOffset.UTC)).toList())
+            .collect(Collectors.toSet());
+    if (rows.size() != expected.size() || !given.equals(expected)) {
+      throw new RunFailedException("history's answer to " + what + " is not the plain one");
+    }
+  }
+}
