@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.secstream.api.Context;
 import io.secstream.api.EncOperations;
 import io.secstream.api.Grouping;
+import io.secstream.api.History;
 import io.secstream.api.SecOper;
 import io.secstream.api.SecTopology;
 import io.secstream.api.SecTuple;
@@ -23,7 +24,11 @@ import io.secstream.cli.internal.run.Player;
 import io.secstream.cli.internal.run.Site;
 import io.secstream.compiler.internal.CompileOptions;
 import io.secstream.device.DeviceClient;
+import io.secstream.history.internal.service.HistoryServer;
+import io.secstream.history.internal.service.KafkaIntake;
+import io.secstream.history.internal.store.Database;
 import io.secstream.keymanager.internal.server.KeyServer;
+import io.secstream.protocol.internal.history.HistoryAddress;
 import io.secstream.protocol.internal.plan.Topic;
 import io.secstream.protocol.internal.value.Value;
 import io.secstream.runtime.internal.kafka.AppWriter;
@@ -35,14 +40,19 @@ import io.secstream.schema.Sensitivity;
 import io.secstream.schema.StreamSchema;
 import io.secstream.schema.TableSchema;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.common.errors.TopicAuthorizationException;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -56,6 +66,7 @@ class KafkaLoginsTest {
   private static final String TRUSTED = "trustedworker";
   private static final String KEY_MANAGER = "keymanager";
   private static final String OPERATOR = "operator";
+  private static final String HISTORY = "historyservice";
   private static final Instant HOUR = Instant.parse("2025-01-06T10:00:00Z");
 
   @EncOperations(field = "kw", value = ADD)
@@ -86,17 +97,33 @@ class KafkaLoginsTest {
 
   @TempDir Path directory;
 
+  private URI historyUrl;
+
+  /** The key manager must know it before the service, which needs its signers, can start. */
+  @BeforeEach
+  void chooseHistorysAddress() throws IOException {
+    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      historyUrl = URI.create("http://127.0.0.1:" + free.getLocalPort());
+    }
+  }
+
   @Test
   void theManualsAclsLetEachPartyDoItsWorkAndADeviceReadNothing() throws Exception {
     try (SecuredKafka kafka =
         new SecuredKafka(
-            directory.resolve("kafka"), List.of(DEVICE, CLOUD, TRUSTED, KEY_MANAGER, OPERATOR))) {
+            directory.resolve("kafka"),
+            List.of(DEVICE, CLOUD, TRUSTED, KEY_MANAGER, OPERATOR, HISTORY))) {
       kafka.grant(AclTable.forApp(APP));
       try (LocalKeyManager keys =
               new LocalKeyManager(
                   directory.resolve("keys"),
                   kafka.as(KEY_MANAGER),
-                  KeyServer.Settings.onLoopback(0));
+                  KeyServer.Settings.onLoopback(0)
+                      .withHistory(new HistoryAddress(historyUrl, null)));
+          Database database = new Database("jdbc:sqlite:" + directory.resolve("history.db"));
+          KafkaIntake intake = new KafkaIntake(kafka.as(HISTORY), database, Clock.systemUTC());
+          HistoryServer history =
+              new HistoryServer(database, intake, historySettings(keys), Clock.systemUTC());
           EmbeddedStorm storm = EmbeddedStorm.start(directory.resolve("storm"))) {
         Files.write(
             keys.trusted().path().resolve("kafka.properties"),
@@ -143,6 +170,18 @@ class KafkaLoginsTest {
         .contains("2 readings", "1 unusable");
     assertThat(Call.of("inspect", APP, "side", "--config", config).expect(0).out())
         .contains("UNDECODABLE");
+    assertThat(
+            Call.of(
+                    "history",
+                    "query",
+                    APP,
+                    "SELECT SUM(kw) AS total FROM readings",
+                    "--json",
+                    "--config",
+                    config)
+                .expect(0)
+                .out())
+        .isEqualTo("{\"total\":7}\n");
   }
 
   /**
@@ -152,6 +191,7 @@ class KafkaLoginsTest {
   private static void theOperatorReplaysAndRevokes(Path config) {
     assertThat(Call.of("replay", APP, "--config", config).expect(3).out()).contains("undecodable");
     Call.of("keys", "revoke", "bakery", "--config", config).expect(0);
+    Call.of("history", "rekey", APP, "--config", config).expect(0);
     Call destruction = Call.of("keys", "destroy", "--retired", "--config", config);
     assertThat(destruction.out()).as(destruction.err()).containsIgnoringCase("destroyed");
   }
@@ -159,7 +199,10 @@ class KafkaLoginsTest {
   private static void aDeviceReadsNoTopic(SecuredKafka kafka) {
     try (Catalogue catalogue = new Catalogue(kafka.as(SecuredKafka.ADMIN))) {
       assertThat(catalogue.topicsOf(APP))
-          .contains(Topic.stream(APP, "readings", 1), new Topic(Topic.prefix(APP) + "keys", 1))
+          .contains(
+              Topic.stream(APP, "readings", 1),
+              Topic.history(APP),
+              new Topic(Topic.prefix(APP) + "keys", 1))
           .allSatisfy(
               topic ->
                   assertThatThrownBy(() -> read(kafka.as(DEVICE), topic))
@@ -204,7 +247,7 @@ class KafkaLoginsTest {
     }
   }
 
-  /** With a table and a re-encryption, so that it has every kind of topic and stage. */
+  /** With a table, a re-encryption and history, so that it has every kind of topic and stage. */
   private static SecTopology topology() {
     Field meter = Field.string("meter").withSensitivity(Sensitivity.LOW);
     StreamSchema readings =
@@ -227,6 +270,7 @@ class KafkaLoginsTest {
         .vertex("doubles", Twice.class, Grouping.shuffle("readings"))
         .vertex("squares", Square.class, Grouping.shuffle("doubles"))
         .reencrypt("doubles", true)
+        .history("readings", History.forever())
         .build();
   }
 
@@ -243,7 +287,18 @@ class KafkaLoginsTest {
     new ObjectMapper()
         .writeValue(
             file.toFile(),
-            Map.of("kafka", login.settings(), "keys", Map.of("url", keys.url().toString())));
+            Map.of(
+                "kafka",
+                login.settings(),
+                "keys",
+                Map.of("url", keys.url().toString()),
+                "history",
+                Map.of("url", historyUrl.toString())));
     return file;
+  }
+
+  private HistoryServer.Settings historySettings(LocalKeyManager keys) {
+    return new HistoryServer.Settings(
+        "127.0.0.1", historyUrl.getPort(), keys.trusted().path().resolve("signers.pem"), null);
   }
 }

@@ -204,16 +204,7 @@ final class KeptApp {
   }
 
   private Call call(Object... arguments) {
-    long t0 = System.nanoTime();
-    try {
-      return Call.of(with(new Object[] {"--config", cluster.config().file()}, arguments));
-    } finally {
-      System.err.println(
-          "TIME "
-              + (System.nanoTime() - t0) / 1000000
-              + " "
-              + java.util.Arrays.toString(arguments));
-    }
+    return Call.of(with(new Object[] {"--config", cluster.config().file()}, arguments));
   }
 
   private static Object[] with(Object[] options, Object... arguments) {
