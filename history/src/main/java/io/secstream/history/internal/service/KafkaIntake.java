@@ -77,7 +77,7 @@ public final class KafkaIntake implements Intake, AutoCloseable {
       byApp.computeIfAbsent(
           app,
           absent -> {
-            TopicIntake intake = new TopicIntake(kafka, database, app, clock);
+            TopicIntake intake = new TopicIntake(kafka, catalogue, database, app, clock);
             threads.execute(() -> repeat(app, intake::step, Duration.ZERO));
             return intake;
           });
@@ -90,12 +90,14 @@ public final class KafkaIntake implements Intake, AutoCloseable {
       while (!threads.isShutdown()) {
         try {
           step.run();
-          problems.remove(app);
+          if (problems.remove(app) != null) {
+            LOG.info("{} go on", readingsOf(app));
+          }
           Thread.sleep(between.toMillis());
         } catch (RuntimeException e) {
           String problem = String.valueOf(e.getMessage());
           if (!threads.isShutdown() && !problem.equals(problems.put(app, problem))) {
-            LOG.warn("Readings must wait", e);
+            LOG.warn("{} must wait", readingsOf(app), e);
           }
           Thread.sleep(PAUSE.toMillis());
         }
@@ -103,6 +105,10 @@ public final class KafkaIntake implements Intake, AutoCloseable {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
+  }
+
+  private static String readingsOf(String app) {
+    return app.equals(ALL_APPS) ? "All readings" : "The readings of " + app;
   }
 
   private static String heldUp(String reason) {

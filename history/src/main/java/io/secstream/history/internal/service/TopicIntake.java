@@ -24,12 +24,15 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.ToLongFunction;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Stores one app's history topic. The database has the bookmark, which moves with what is stored.
  * Thread-safe.
  */
 final class TopicIntake implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(TopicIntake.class);
   private static final Duration POLL = Duration.ofMillis(100);
   private static final Duration PATIENCE = Duration.ofMinutes(1);
 
@@ -40,6 +43,7 @@ final class TopicIntake implements AutoCloseable {
   private static final int BACKLOG_BYTES = 128 << 10;
 
   private final KafkaAccess kafka;
+  private final Catalogue catalogue;
   private final HistoryReader reader;
   private final HistoryWriter writer;
   private final ReentrantLock turn = new ReentrantLock(true);
@@ -50,8 +54,9 @@ final class TopicIntake implements AutoCloseable {
 
   private String bookmark = "";
 
-  TopicIntake(KafkaAccess kafka, Database database, String app, Clock clock) {
+  TopicIntake(KafkaAccess kafka, Catalogue catalogue, Database database, String app, Clock clock) {
     this.kafka = kafka;
+    this.catalogue = catalogue;
     this.reader = new HistoryReader(database, app);
     this.writer = new HistoryWriter(database, app, clock);
   }
@@ -65,7 +70,7 @@ final class TopicIntake implements AutoCloseable {
   }
 
   void catchUp() {
-    long end = inTurn(TopicReader::end);
+    long end = inTurn(this::endOfCurrentLog);
     long progressNanos = System.nanoTime();
     for (long reached = inTurn(TopicReader::position); reached < end; ) {
       long position = step();
@@ -106,10 +111,20 @@ final class TopicIntake implements AutoCloseable {
     }
   }
 
-  private void resume(TopicReader records) {
-    try (Catalogue catalogue = new Catalogue(kafka)) {
-      log = catalogue.idOf(Topic.history(reader.app())) + ":";
+  /** A consumer does not notice that its topic was made anew, if that has its offset too. */
+  private long endOfCurrentLog(TopicReader records) {
+    if (!log.equals(currentLog())) {
+      resume(records);
     }
+    return records.end();
+  }
+
+  private String currentLog() {
+    return catalogue.idOf(Topic.history(reader.app())) + ":";
+  }
+
+  private void resume(TopicReader records) {
+    log = currentLog();
     bookmark = reader.note(HistoryWriter.READINGS_BOOKMARK).toStringUtf8();
     long wanted = bookmark.startsWith(log) ? Long.parseLong(bookmark.substring(log.length())) : 0;
     long oldest = records.oldest();
@@ -118,6 +133,13 @@ final class TopicIntake implements AutoCloseable {
           "Kafka deleted readings before the history service had stored them, so some from before %s are missing"
               .formatted(writer.clock().instant().truncatedTo(ChronoUnit.SECONDS));
       writer.revise(HistoryWriter.LOSS, earlier -> ByteString.copyFromUtf8(loss));
+    }
+    if (wanted > records.end()) {
+      // What is written anew lies before the bookmark. What is stored already counts once.
+      LOG.warn(
+          "Kafka has lost the end of the history topic of {}, so all of it is read again",
+          reader.app());
+      wanted = oldest;
     }
     records.seek(Math.max(wanted, oldest));
   }
