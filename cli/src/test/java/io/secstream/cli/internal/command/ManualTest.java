@@ -35,6 +35,16 @@ class ManualTest {
   }
 
   @Test
+  void theHistoryExampleRunsAndSaysThatNothingIsKept() throws IOException {
+    Path app = ROOT.resolve("examples/history.yaml");
+    Call run = Call.of("run", app, "--input", INPUT, "--out", directory).expect(0);
+    assertThat(run.err()).contains("warning: 'run' keeps no history");
+    assertThat(Files.readAllLines(directory.resolve("hourly.csv")))
+        .hasSize(5)
+        .contains("2026-03-02T06:00:00Z,bakery,79.750");
+  }
+
+  @Test
   void theFirstVertexKeepsRunningTotals() throws IOException {
     Path source = Files.writeString(directory.resolve("Totals.java"), javaIn("docs/vertices.md"));
     Path jar = directory.resolve("totals.jar");
