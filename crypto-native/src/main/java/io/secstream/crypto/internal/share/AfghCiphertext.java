@@ -34,7 +34,7 @@ public record AfghCiphertext(AfghPublicKey key, SumRange range, List<Part> parts
       throw new InvalidCiphertextException(
           "This AFGH ciphertext has been shared, and cannot be shared or re-keyed again");
     }
-    Elements elements = new Elements(bytes, range.size() * PART_BYTES);
+    Elements elements = new Elements(bytes, range, PART_BYTES);
     return new AfghCiphertext(
         key,
         range,

@@ -44,10 +44,17 @@ public final class AfghPublicKey {
   static AfghPublicKey read(byte[] body, int offset, ElGamalKeyFormat format) {
     G1 first =
         G1.decode(body, offset)
-            .orElseThrow(() -> format.refusal("a public key's first point is outside its group"));
+            .filter(point -> !point.isIdentity())
+            .orElseThrow(
+                () ->
+                    format.refusal(
+                        "a public key's first point is outside its group G1, or is the identity"));
     G2 second =
         G2.decode(body, offset + G1.BYTES)
-            .orElseThrow(() -> format.refusal("a public key's second point is outside its group"));
+            .orElseThrow(
+                () ->
+                    format.refusal(
+                        "a public key's second point is outside its group G2, or is the identity"));
     if (!Gt.pairing(first, G2.GENERATOR).equals(Gt.pairing(G1.GENERATOR, second))) {
       throw format.refusal("a public key's two points are not of one secret");
     }

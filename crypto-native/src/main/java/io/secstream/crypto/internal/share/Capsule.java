@@ -8,7 +8,7 @@ import java.util.List;
  * derived. It is shared and re-keyed as one residue is.
  */
 public final class Capsule {
-  /** Any range of one residue would do. */
+  /** One residue, and no sums. */
   public static final SumRange RANGE = new SumRange(1, 1);
 
   private Capsule() {}

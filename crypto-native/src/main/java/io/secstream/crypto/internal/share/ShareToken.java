@@ -43,7 +43,8 @@ public final class ShareToken {
     AfghPublicKey recipient = AfghPublicKey.read(body, AfghPublicKey.POINTS_BYTES, FORMAT);
     G2 point =
         G2.decode(body, 2 * AfghPublicKey.POINTS_BYTES)
-            .orElseThrow(() -> FORMAT.refusal("its point is outside its group"));
+            .orElseThrow(
+                () -> FORMAT.refusal("its point is outside its group G2, or is the identity"));
     if (!Gt.pairing(owner.first(), point).equals(Gt.pairing(recipient.first(), G2.GENERATOR))) {
       throw FORMAT.refusal("it does not lead from " + owner + " to " + recipient);
     }

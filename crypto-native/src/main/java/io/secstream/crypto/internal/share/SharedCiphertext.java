@@ -21,7 +21,7 @@ public record SharedCiphertext(SumRange range, List<Part> parts) {
 
   /** Reads what {@link #toBytes} wrote, or throws {@link InvalidCiphertextException}. */
   public static SharedCiphertext parse(SumRange range, byte[] bytes) {
-    Elements elements = new Elements(bytes, range.size() * PART_BYTES);
+    Elements elements = new Elements(bytes, range, PART_BYTES);
     return new SharedCiphertext(
         range,
         Stream.generate(() -> new Part(elements.nextGt(), elements.nextGt()))

@@ -32,6 +32,10 @@ public final class SumRange {
     return limits.maxValue().multiply(BigInteger.valueOf(terms));
   }
 
+  boolean allowsSums() {
+    return limits.maxTerms() > 1;
+  }
+
   int size() {
     return residues.moduli().size();
   }

@@ -7,6 +7,7 @@ import io.secstream.crypto.InvalidCiphertextException;
 import io.secstream.crypto.KeyMismatchException;
 import io.secstream.crypto.PlaintextRangeException;
 import io.secstream.crypto.evaluate.EcElGamalParameters;
+import io.secstream.crypto.internal.pairing.G1;
 import io.secstream.crypto.internal.pairing.G2;
 import io.secstream.crypto.internal.pairing.Gt;
 import io.secstream.crypto.internal.pairing.Powers;
@@ -27,7 +28,9 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -123,10 +126,32 @@ class AfghTest {
 
   @Test
   void whatWasSharedCannotBeSharedAgain() {
-    byte[] shared = TO_DOCTOR.share(encrypt(OWNER, 72)).toBytes();
+    AfghCiphertext stored = encrypt(OWNER, 72);
+    SharedCiphertext shared = TO_DOCTOR.share(stored);
+    byte[] bytes = shared.toBytes();
+    ShareToken onward = DOCTOR.shareWith(ANALYST.publicKey());
 
-    assertThatThrownBy(() -> AfghCiphertext.parse(DOCTOR.publicKey(), RANGE, shared))
+    assertThat(DOCTOR.decrypt(shared, 1)).isEqualTo(72);
+    assertThat(ANALYST.decrypt(onward.share(encrypt(DOCTOR, 72)), 1)).isEqualTo(72);
+    assertThatThrownBy(() -> AfghCiphertext.parse(DOCTOR.publicKey(), RANGE, bytes))
         .hasMessageContaining("cannot be shared or re-keyed again");
+
+    // Past that check, a token needs a point of G1. There is none in what was shared,
+    assertThat(pointsIn(stored.toBytes())).hasSize(stored.parts().size());
+    assertThat(pointsIn(bytes)).isEmpty();
+    // and the stored ones, which the cloud has, are of no use with either half.
+    List<AfghCiphertext.Part> spliced =
+        IntStream.range(0, stored.parts().size())
+            .mapToObj(
+                i ->
+                    new AfghCiphertext.Part(
+                        shared.parts().get(i).masked(), stored.parts().get(i).hint()))
+            .toList();
+    for (List<AfghCiphertext.Part> parts : List.of(stored.parts(), spliced)) {
+      SharedCiphertext forced = onward.share(new AfghCiphertext(DOCTOR.publicKey(), RANGE, parts));
+      assertThatThrownBy(() -> ANALYST.decrypt(forced, 1))
+          .hasMessageContaining("no value within its bound");
+    }
   }
 
   @Test
@@ -238,6 +263,13 @@ class AfghTest {
     assertThatThrownBy(
             () -> AfghCiphertext.parse(OWNER.publicKey(), RANGE, Arrays.copyOf(stored, 100)))
         .hasMessageContaining("100 bytes, not 1008");
+  }
+
+  private static List<G1> pointsIn(byte[] bytes) {
+    return IntStream.rangeClosed(0, bytes.length - G1.BYTES)
+        .mapToObj(offset -> G1.decode(bytes, offset))
+        .flatMap(Optional::stream)
+        .toList();
   }
 
   private static byte[] withEndOf(byte[] bytes, byte[] other, int length) {
