@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import com.google.protobuf.ByteString;
 import io.secstream.crypto.internal.key.share.AfghPrivateKey;
 import io.secstream.crypto.key.SecretBytes;
 import io.secstream.keymanager.internal.service.KeyStatus;
 import io.secstream.protocol.internal.codec.Contracts;
+import io.secstream.protocol.internal.history.Passes;
 import io.secstream.protocol.internal.keys.client.KeyClient;
 import io.secstream.protocol.internal.keys.client.KeyServiceException.Reason;
 import io.secstream.protocol.internal.keys.client.Route;
@@ -19,12 +21,15 @@ import io.secstream.protocol.internal.plan.DeviceContract;
 import io.secstream.protocol.internal.plan.HistoryPlan;
 import io.secstream.protocol.internal.plan.Lineage;
 import io.secstream.protocol.internal.plan.PlanJson;
+import io.secstream.protocol.internal.tls.Tls;
 import io.secstream.protocol.internal.wire.AppRequest;
+import io.secstream.protocol.internal.wire.Blob;
 import io.secstream.protocol.internal.wire.HistoryKeyReply;
 import io.secstream.protocol.internal.wire.HistoryKeyRequest;
 import io.secstream.protocol.internal.wire.HistoryKeyState;
 import io.secstream.protocol.internal.wire.HistoryReply;
 import io.secstream.protocol.internal.wire.KeptField;
+import io.secstream.protocol.internal.wire.Signed;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -162,6 +167,20 @@ abstract class HistoryKeyRules extends KeyServerFixture {
     assertThat(open(keyOf(first)).getSecret()).isNotEmpty();
     assertThatThrownBy(() -> open(keyOf(second)))
         .hasMessageContaining("key 2 of scope 'hourly' is lost");
+  }
+
+  @Test
+  void anOperatorGetsNoPassByAskingForASignature() {
+    Signed pass =
+        Passes.forKeyManager(app.plan().app(), Tls.newKeyPair(), System.currentTimeMillis());
+    ByteString signedBytes =
+        ByteString.copyFromUtf8("secstream/" + Passes.PURPOSE + "\0").concat(pass.getMessage());
+
+    assertRefused(
+        operator.identity("operator"),
+        Route.SIGN,
+        Blob.newBuilder().setData(signedBytes).build(),
+        Reason.FORBIDDEN);
   }
 
   private void upgrade(int version, HistoryPlan history) {

@@ -97,19 +97,25 @@ abstract class SharingFixture extends KeyServerFixture {
 
   /** Stores a meter's total of an hour. */
   void keep(String scope, int hour, String meter, int total) {
-    keep(
-        revision(
-            scope,
-            hour,
-            meter,
-            0,
-            List.of(Value.from(Meters.minute(60 * hour)), Value.from(meter), Value.from(total))));
+    keep(totalOf(scope, hour, meter, total));
+  }
+
+  static Result totalOf(String scope, int hour, String meter, int total) {
+    return revision(
+        scope,
+        hour,
+        meter,
+        0,
+        List.of(Value.from(Meters.minute(60 * hour)), Value.from(meter), Value.from(total)));
   }
 
   void keep(Result result) {
-    new ResultKeeper(
-            owner(), app.plan(), SecretBytes.copyOf(app.describe().getSealingKey().toByteArray()))
-        .keep(List.of(result), "");
+    keeper().keep(List.of(result), "");
+  }
+
+  ResultKeeper keeper() {
+    return new ResultKeeper(
+        owner(), app.plan(), SecretBytes.copyOf(app.describe().getSealingKey().toByteArray()));
   }
 
   static Result revision(String scope, int hour, String meter, int revision, List<Value> values) {

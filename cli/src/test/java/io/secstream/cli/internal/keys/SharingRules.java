@@ -15,16 +15,20 @@ import io.secstream.crypto.internal.share.Capsule;
 import io.secstream.crypto.internal.share.ShareToken;
 import io.secstream.history.internal.keys.Owner;
 import io.secstream.history.internal.rekey.Rekeying;
+import io.secstream.history.internal.results.ResultKeeper;
 import io.secstream.history.internal.share.Recipient;
 import io.secstream.history.internal.store.HistoryWriter;
 import io.secstream.keymanager.internal.service.KeyStatus;
+import io.secstream.protocol.internal.history.HistoryClient;
 import io.secstream.protocol.internal.history.HistoryRoute;
 import io.secstream.protocol.internal.history.KeptContracts;
+import io.secstream.protocol.internal.history.Passes;
 import io.secstream.protocol.internal.history.sharing.AccessGraph;
 import io.secstream.protocol.internal.keys.client.KeyClient;
 import io.secstream.protocol.internal.keys.client.Route;
 import io.secstream.protocol.internal.keys.secret.DeviceBundle;
 import io.secstream.protocol.internal.keys.secret.RecipientKey;
+import io.secstream.protocol.internal.tls.Tls;
 import io.secstream.protocol.internal.wire.Entries;
 import io.secstream.protocol.internal.wire.EntriesRequest;
 import io.secstream.protocol.internal.wire.Envelope;
@@ -32,9 +36,13 @@ import io.secstream.protocol.internal.wire.GroupName;
 import io.secstream.protocol.internal.wire.GroupPosting;
 import io.secstream.protocol.internal.wire.HistoryBatch;
 import io.secstream.protocol.internal.wire.HistoryKeyRequest;
+import io.secstream.protocol.internal.wire.HistoryPolicy;
+import io.secstream.protocol.internal.wire.Inventory;
+import io.secstream.protocol.internal.wire.InventoryRequest;
 import io.secstream.protocol.internal.wire.Nothing;
 import io.secstream.protocol.internal.wire.Part;
 import io.secstream.protocol.internal.wire.ShelfPolicy;
+import io.secstream.protocol.internal.wire.Signed;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -48,6 +56,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import org.apache.commons.io.file.PathUtils;
 import org.junit.jupiter.api.Test;
 
@@ -81,6 +90,7 @@ abstract class SharingRules extends SharingFixture {
     assertThat(as("lee", "read", "private").expect(2).err()).contains("no grant for 'private'");
     as("lee", "read", "readings").expect(2);
     as("lee", "read", "hourly", "--sql", "SELECT total FROM private").expect(2);
+    assertThat(openedBy(key("lee").opening(), tokens(), "hourly")).containsExactly(11, -5);
     assertThat(openedBy(key("lee").opening(), tokens(), "private")).isEmpty();
     assertThat(policy().getShelvesList())
         .extracting(
@@ -92,6 +102,35 @@ abstract class SharingRules extends SharingFixture {
         .containsPattern("hourly +lee")
         .containsPattern("private +\\(nobody\\)");
     assertTokensGoOneWayAndOneHop(key("lee").opening());
+
+    // With a token of the other scope in the cloud, each key still opens its own scope alone.
+    makeKeys("kim");
+    operator.share("grant", name(), "private", "--to", card("kim")).expect(0);
+    assertThat(openedBy(key("kim").opening(), tokens(), "private")).containsExactly(99);
+    assertThat(openedBy(key("kim").opening(), tokens(), "hourly")).isEmpty();
+    assertThat(openedBy(key("lee").opening(), tokens(), "private")).isEmpty();
+
+    assertThat(rekey()).as("no key is exposed").isNotEmpty().allMatch(Rekeying.Outcome::inPlace);
+    assertThat(totalsFor("lee")).containsExactly(11, -5);
+    assertPassesServeOneAppAndOneStanding();
+  }
+
+  private void assertPassesServeOneAppAndOneStanding() throws IOException {
+    long now = System.currentTimeMillis();
+    InventoryRequest hourly = InventoryRequest.newBuilder().setShelf("hourly").build();
+    Function<Signed, Inventory> showing =
+        pass -> new HistoryClient(address, () -> pass).call(HistoryRoute.INVENTORY, hourly);
+    RecipientKey lee = key("lee");
+
+    assertThat(showing.apply(lee.pass(name(), now)).getPartsList()).isNotEmpty();
+    assertThatThrownBy(() -> showing.apply(lee.pass("other", now)))
+        .hasMessageContaining("no grant");
+    assertThatThrownBy(() -> showing.apply(lee.pass(name(), now + Duration.ofDays(1).toMillis())))
+        .hasMessageContaining("from the future");
+    assertThatThrownBy(() -> showing.apply(lee.card().signed()))
+        .hasMessageContaining("wrong signature");
+    assertThatThrownBy(() -> showing.apply(Passes.issue(name(), Tls.newKeyPair(), now)))
+        .hasMessageContaining("give it the present signers.pem");
   }
 
   private void assertTokensGoOneWayAndOneHop(AfghPrivateKey lee) throws IOException {
@@ -148,6 +187,16 @@ abstract class SharingRules extends SharingFixture {
     AfghPrivateKey lee = key("lee").opening();
     assertThat(openedBy(lee, kept, "hourly")).containsExactly(12);
 
+    ResultKeeper running = keeper();
+    running.keep(List.of(totalOf("hourly", 1, "mill", 12)), "");
+    // As if a store since lost had sent it, by a clock that was ahead.
+    HistoryPolicy ahead =
+        policy().toBuilder()
+            .setSerial(policy().getSerial() + Duration.ofDays(1).toMillis())
+            .build();
+    new HistoryWriter(database, name(), Clock.systemUTC())
+        .revise("policy", stored -> ahead.toByteString());
+
     // A host without a trusted certificate cannot re-key.
     Path aside =
         Files.move(
@@ -156,13 +205,16 @@ abstract class SharingRules extends SharingFixture {
     assertThat(operator.share("revoke", name(), "hourly", "--from", "lee").expect(0).out())
         .contains("is at key 2", "history rekey " + name());
     Files.move(aside, operator.identity("trusted").path().resolve("identity.pem"));
-    keep("hourly", 2, "mill", 13);
+    as("lee", "read", "hourly").expect(2);
+    running.keep(List.of(totalOf("hourly", 2, "mill", 13)), "");
     kept.addAll(tokens());
 
     assertThat(follower.get(1, TimeUnit.MINUTES)).isEqualTo(2);
     assertThat(followed.toString()).contains("has been revoked").doesNotContain("\"total\":13");
     assertThat(openedBy(lee, kept, "hourly")).containsExactly(12);
+    assertThat(openedBy(key("kim").opening(), kept, "hourly")).containsExactly(12, 13);
     assertThat(totalsFor("kim")).containsExactly(12, 13);
+
     assertThat(operator.keys("destroy", "--retired").expect(1).err())
         .contains("key 1 of scope 'hourly'", "2 results of 'hourly' in history");
     assertThat(rekey()).isNotEmpty().noneMatch(Rekeying.Outcome::inPlace);
@@ -236,6 +288,15 @@ abstract class SharingRules extends SharingFixture {
     assertThat(openedBy(first, kept, "hourly")).isEmpty();
     assertThat(openedBy(second, kept, "hourly")).isEmpty();
     assertThat(totalsFor("ann")).containsExactly(11, 12);
+
+    operator.share("grant", name(), "hourly", "--to", card("ann")).expect(0);
+    assertThat(operator.share("revoke", name(), "hourly", "--group", "clinic").expect(0).out())
+        .contains("'ann' still reads 'hourly'");
+    assertThat(operator.keys("audit").expect(0).out())
+        .containsPattern("join .*'di' .*vouched for by 'ann'")
+        .containsPattern("leave .*group 'clinic', 'di'")
+        .containsPattern("grant .*scope 'hourly', 'ann'")
+        .containsPattern("unshare .*scope 'hourly', group 'clinic'");
   }
 
   @Test
@@ -283,6 +344,7 @@ abstract class SharingRules extends SharingFixture {
     operator.share("revoke", name(), "hourly", "--from", "lee").expect(0);
     operator.share("group", "remove", name(), "clinic", "--member", "bo").expect(0);
     kept.addAll(tokens());
+    operator.keys("destroy", "--retired").expect(0);
 
     // The file alone is put back, so only the ledger tells.
     operator.stopServer();
@@ -299,12 +361,13 @@ abstract class SharingRules extends SharingFixture {
     assertThat(totalsFor("ann")).containsExactly(11);
     as("lee", "read", "hourly").expect(2);
     as("bo", "read", "hourly").expect(2);
+    assertThat(openedBy(key("kim").opening(), kept, "hourly")).containsExactly(11);
     assertThat(openedBy(key("lee").opening(), kept, "hourly")).isEmpty();
     assertThat(openedBy(groupKey, kept, "hourly")).isEmpty();
     assertThat(openedBy(key("new").opening(), kept, "private")).isEmpty();
     assertThat(operator.status().apps().get(0).scopes().get(0).keys())
         .extracting(KeyStatus.ScopeKey::phase)
-        .containsExactly("retired", "lost", "lost", "active");
+        .containsExactly("destroyed", "destroyed", "lost", "active");
 
     operator.stopServer();
     PathUtils.deleteDirectory(operator.folder.resolve("store"));
@@ -312,6 +375,11 @@ abstract class SharingRules extends SharingFixture {
     operator.serve();
     eventually(() -> assertThat(tokens()).isEmpty());
     assertThat(policy().getGroupsList()).isEmpty();
+    assertThat(operator.status().apps().get(0).scopes())
+        .flatMap(KeyStatus.Scope::keys)
+        .filteredOn(key -> key.phase().equals("retired"))
+        .allMatch(KeyStatus.ScopeKey::exposed)
+        .isNotEmpty();
   }
 
   private List<Rekeying.Outcome> rekey() {

@@ -3,6 +3,7 @@ package io.secstream.history.internal.keys;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.protobuf.ByteString;
+import io.secstream.crypto.InvalidCiphertextException;
 import io.secstream.crypto.internal.key.share.AfghEncryptor;
 import io.secstream.crypto.internal.key.share.CapsuleKey;
 import io.secstream.crypto.key.AesGcm;
@@ -95,7 +96,7 @@ public final class ResultCipher {
                 associatedData(part, entry.getPaneStartMillis()));
     int length = padded.length < Integer.BYTES ? -1 : ByteBuffer.wrap(padded).getInt();
     if (length < 0 || length > padded.length - Integer.BYTES) {
-      throw Format.KEPT_ROW.malformed("its length is wrong");
+      throw new InvalidCiphertextException("a stored result has the wrong length");
     }
     KeptRow row =
         Format.KEPT_ROW.parse(
@@ -103,7 +104,7 @@ public final class ResultCipher {
             KeptRow.parser(),
             KeptRow::getVersion);
     if (row.getValuesCount() != part.getResults().getFieldsCount()) {
-      throw Format.KEPT_ROW.malformed("it has other columns than its part");
+      throw new InvalidCiphertextException("a stored result has other columns than its part");
     }
     return row;
   }

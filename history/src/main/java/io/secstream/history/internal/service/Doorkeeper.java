@@ -18,7 +18,9 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.HashSet;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.bouncycastle.util.encoders.DecoderException;
 import org.bouncycastle.util.io.pem.PemObject;
 import org.bouncycastle.util.io.pem.PemReader;
@@ -34,7 +36,7 @@ final class Doorkeeper {
 
   private final Path signers;
   private final Clock clock;
-  private final Recent<Signed, Boolean> checked = new Recent<>(PASSES_KEPT);
+  private final Recent<Signed, Optional<String>> purposes = new Recent<>(PASSES_KEPT);
 
   Doorkeeper(Path signers, Clock clock) {
     this.signers = signers;
@@ -48,16 +50,22 @@ final class Doorkeeper {
 
   Bearer admit(@Nullable String authorization, HistoryRoute<?, ?> route) {
     Signed signed = signedIn(authorization);
+    boolean recipients = purposeOf(signed).equals(Passes.RECIPIENTS_PURPOSE);
     HistoryPass pass = passIn(signed);
     long left = pass.getExpiryMillis() - clock.millis();
     if (left < 0 || left > Passes.LIFETIME.plus(CLOCK_SKEW).toMillis()) {
       throw Problem.UNKNOWN_CALLER.because(
           "the pass has expired, or is from the future; check the clocks of both machines");
     }
+    boolean owners = !recipients && owners().contains(signed.getSigner());
+    // As a recipient, the owner would be shown an empty history. The key manager's routes refuse
+    // it.
+    if (!owners && !recipients && !pass.getKeyManager()) {
+      throw Problem.UNKNOWN_CALLER.because(
+          "the history service does not know the key that signed the owner's pass; give it the present signers.pem");
+    }
     Standing standing =
-        !owners().contains(signed.getSigner())
-            ? Standing.RECIPIENT
-            : pass.getKeyManager() ? Standing.KEY_MANAGER : Standing.OWNER;
+        !owners ? Standing.RECIPIENT : pass.getKeyManager() ? Standing.KEY_MANAGER : Standing.OWNER;
     if (standing.compareTo(route.least()) < 0) {
       throw Problem.FORBIDDEN.because(
           standing == Standing.OWNER
@@ -69,25 +77,27 @@ final class Doorkeeper {
     return new Bearer(pass.getApp(), standing, signed.getSigner());
   }
 
-  private Signed signedIn(@Nullable String authorization) {
+  private static Signed signedIn(@Nullable String authorization) {
     if (authorization == null || !authorization.startsWith(SCHEME)) {
       throw Problem.UNKNOWN_CALLER.because("this call needs a pass");
     }
-    Signed signed;
     try {
-      signed =
-          Signed.parseFrom(Base64.getUrlDecoder().decode(authorization.substring(SCHEME.length())));
+      return Signed.parseFrom(
+          Base64.getUrlDecoder().decode(authorization.substring(SCHEME.length())));
     } catch (IllegalArgumentException | InvalidProtocolBufferException e) {
       throw Problem.UNKNOWN_CALLER.because("the pass is damaged", e);
     }
-    if (!holds(signed)) {
-      throw Problem.UNKNOWN_CALLER.because("the pass has a wrong signature");
-    }
-    return signed;
   }
 
-  private synchronized boolean holds(Signed signed) {
-    return checked.get(signed, () -> Signatures.holds(Passes.PURPOSE, signed));
+  private synchronized String purposeOf(Signed signed) {
+    return purposes
+        .get(
+            signed,
+            () ->
+                Stream.of(Passes.PURPOSE, Passes.RECIPIENTS_PURPOSE)
+                    .filter(purpose -> Signatures.holds(purpose, signed))
+                    .findFirst())
+        .orElseThrow(() -> Problem.UNKNOWN_CALLER.because("the pass has a wrong signature"));
   }
 
   private static HistoryPass passIn(Signed signed) {

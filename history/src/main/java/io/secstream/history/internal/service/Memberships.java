@@ -77,7 +77,11 @@ final class Memberships {
   }
 
   GroupPostings pending(String app) {
-    return GroupPostings.newBuilder().addAllPostings(stateOf(app).view().pending()).build();
+    State state = stateOf(app);
+    return GroupPostings.newBuilder()
+        .addAllPostings(state.view().pending())
+        .setPolicySerial(state.policy().getSerial())
+        .build();
   }
 
   GroupGraph describe(Bearer bearer, GroupRequest request) {

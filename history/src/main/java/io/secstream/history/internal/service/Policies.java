@@ -6,6 +6,7 @@ import io.secstream.history.internal.store.Deletion;
 import io.secstream.history.internal.store.HistoryReader;
 import io.secstream.history.internal.store.HistoryWriter;
 import io.secstream.protocol.internal.format.Format;
+import io.secstream.protocol.internal.history.HistoryException.Problem;
 import io.secstream.protocol.internal.wire.HistoryPolicy;
 import io.secstream.protocol.internal.wire.ShelfPolicy;
 import java.time.Clock;
@@ -25,8 +26,13 @@ record Policies(Database database, Clock clock) {
     new HistoryWriter(database, app, clock)
         .revise(
             NOTE,
-            stored ->
-                parse(stored).getSerial() > policy.getSerial() ? stored : policy.toByteString());
+            stored -> {
+              if (parse(stored).getSerial() > policy.getSerial()) {
+                throw Problem.STALE.because(
+                    "the history service has a policy with a higher serial");
+              }
+              return policy.toByteString();
+            });
   }
 
   void expire() {

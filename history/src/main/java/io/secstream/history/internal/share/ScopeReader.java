@@ -23,15 +23,16 @@ import io.secstream.protocol.internal.wire.ResultField;
 import io.secstream.protocol.internal.wire.ResultLayout;
 import io.secstream.protocol.internal.wire.SelectRequest;
 import io.secstream.protocol.internal.wire.StoredPart;
+import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 
 /**
  * Reads a shared scope: first what is stored, and then what comes. A result that does not open is
@@ -53,6 +54,11 @@ public final class ScopeReader {
     this.recipient = recipient;
     this.scope = scope;
     this.inventory = takeInventory();
+  }
+
+  /** Whether the scope had no stored result when it last looked. */
+  public boolean isEmpty() {
+    return inventory.getPartsCount() == 0;
   }
 
   /** The app's, once it has a result. */
@@ -116,9 +122,12 @@ public final class ScopeReader {
 
   private Inventory takeInventory() {
     var unused = recipient.ofScope(scope);
-    return recipient
-        .service()
-        .call(HistoryRoute.INVENTORY, InventoryRequest.newBuilder().setShelf(scope).build());
+    Inventory taken =
+        recipient
+            .service()
+            .call(HistoryRoute.INVENTORY, InventoryRequest.newBuilder().setShelf(scope).build());
+    taken.getPartsList().forEach(this::checked);
+    return taken;
   }
 
   private SelectRequest selection() {
@@ -150,7 +159,7 @@ public final class ScopeReader {
     ResultLayout layout = part.getResults();
     long pane = entry.getReading().getPaneStartMillis();
     if (pane < untilMillis && pane + layout.getPaneMillis() > fromMillis) {
-      open(part, entry)
+      open(part, entry, ATTEMPTS)
           .ifPresent(
               result ->
                   rows.accept(
@@ -160,13 +169,13 @@ public final class ScopeReader {
   }
 
   /** Empty if its time is not wanted. */
-  private Optional<Result> open(Part part, HistoryEntry entry) {
+  private Optional<Result> open(Part part, HistoryEntry entry, int attempts) {
     KeptRow row;
     try {
       row = recipient.ofScope(scope).open(part, entry.getReading());
     } catch (InvalidCiphertextException | FormatException e) {
-      return recipient.refresh()
-          ? open(part, entry)
+      return attempts > 1 && recipient.refresh()
+          ? open(part, entry, attempts - 1)
           : Optional.of(
               new Result(
                   scope,
@@ -196,8 +205,31 @@ public final class ScopeReader {
         .toList();
   }
 
-  private static Map<Long, Part> partsOf(List<StoredPart> parts) {
-    return parts.stream().collect(Collectors.toMap(StoredPart::getId, StoredPart::getPart));
+  private Map<Long, Part> partsOf(List<StoredPart> parts) {
+    Map<Long, Part> byId = new HashMap<>();
+    parts.forEach(part -> byId.put(part.getId(), checked(part)));
+    return byId;
+  }
+
+  /**
+   * The shelf is what a row is sealed to, so another's would let that scope's rows pass for this
+   * one's.
+   */
+  private Part checked(StoredPart stored) {
+    Part part = stored.getPart();
+    if (!part.getShelf().equals(scope) || part.getResults().getPaneMillis() < 1) {
+      throw Problem.FAILED.because(
+          "the history service has sent a part that holds no results of '" + scope + "'");
+    }
+    try {
+      var unused = ZoneId.of(part.getResults().getTimezone());
+    } catch (DateTimeException e) {
+      throw Problem.FAILED.because(
+          "'%s' has results in the time zone '%s', which this Java does not know"
+              .formatted(scope, part.getResults().getTimezone()),
+          e);
+    }
+    return part;
   }
 
   private static List<String> namesOf(ResultLayout layout) {

@@ -93,6 +93,8 @@ final class HistoryKeys {
     if (request.getKey() == Envelopes.NO_KEY_SET) {
       return reply(app.keys().forTrustedTier(List.of(), Set.of()).toBytes(), ByteString.EMPTY);
     }
+    // A file that was put back may have a key that has since been destroyed.
+    ledger.catchUp();
     if (request.getContract() == 0) {
       ScopeKey key = store.call(() -> app.scopeKey(scopeKey(app, request.getKey())));
       return reply(key.key().toBytes(), key.publicKey());

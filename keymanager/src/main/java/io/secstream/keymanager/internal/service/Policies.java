@@ -7,6 +7,7 @@ import io.secstream.keymanager.internal.authority.KeyPairs;
 import io.secstream.keymanager.internal.store.KeyStore;
 import io.secstream.protocol.internal.format.Format;
 import io.secstream.protocol.internal.history.HistoryException;
+import io.secstream.protocol.internal.history.HistoryException.Problem;
 import io.secstream.protocol.internal.history.HistoryRoute;
 import io.secstream.protocol.internal.history.Signatures;
 import io.secstream.protocol.internal.history.sharing.AccessGraph;
@@ -15,6 +16,7 @@ import io.secstream.protocol.internal.keys.client.KeyServiceException;
 import io.secstream.protocol.internal.keys.secret.GroupSeals;
 import io.secstream.protocol.internal.wire.GroupGraph;
 import io.secstream.protocol.internal.wire.HistoryPolicy;
+import io.secstream.protocol.internal.wire.Nothing;
 import io.secstream.protocol.internal.wire.ShelfGrant;
 import io.secstream.protocol.internal.wire.ShelfPolicy;
 import io.secstream.protocol.internal.wire.StoredGrant;
@@ -39,6 +41,11 @@ import java.util.stream.Collectors;
 final class Policies {
   /** A service that has lost its database learns the policy again by then. */
   private static final Duration REPEAT = Duration.ofSeconds(30);
+
+  private static final int ATTEMPTS = 4;
+
+  /** Beyond any clock, and far from overflowing. */
+  private static final long HIGHEST_SERIAL_BELIEVED = 1L << 60;
 
   /** All that a policy follows from. It holds no secret. */
   private record Facts(
@@ -77,11 +84,44 @@ final class Policies {
     }
     // A file that was put back may have grants that the ledger ends.
     ledger.catchUp();
-    Issued current = current(app);
-    if (!current.delivered().get()) {
-      parts.history().call(app.name(), HistoryRoute.POLICY, current.policy(), HistoryLink.PATIENCE);
-      current.delivered().set(true);
+    for (int attempt = 1; ; attempt++) {
+      Issued current = current(app);
+      try {
+        if (!current.delivered().get()) {
+          parts
+              .history()
+              .call(app.name(), HistoryRoute.POLICY, current.policy(), HistoryLink.PATIENCE);
+          current.delivered().set(true);
+        }
+        return;
+      } catch (HistoryException e) {
+        if (e.problem() != Problem.STALE || attempt == ATTEMPTS) {
+          throw e;
+        }
+        overtake(app);
+        issued.remove(app.name(), current);
+      }
     }
+  }
+
+  /** A restored store lacks the serials since its backup, and their clock may have been ahead. */
+  private void overtake(App app) {
+    long held =
+        parts
+            .history()
+            .call(
+                app.name(),
+                HistoryRoute.POSTINGS,
+                Nothing.getDefaultInstance(),
+                HistoryLink.PATIENCE)
+            .getPolicySerial();
+    store.run(
+        () -> {
+          StoredHistory history = parts.shelves().of(app.name());
+          if (held > history.getPolicySerial() && held <= HIGHEST_SERIAL_BELIEVED) {
+            store.put(history.toBuilder().setPolicySerial(held));
+          }
+        });
   }
 
   /**

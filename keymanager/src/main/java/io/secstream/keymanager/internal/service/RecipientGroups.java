@@ -21,6 +21,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * The groups of recipients, each with its key and its verified graph. Use it within the store's
@@ -149,11 +150,17 @@ record RecipientGroups(KeyStore store, Scopes scopes, Grants grants) {
   private void audit(AccessGraph with, AccessGraph without, String action, String actor) {
     for (Card member : with.members()) {
       if (!without.has(member.signer())) {
+        // The graph forgets a vouch once either side has left.
+        String vouchers =
+            with.vouchersOf(member).stream()
+                .map(voucher -> ", vouched for by " + voucher)
+                .limit(1)
+                .collect(Collectors.joining());
         store.audit(
             actor,
             action,
             with.charter().getGroup().getApp(),
-            "group '" + with.name() + "', " + member);
+            "group '" + with.name() + "', " + member + vouchers);
       }
     }
   }

@@ -79,9 +79,7 @@ final class SharingDesk {
               .scopes()
               .leaveBehind(app.name(), grant.getScope(), caller.actor())
               .ifPresent(key -> moved(key, report));
-          if (grant.hasCard()) {
-            otherWaysOf(Card.known(grant.getCard()), app, grant.getScope(), report);
-          }
+          readersBy(grant).forEach(card -> otherWaysOf(card, app, grant.getScope(), report));
         });
     return conclude(app, report);
   }
@@ -195,15 +193,18 @@ final class SharingDesk {
 
   private void otherWaysOf(Card card, App app, String scope, Report.Builder report) {
     for (StoredGrant grant : grants.of(app.name(), scope)) {
-      if (grant.hasCard()
-          ? grant.getCard().getSigner().equals(card.signer())
-          : RecipientGroups.graphOf(groups.require(app.name(), grant.getGroup()))
-              .has(card.signer())) {
+      if (readersBy(grant).stream().anyMatch(reader -> reader.signer().equals(card.signer()))) {
         report.addLines(
             "'%s' still reads '%s' by the grant to %s."
                 .formatted(card.name(), scope, Grants.granteeOf(grant)));
       }
     }
+  }
+
+  private List<Card> readersBy(StoredGrant grant) {
+    return grant.hasCard()
+        ? List.of(Card.known(grant.getCard()))
+        : RecipientGroups.graphOf(groups.require(grant.getApp(), grant.getGroup())).members();
   }
 
   private static void moved(StoredScopeKey key, Report.Builder report) {

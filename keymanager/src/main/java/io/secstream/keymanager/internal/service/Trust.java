@@ -4,6 +4,7 @@ import io.secstream.keymanager.internal.authority.Authority;
 import io.secstream.keymanager.internal.authority.KeyPairs;
 import io.secstream.keymanager.internal.store.KeyStore;
 import io.secstream.keymanager.internal.store.Kind;
+import io.secstream.protocol.internal.history.Signatures;
 import io.secstream.protocol.internal.keys.client.KeyServiceException.Reason;
 import io.secstream.protocol.internal.tls.Tls;
 import io.secstream.protocol.internal.wire.Blob;
@@ -27,6 +28,11 @@ final class Trust {
   }
 
   Blob sign(Caller caller, Blob manifest) {
+    // Or an operator could lay in passes, the key manager's too, that outlast its own revocation.
+    if (Signatures.claimsPurpose(manifest.getData())) {
+      throw Reason.FORBIDDEN.because(
+          "the key manager signs manifests on request, and no pass or charter");
+    }
     StoredSettings settings =
         store.call(
             () -> {

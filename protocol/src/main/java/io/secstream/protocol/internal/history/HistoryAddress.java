@@ -1,7 +1,10 @@
 package io.secstream.protocol.internal.history;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.secstream.protocol.internal.history.HistoryException.Problem;
 import io.secstream.protocol.internal.tls.Tls;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -9,6 +12,7 @@ import java.net.http.HttpClient;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
+import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
 import java.util.List;
@@ -24,10 +28,14 @@ public record HistoryAddress(URI url, @Nullable Path authority) {
   private static final Pattern LOOPBACK =
       Pattern.compile("(?i)localhost|127(\\.\\d{1,3}){3}|\\[?::1]?");
 
+  private static final int HIGHEST_PORT = 65_535;
+  private static final int MAX_PEM_BYTES = 4 << 20;
+
   /** Passes and tokens travel in the clear only within one machine. */
   public HistoryAddress {
     String host = url.getHost();
     if (host == null
+        || url.getPort() > HIGHEST_PORT
         || !("https".equals(url.getScheme())
             || ("http".equals(url.getScheme()) && isLoopback(host)))) {
       throw Problem.INVALID.because(
@@ -44,15 +52,35 @@ public record HistoryAddress(URI url, @Nullable Path authority) {
     if (authority == null) {
       return client;
     }
-    try (InputStream pem = Files.newInputStream(authority)) {
-      List<X509Certificate> trusted =
-          CertificateFactory.getInstance("X.509").generateCertificates(pem).stream()
-              .map(X509Certificate.class::cast)
-              .toList();
-      return client.sslContext(Tls.context(trusted));
-    } catch (IOException | GeneralSecurityException e) {
+    try {
+      return client.sslContext(Tls.context(certificatesIn(authority)));
+    } catch (IOException e) {
       throw Problem.INVALID.because(
-          "cannot read certificates from %s (%s); give a PEM file".formatted(authority, e), e);
+          "cannot read %s (%s); check the path".formatted(authority, e), e);
+    } catch (GeneralSecurityException e) {
+      throw Problem.INVALID.because(
+          "%s holds no certificate, or a damaged one; give a PEM file in UTF-8, with lines from -----BEGIN CERTIFICATE-----"
+              .formatted(authority),
+          e);
     }
+  }
+
+  private static List<X509Certificate> certificatesIn(Path file)
+      throws IOException, GeneralSecurityException {
+    String pem;
+    try (InputStream bytes = Files.newInputStream(file)) {
+      // The JDK does not see a block that begins after a byte-order mark.
+      pem = new String(bytes.readNBytes(MAX_PEM_BYTES), UTF_8).replace('\uFEFF', '\n');
+    }
+    List<X509Certificate> trusted =
+        CertificateFactory.getInstance("X.509")
+            .generateCertificates(new ByteArrayInputStream(pem.getBytes(UTF_8)))
+            .stream()
+            .map(X509Certificate.class::cast)
+            .toList();
+    if (trusted.isEmpty()) {
+      throw new CertificateException("the file is empty");
+    }
+    return trusted;
   }
 }

@@ -10,6 +10,7 @@ import io.secstream.protocol.internal.wire.Signed;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.net.ConnectException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -35,6 +36,9 @@ public final class HistoryClient {
   private static final Duration PASS_KEPT = Passes.LIFETIME.dividedBy(5);
   private static final int MAX_REASON_BYTES = 4096;
 
+  /** So that the cloud cannot fill the memory of a caller such as the key manager. */
+  private static final int MAX_ANSWER_BYTES = 64 << 20;
+
   private final URI server;
   private final HttpClient http;
   private final Supplier<Signed> passes;
@@ -58,7 +62,12 @@ public final class HistoryClient {
   public <Q extends MessageLite, A extends MessageLite> A call(
       HistoryRoute<Q, A> route, Q request, Duration patience) {
     try (InputStream body = send(route, request, patience)) {
-      return route.answer().parseFrom(body.readAllBytes());
+      byte[] answer = body.readNBytes(MAX_ANSWER_BYTES + 1);
+      if (answer.length > MAX_ANSWER_BYTES) {
+        throw Problem.FAILED.because(
+            "the history service's answer has more than " + MAX_ANSWER_BYTES + " bytes");
+      }
+      return route.answer().parseFrom(answer);
     } catch (IOException e) {
       throw unreachable(e);
     }
@@ -71,7 +80,7 @@ public final class HistoryClient {
       for (Found found; (found = Found.parseDelimitedFrom(body)) != null; ) {
         if (found.hasEnd()) {
           // Reading to the end lets the connection serve again.
-          body.readAllBytes();
+          body.transferTo(OutputStream.nullOutputStream());
           return;
         } else if (found.hasFailure()) {
           throw Problem.FAILED.because(found.getFailure());

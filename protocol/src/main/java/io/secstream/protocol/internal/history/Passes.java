@@ -9,13 +9,18 @@ import java.time.Duration;
 /** What callers show to the history service. */
 public final class Passes {
   public static final String PURPOSE = "history-pass";
+  public static final String RECIPIENTS_PURPOSE = "recipient-pass";
   public static final Duration LIFETIME = Duration.ofMinutes(10);
 
   private Passes() {}
 
-  /** The owner's if the key is the key manager's signing key, and otherwise a recipient's. */
+  /** The owner's, under the key manager's signing key. */
   public static Signed issue(String app, KeyPair key, long nowMillis) {
     return Signatures.sign(PURPOSE, of(app, nowMillis).build(), key);
+  }
+
+  public static Signed forRecipient(String app, KeyPair key, long nowMillis) {
+    return Signatures.sign(RECIPIENTS_PURPOSE, of(app, nowMillis).build(), key);
   }
 
   public static Signed forKeyManager(String app, KeyPair key, long nowMillis) {

@@ -12,7 +12,14 @@ import java.security.Signature;
 public final class Signatures {
   private static final String ALGORITHM = "SHA256withECDSA";
 
+  private static final ByteString PREFIX = ByteString.copyFromUtf8("secstream/");
+
   private Signatures() {}
+
+  /** Whether a plain signature of these bytes could be taken for one of some purpose. */
+  public static boolean claimsPurpose(ByteString bytes) {
+    return bytes.startsWith(PREFIX);
+  }
 
   public static Signed sign(String purpose, MessageLite message, KeyPair key) {
     ByteString bytes = message.toByteString();
@@ -45,6 +52,6 @@ public final class Signatures {
   }
 
   private static byte[] signedBytes(String purpose, ByteString message) {
-    return ByteString.copyFromUtf8("secstream/" + purpose + "\0").concat(message).toByteArray();
+    return PREFIX.concat(ByteString.copyFromUtf8(purpose + "\0")).concat(message).toByteArray();
   }
 }

@@ -14,6 +14,7 @@ import io.secstream.protocol.internal.history.HistoryException;
 import io.secstream.protocol.internal.history.HistoryException.Problem;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -88,12 +89,23 @@ final class ReadCommand implements Callable<Integer> {
   }
 
   private void limit(ScopeReader reader) {
-    Instant start = from == null ? Instant.MIN : TypedTime.parse("--from", from, reader.zone());
-    Instant end = to == null ? Instant.MAX : TypedTime.parse("--to", to, reader.zone());
+    Instant start = from == null ? Instant.MIN : timeOf("--from", from, reader);
+    Instant end = to == null ? Instant.MAX : timeOf("--to", to, reader);
     if (!start.isBefore(end)) {
       throw new UsageException("--from must be before --to");
     }
     reader.keepTo(start, end);
+  }
+
+  /** Only a stored result tells a recipient the app's zone. */
+  private Instant timeOf(String option, String text, ScopeReader reader) {
+    Instant time = TypedTime.parse(option, text, reader.zone());
+    if (follow && reader.isEmpty() && !time.equals(TypedTime.parse(option, text, ZoneOffset.MAX))) {
+      throw new UsageException(
+          "'%s' has no result yet, so the app's time zone is unknown; give %s an offset, as in 2025-04-01T06:00Z"
+              .formatted(scope, option));
+    }
+    return time;
   }
 
   private int show(ScopeReader reader) {

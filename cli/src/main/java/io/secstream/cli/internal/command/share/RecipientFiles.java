@@ -1,6 +1,6 @@
 package io.secstream.cli.internal.command.share;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.secstream.cli.internal.folder.Folders;
 import io.secstream.cli.internal.terminal.RunFailedException;
@@ -11,7 +11,7 @@ import io.secstream.protocol.internal.history.sharing.Card;
 import io.secstream.protocol.internal.keys.client.PrivateFiles;
 import io.secstream.protocol.internal.keys.secret.RecipientKey;
 import java.io.IOException;
-import java.io.InputStream;
+import java.nio.charset.Charset;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,6 +20,8 @@ import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
 
 /** A recipient's key file and card on disk. */
 final class RecipientFiles {
@@ -34,7 +36,7 @@ final class RecipientFiles {
 
   static Card readCard(Path file) {
     try {
-      return Card.parse(new String(read(file), US_ASCII));
+      return Card.parse(read(file));
     } catch (FormatException e) {
       throw new UsageException(file + ": " + e.getMessage());
     }
@@ -42,7 +44,7 @@ final class RecipientFiles {
 
   static RecipientKey readKey(Path file) {
     try {
-      RecipientKey key = RecipientKey.parse(SecretBytes.copyOf(read(file)));
+      RecipientKey key = RecipientKey.parse(SecretBytes.copyOf(read(file).getBytes(UTF_8)));
       if (PrivateFiles.isExposed(file)) {
         throw new UsageException("other users may use " + file + "; run chmod 600 on it");
       }
@@ -78,9 +80,15 @@ final class RecipientFiles {
     }
   }
 
-  private static byte[] read(Path file) {
-    try (InputStream bytes = Files.newInputStream(file)) {
-      return bytes.readNBytes(MAX_BYTES);
+  /** Windows's editors and shells save text with a byte-order mark. */
+  private static String read(Path file) {
+    try (BOMInputStream bytes =
+        BOMInputStream.builder()
+            .setInputStream(Files.newInputStream(file))
+            .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+            .get()) {
+      Charset charset = bytes.hasBOM() ? Charset.forName(bytes.getBOMCharsetName()) : UTF_8;
+      return new String(bytes.readNBytes(MAX_BYTES), charset);
     } catch (IOException e) {
       throw unreadable(file, e);
     }

@@ -22,6 +22,7 @@ public final class Card {
   private static final Format FORMAT = Format.RECIPIENT_CARD;
   private static final String PREFIX = "ssc-";
   private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._@-]{0,63}");
+  private static final Pattern WRAPPING = Pattern.compile("[\\h\\v>]");
   private static final int MAX_BYTES = 1024;
   private static final int P256_KEY_INFO_BYTES = 91;
   private static final int FINGERPRINT_BYTES = 16;
@@ -63,7 +64,7 @@ public final class Card {
 
   /** Reads and checks what {@link #toText} wrote. */
   public static Card parse(String text) {
-    String line = text.strip();
+    String line = unwrapped(text);
     if (!line.startsWith(PREFIX)) {
       throw FORMAT.malformed(
           "it does not begin with '"
@@ -74,8 +75,13 @@ public final class Card {
       return checked(
           Signed.parseFrom(Base64.getUrlDecoder().decode(line.substring(PREFIX.length()))));
     } catch (IllegalArgumentException | InvalidProtocolBufferException e) {
-      throw FORMAT.malformed("it is cut off or damaged");
+      throw FORMAT.malformed("it is cut off or damaged, or has other text after it");
     }
+  }
+
+  /** A card's or a key file's text, without the breaks, spaces and quote marks that e-mail adds. */
+  public static String unwrapped(String text) {
+    return WRAPPING.matcher(text).replaceAll("");
   }
 
   public static boolean isName(String name) {

@@ -1,6 +1,7 @@
 package io.secstream.protocol.internal.keys.secret;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.MessageLite;
@@ -57,7 +58,7 @@ public final class RecipientKey {
    * Reads what {@link #toFile} wrote, or throws a {@code FormatException} that quotes none of it.
    */
   public static RecipientKey parse(SecretBytes file) {
-    String text = new String(file.reveal(), US_ASCII).strip();
+    String text = Card.unwrapped(new String(file.reveal(), UTF_8));
     if (!text.startsWith(PREFIX)) {
       throw FORMAT.malformed(
           "it does not begin with '"
@@ -117,7 +118,7 @@ public final class RecipientKey {
   }
 
   public Signed pass(String app, long nowMillis) {
-    return Passes.issue(app, signing, nowMillis);
+    return Passes.forRecipient(app, signing, nowMillis);
   }
 
   public Signed vouch(GroupName group, Card newcomer) {
