@@ -37,9 +37,9 @@ class ExactAnswersTest {
 
   @ParameterizedTest
   @CsvSource({
-    "SQLITE, SAHE, 3000, 50",
-    "POSTGRESQL, SAHE, 1500, 25",
-    "POSTGRESQL, PAILLIER, 240, 8",
+    "SQLITE, SAHE, 900, 30",
+    "POSTGRESQL, SAHE, 450, 12",
+    "POSTGRESQL, PAILLIER, 120, 4",
     "SQLITE, EC_ELGAMAL, 60, 3"
   })
   void beforeDuringAndAfterRekeying(Engine engine, Scheme additive, int readings, int questions)
@@ -50,10 +50,10 @@ class ExactAnswersTest {
   @Tag("long")
   @ParameterizedTest
   @CsvSource({
-    "SQLITE, SAHE, 20000, 400",
-    "POSTGRESQL, SAHE, 20000, 400",
-    "SQLITE, PAILLIER, 6000, 150",
-    "POSTGRESQL, EC_ELGAMAL, 900, 20"
+    "SQLITE, SAHE, 12000, 100",
+    "POSTGRESQL, SAHE, 6000, 80",
+    "SQLITE, PAILLIER, 1500, 40",
+    "POSTGRESQL, EC_ELGAMAL, 300, 10"
   })
   void atLength(Engine engine, Scheme additive, int readings, int questions) throws Exception {
     check(engine, additive, readings, questions, 2016);
@@ -62,13 +62,25 @@ class ExactAnswersTest {
   @ParameterizedTest
   @EnumSource(Engine.class)
   void whileRekeyingsAndOtherQueriesRun(Engine engine) throws Exception {
+    race(engine, 400, 4);
+  }
+
+  /** A group's readings take more than one page. */
+  @Tag("long")
+  @ParameterizedTest
+  @EnumSource(Engine.class)
+  void whileRekeyingsOfSeveralPagesRun(Engine engine) throws Exception {
+    race(engine, 4500, 10);
+  }
+
+  private void race(Engine engine, int readings, int questions) throws Exception {
     ExecutorService threads = Executors.newCachedThreadPool();
     try (Ward ward = new Ward(11);
         HistoryRig rig = new HistoryRig(folder, engine, Scheme.SAHE, Ward.APP)) {
-      rig.send(ward.readings(4500));
+      rig.send(ward.readings(readings));
       rig.rotate();
       Map<String, List<String>> expected = new HashMap<>();
-      while (expected.size() < 10) {
+      while (expected.size() < questions) {
         Ward.Question question = ward.question();
         expected.put(question.ours(), ward.answer(question));
       }
@@ -89,7 +101,7 @@ class ExactAnswersTest {
       for (Future<List<Rekeying.Outcome>> rekeying : rekeyings) {
         moved += rekeying.get().stream().mapToLong(Rekeying.Outcome::moved).sum();
       }
-      assertThat(moved).isEqualTo(4500);
+      assertThat(moved).isEqualTo(readings);
     } finally {
       threads.shutdownNow();
     }

@@ -12,6 +12,7 @@ import io.secstream.device.internal.Draft;
 import io.secstream.device.internal.Outgoing;
 import io.secstream.device.internal.SharedCiphers;
 import io.secstream.device.internal.StreamEncryptor;
+import io.secstream.history.internal.keys.KeyCalls;
 import io.secstream.history.internal.keys.Owner;
 import io.secstream.history.internal.query.HistoryQuery;
 import io.secstream.history.internal.rekey.Rekeying;
@@ -208,10 +209,14 @@ public final class HistoryRig implements AutoCloseable {
   }
 
   public ResultKeeper keeper() {
+    return keeper(operator::call);
+  }
+
+  ResultKeeper keeper(KeyCalls keyManager) {
     ByteString sealingKey =
         operator.call(Route.APP, AppRequest.getDefaultInstance()).getSealingKey();
     return new ResultKeeper(
-        new Owner(operator::call, plan.app(), address),
+        new Owner(keyManager, plan.app(), address),
         plan,
         SecretBytes.copyOf(sealingKey.toByteArray()));
   }
@@ -221,9 +226,12 @@ public final class HistoryRig implements AutoCloseable {
   }
 
   public static Answer ask(Owner owner, String sql) {
+    return run(new HistoryQuery(owner.service(), owner, sql, true));
+  }
+
+  static Answer run(HistoryQuery query) {
     List<Result> results = new ArrayList<>();
-    HistoryQuery.Account account =
-        new HistoryQuery(owner.service(), owner, sql, true).run(results::add);
+    HistoryQuery.Account account = query.run(results::add);
     results.sort(
         Comparator.comparingLong(Result::windowStartMillis)
             .thenComparing(Result::key, Value.LIST_ORDER));

@@ -11,6 +11,7 @@ import io.secstream.history.internal.results.ResultKeeper;
 import io.secstream.protocol.internal.plan.Scheme;
 import io.secstream.protocol.internal.result.Result;
 import io.secstream.protocol.internal.value.Value;
+import io.secstream.protocol.internal.wire.EncryptedReading;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -49,11 +50,13 @@ class KeptResultsTest {
           "1");
       Result other =
           new Result("other", 0, List.of(), 0, List.of(new Value.Time(0), Value.of(1)), null);
-      Result withdrawn =
-          new Result("daily", dayOf(300), List.of(new Value.Text("patient-a")), 1, List.of(), null);
+
       keeper.keep(
           List.of(
-              daily(0, "patient-b", 1, "1"), daily(0, "patient-b", 2, "-20.50"), withdrawn, other),
+              daily(0, "patient-b", 1, "1"),
+              daily(0, "patient-b", 2, "-20.50"),
+              withdrawn(300, "patient-a"),
+              other),
           "2");
 
       HistoryRig.Answer answer = rig.ask(TOTAL);
@@ -138,6 +141,40 @@ class KeptResultsTest {
       keeper.keep(List.of(daily(1, "ada", 1, "2")), "2");
       assertThat(rig.ask(TOTAL).rows()).containsExactly("2|2|3.00");
     }
+  }
+
+  @Test
+  void aWithdrawnResultIsNoRowThoughAnotherHasFailed() {
+    try (HistoryRig rig = new HistoryRig(folder, Engine.SQLITE, Scheme.SAHE, APP)) {
+      rig.keeper()
+          .keep(
+              List.of(
+                  daily(0, "ada", 0, "1"),
+                  withdrawn(0, "bo"),
+                  daily(9, "ada", 0, "2").failed("damaged")),
+              "1");
+      String firstDay = " WHERE row_time < DATE '2016-04-13'";
+
+      assertThat(rig.ask(TOTAL + firstDay).rows()).containsExactly("1|1|1.00");
+      assertThat(rig.ask(ROWS + firstDay).rows()).containsExactly("ada|1.00");
+    }
+  }
+
+  @Test
+  void aRowTakesWhatTheManualSays() throws Exception {
+    try (HistoryRig rig = new HistoryRig(folder, Engine.SQLITE, Scheme.SAHE, APP)) {
+      rig.keeper().keep(List.of(daily(0, "ada", 0, "1")), "1");
+
+      EncryptedReading row =
+          EncryptedReading.parseFrom((byte[]) rig.sql("SELECT body FROM history_entries").get(0));
+
+      assertThat(row.getColumns(0).size() + row.getColumns(1).size()).isEqualTo(620);
+      assertThat(row.getColumns(2).size()).isEqualTo(2016);
+    }
+  }
+
+  static Result withdrawn(int day, String person) {
+    return new Result("daily", dayOf(day), List.of(new Value.Text(person)), 1, List.of(), null);
   }
 
   static Result daily(int day, String person, int revision, String total) {

@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.secstream.history.internal.HistoryRig.Engine;
 import io.secstream.history.internal.keys.Owner;
+import io.secstream.protocol.internal.history.HistoryRoute;
 import io.secstream.protocol.internal.plan.Scheme;
+import io.secstream.protocol.internal.wire.DropRequest;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -12,6 +14,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -68,6 +72,45 @@ class OrderIndexTest {
       assertThat(rig.sql(CODES))
           .hasSize(Set.copyOf(all).size())
           .allMatch(code -> ((String) code).length() <= 5);
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(Engine.class)
+  void aValueThatGoesChangesOnlyTheCodesNearIt(Engine engine) {
+    try (HistoryRig rig = new HistoryRig(folder, engine, Scheme.SAHE, APP)) {
+      Owner owner = rig.owner();
+      List<Integer> left = new ArrayList<>(IntStream.range(0, 500).boxed().toList());
+      rig.send(readings(left));
+      List<Object> ids = rig.sql("SELECT id FROM history_entries ORDER BY id");
+      Consumer<List<Integer>> dropAndAsk =
+          levels -> {
+            DropRequest.Builder drop = DropRequest.newBuilder().setShelf("levels");
+            levels.forEach(level -> drop.getEntriesBuilder().addIds((Long) ids.get(level)));
+            owner.service().call(HistoryRoute.DROP, drop.build());
+            left.removeAll(levels);
+            for (int bound = 3; bound < 500; bound += 62) {
+              int least = bound;
+              List<Integer> above = left.stream().filter(level -> level >= least).toList();
+              HistoryRig.Answer answer =
+                  HistoryRig.ask(
+                      owner, "SELECT COUNT(*), MIN(level) FROM levels WHERE level >= " + least);
+              assertThat(answer.rows()).containsExactly(above.size() + "|" + above.get(0));
+              assertThat(answer.account().entries()).isZero();
+            }
+          };
+      String coded = "SELECT id || code FROM history_terms WHERE code > ''";
+      dropAndAsk.accept(List.of(498));
+      List<Object> before = rig.sql(coded);
+
+      dropAndAsk.accept(List.of(0));
+
+      assertThat(rig.sql(coded)).filteredOn(term -> !before.contains(term)).hasSizeLessThan(9);
+      dropAndAsk.accept(
+          IntStream.concat(IntStream.range(60, 130), new Random(1).ints(150, 0, 499))
+              .boxed()
+              .toList());
+      dropAndAsk.accept(List.of(200, 201, 202, 203, 204, 205, 206));
     }
   }
 

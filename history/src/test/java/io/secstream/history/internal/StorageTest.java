@@ -309,6 +309,48 @@ class StorageTest {
     }
   }
 
+  @Test
+  void streamsThatSqlCannotTellApartAreNotMistakenForEachOther() {
+    try (HistoryRig rig = rig(Engine.SQLITE, Ward.APP)) {
+      rig.send(List.of(beat("ada", 1)));
+      rig.upgrade(Ward.APP.replace("beats", "Beats"));
+      rig.send(List.of(beat("ada", 2)));
+
+      assertThatThrownBy(() -> rig.ask(TOTAL))
+          .hasMessageContainingAll("'beats'", "'Beats'", "history drop");
+
+      rig.owner()
+          .service()
+          .call(HistoryRoute.DROP, DropRequest.newBuilder().setShelf("beats").setAll(true).build());
+      assertThat(rig.ask(TOTAL).rows()).containsExactly("1|2.00|2.0");
+    }
+  }
+
+  @Test
+  void aMalformedReadingHoldsUpNoOtherAndEveryQueryTellsOfIt() {
+    try (HistoryRig rig = rig(Engine.SQLITE, Ward.APP)) {
+      HistoryBatch.Builder batch =
+          rig
+              .encrypt(IntStream.range(1, 5).mapToObj(i -> beat("ada", i)).toList())
+              .get(0)
+              .toBuilder();
+      batch.getReadingsBuilder(0).clearColumns();
+      batch.getReadingsBuilder(1).setPaneStartMillis(Long.MAX_VALUE / 3_600_000 * 3_600_000);
+      batch
+          .getReadingsBuilder(2)
+          .setColumns(PartForm.of(batch.getPart()).summed().get(0), ByteString.EMPTY);
+
+      assertThat(rig.store(List.of(batch.build()))).isOne();
+
+      HistoryRig.Answer answer = rig.ask(TOTAL);
+      assertThat(answer.rows()).containsExactly("1|4.00|4.0");
+      assertThat(answer.account().warnings())
+          .singleElement()
+          .asString()
+          .contains("malformed", "3 in all");
+    }
+  }
+
   @ParameterizedTest
   @EnumSource(Engine.class)
   void aNewerDatabaseIsRefused(Engine engine) {

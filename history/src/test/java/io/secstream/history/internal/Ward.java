@@ -215,7 +215,17 @@ public final class Ward implements AutoCloseable {
     return pick(
         "bpm " + comparison + " " + (40 + random.nextInt(120)) + pick("", ".5"),
         "bpm BETWEEN " + (60 + random.nextInt(30)) + " AND " + (80 + random.nextInt(400)),
-        "bpm IN (60, 61, 62, 99, 1000)",
+        pick(
+            "bpm IN (60, 61, 62, 99, 1000)",
+            "skin IN (1, 2.50, 2.55, NULL)",
+            "storey NOT IN (1, 2)",
+            "bpm NOT BETWEEN 70 AND 90"),
+        pick(
+            "NOT (skin < 3 OR bpm >= 130)",
+            "bpm > 300",
+            "skin >= -1000",
+            "skin BETWEEN 5 AND 4",
+            "storey IS DISTINCT FROM 3"),
         "skin " + comparison + " " + skin,
         skin + " " + comparison + " skin",
         "storey " + comparison + " " + (random.nextInt(14) - 3),
@@ -234,7 +244,9 @@ public final class Ward implements AutoCloseable {
             "SUM(kcal * storey)",
             "SUM(CASE WHEN awake THEN kcal ELSE 0 END)",
             "SUM(kcal + bpm)",
-            "COUNT(DISTINCT room)"),
+            "COUNT(DISTINCT room)",
+            "SUM(DISTINCT storey)",
+            "MAX(skin) FILTER (WHERE awake)"),
         pick("MIN", "MAX")
             + "("
             + pick("bpm", "skin", "storey", "bpm", "skin", "kcal", "room")

@@ -15,6 +15,7 @@ import io.secstream.protocol.internal.keys.evaluate.PublicKeySet;
 import io.secstream.protocol.internal.plan.Column;
 import io.secstream.protocol.internal.plan.DeviceContract;
 import io.secstream.protocol.internal.plan.Scheme;
+import io.secstream.protocol.internal.value.ValueType;
 import io.secstream.protocol.internal.wire.EncryptedReading;
 import io.secstream.protocol.internal.wire.PackedSums;
 import io.secstream.protocol.internal.wire.Part;
@@ -96,27 +97,41 @@ public record PartForm(
         && places.stream().allMatch(place -> accepts(adder(place), entry.getColumns(place)));
   }
 
+  public boolean fits(EncryptedReading entry) {
+    return faultOf(entry).isEmpty();
+  }
+
   /** Refuses an entry that is not of this part. */
   public void require(EncryptedReading entry) {
+    Optional<String> fault = faultOf(entry);
+    if (fault.isPresent()) {
+      throw Problem.INVALID.because(fault.get());
+    }
+  }
+
+  private Optional<String> faultOf(EncryptedReading entry) {
+    long pane = entry.getPaneStartMillis();
     if (entry.getKeySet() != part.getKey()
-        || entry.getPaneStartMillis() % paneMillis != 0
+        || pane % paneMillis != 0
+        || pane <= ValueType.Temporal.YEAR_1_MILLIS - paneMillis
+        || pane >= ValueType.Temporal.YEAR_10000_MILLIS
         || entry.getMoreReadings() != 0
+        || entry.getSequence() < 0
         || entry.getDevice().size() != (part.hasReadings() ? Envelopes.PSEUDONYM_BYTES : 0)
         || !canAdd(entry, List.of())) {
-      throw Problem.INVALID.because("an entry of '" + part.getShelf() + "' does not fit its part");
+      return Optional.of("an entry of '" + part.getShelf() + "' does not fit its part");
     }
     Map<Integer, Adder> checked = new TreeMap<>(adders);
     if (part.hasResults()) {
       checked.put(ResultColumns.CAPSULE, new AfghAdder(afghKeyOf(part), Capsule.RANGE));
     }
-    checked.forEach(
-        (place, adder) -> {
-          if (!accepts(adder, entry.getColumns(place))) {
-            throw Problem.INVALID.because(
+    return checked.entrySet().stream()
+        .filter(column -> !accepts(column.getValue(), entry.getColumns(column.getKey())))
+        .findFirst()
+        .map(
+            column ->
                 "column %s of an entry of '%s' has the wrong length, or an element outside its group"
-                    .formatted(place, part.getShelf()));
-          }
-        });
+                    .formatted(column.getKey(), part.getShelf()));
   }
 
   public static AfghPublicKey afghKeyOf(Part part) {

@@ -114,7 +114,9 @@ final class Finisher {
             windows.earliestOpenStartMillis(ends.least().longValueExact() - 1)),
         Math.min(
             windows.latestEndMillis(starts.greatest().longValueExact()),
-            ends.greatest().longValueExact() + 1));
+            ends.greatest().equals(Ranks.of(time).range().max())
+                ? Long.MAX_VALUE
+                : ends.greatest().longValueExact()));
   }
 
   /** A gather whose records hold their keys and measures ready. */

@@ -28,7 +28,7 @@ import java.util.stream.Stream;
  *
  * @param fields those that it has, by name
  * @param summands what its sums are totals of. A formula's inputs are places in {@code fields}
- * @param countable whether an entry can be counted without being opened
+ * @param kind what its entries are. Readings are rows
  */
 record Layout(
     long paneMillis,
@@ -36,7 +36,7 @@ record Layout(
     String timeField,
     Optional<String> deviceField,
     Map<Expr, SlotPlace> summands,
-    boolean countable) {
+    ResultLayout.Kind kind) {
   /** A field, the column that it is opened from, and how the database finds it. */
   record Stored(String name, ValueType type, int column, KeptField.Index index, String delimiter) {
     boolean isOrdered() {
@@ -46,10 +46,7 @@ record Layout(
 
   record SlotPlace(int column, int slot) {}
 
-  /**
-   * The most that a field's type can say. Results may have more, which only a formula's outcome
-   * loses.
-   */
+  /** The most that a field's type can say. A result with more is summed whole, and then rounded. */
   private static final int MAX_SCALE = 18;
 
   /**
@@ -87,10 +84,14 @@ record Layout(
         contract.timeField(),
         Optional.ofNullable(contract.deviceField()),
         summands,
-        true);
+        ResultLayout.Kind.ROWS);
   }
 
   static Layout ofResults(ResultLayout layout) {
+    Answers.require(
+        layout.getPaneMillis() > 0
+            && layout.getPaneMillis() < TimeCuts.ALL_PANES.getUntilMillis() / 2,
+        "results with an impossible step");
     List<Stored> fields = new ArrayList<>();
     Map<Expr, SlotPlace> summands = new HashMap<>();
     int column = ResultColumns.FIRST_SUM;
@@ -108,7 +109,12 @@ record Layout(
         RowSheets.TIME,
         Optional.empty(),
         summands,
-        layout.getKind() == ResultLayout.Kind.ROWS);
+        layout.getKind());
+  }
+
+  /** Whether an entry can be counted without being opened. */
+  boolean countable() {
+    return kind == ResultLayout.Kind.ROWS;
   }
 
   /** In any case, as in SQL. */

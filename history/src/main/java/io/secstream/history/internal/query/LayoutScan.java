@@ -136,6 +136,12 @@ final class LayoutScan {
   }
 
   void take(SummedGroups groups) {
+    Answers.require(
+        groups.getGroupsList().stream()
+            .allMatch(
+                group ->
+                    group.getEntries() >= 0 && group.getExtremesCount() == plan.extremes.size()),
+        "sums that were not asked for");
     PartOpener opener = openerOf(groups.getPart());
     if (groups.getGroupsList().stream()
         .anyMatch(

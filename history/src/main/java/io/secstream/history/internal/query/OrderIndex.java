@@ -75,7 +75,10 @@ final class OrderIndex {
               HistoryRoute.ORDER,
               request().setUnplaced(hasTime.getAsBoolean() ? TERMS_AT_ONCE : 0).build());
       version = reply.getVersion();
-      more = place(reply.getUnplacedList()) && reply.getUnplacedCount() == TERMS_AT_ONCE;
+      more =
+          place(reply.getUnplacedList())
+              && reply.getUnplacedCount() == TERMS_AT_ONCE
+              && hasTime.getAsBoolean();
     } while (more);
     return state();
   }
@@ -155,6 +158,9 @@ final class OrderIndex {
       OrderReply reply =
           service.call(
               HistoryRoute.ORDER, request().addAllPaths(paths).setVersion(version).build());
+      Answers.require(
+          reply.getNodesCount() == paths.size() && paths.stream().allMatch(OrderPaths::isPath),
+          "an order index that is no tree");
       Map<String, List<BigInteger>> below = new TreeMap<>();
       for (int i = 0; i < paths.size(); i++) {
         String path = paths.get(i);
@@ -182,7 +188,7 @@ final class OrderIndex {
             .orElseThrow(
                 () ->
                     Problem.FAILED.because(
-                        "an order index in the history database is damaged; re-key what it holds")));
+                        "an order index in the history database is damaged; rotate the keys, and re-key")));
   }
 
   private Optional<Value> valueOf(ByteString bytes) {

@@ -63,6 +63,10 @@ record Shelf(String name, Map<Layout, List<StoredPart>> layouts) {
     return List.copyOf(shelves.values());
   }
 
+  long entries() {
+    return layouts.values().stream().flatMap(List::stream).mapToLong(StoredPart::getEntries).sum();
+  }
+
   String timeField() {
     return latest().timeField();
   }

@@ -162,11 +162,13 @@ public record Rekeying(Owner owner, boolean compromised, boolean dropDamaged) {
 
   /** Nothing opens what is under a key that was destroyed or lost. */
   private Outcome lost(StoredPart stored, IntConsumer paged) {
-    List<HistoryEntry> page = dropDamaged ? pageOf(stored, null) : List.of();
-    while (!page.isEmpty()) {
+    List<HistoryEntry> page = pageOf(stored, null);
+    // Another re-keying may have emptied the part, and its key been destroyed, since the inventory.
+    long entries = page.isEmpty() ? 0 : stored.getEntries();
+    while (dropDamaged && !page.isEmpty()) {
       dropIfAsked(stored.getPart(), page);
       paged.accept(page.size());
-      page = pageOf(stored, null);
+      page = pageOf(stored, page.get(page.size() - 1));
     }
     String label = "the lost " + PublicKeySet.label(stored.getPart().getKey());
     return new Outcome(
@@ -175,7 +177,7 @@ public record Rekeying(Owner owner, boolean compromised, boolean dropDamaged) {
         stored.getPart().hasReadings(),
         false,
         0,
-        stored.getEntries(),
+        entries,
         null);
   }
 

@@ -26,12 +26,16 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.function.Supplier;
 
 /** Puts an app's results into history, each under its scope's present key. Not thread-safe. */
 public final class ResultKeeper {
   private static final int RESULTS_AT_ONCE = 256;
   private static final int IDENTITY_BYTES = 16;
+
+  /** Ends the mark of a writer that has stored some of what follows the bookmark. */
+  private static final char AFTER_MARK = '\n';
 
   private record Identity(String shelf, ByteString hash) {}
 
@@ -41,7 +45,9 @@ public final class ResultKeeper {
   private final Map<String, List<String>> names;
   private final Map<String, HistoryPlan.KeptResults> kept = new HashMap<>();
   private final Map<Part, ResultCipher> ciphers = new HashMap<>();
-  private String bookmark;
+
+  /** The bookmark as the service has it. */
+  private String stored;
 
   /** An operator's certificate is enough. */
   public ResultKeeper(Owner owner, Plan plan, SecretBytes sealingKey) {
@@ -50,7 +56,7 @@ public final class ResultKeeper {
     this.sealingKey = sealingKey;
     this.names = plan.resultColumns();
     plan.history().results().forEach(results -> kept.put(results.name(), results));
-    this.bookmark =
+    this.stored =
         owner
             .service()
             .call(HistoryRoute.INVENTORY, InventoryRequest.getDefaultInstance())
@@ -59,14 +65,14 @@ public final class ResultKeeper {
 
   /** The last that was stored; empty if none was. */
   public String bookmark() {
-    return bookmark;
+    return stored.substring(stored.indexOf(AFTER_MARK) + 1);
   }
 
   /**
    * Stores those of the results that the app keeps, and then the bookmark. Storing them again after
    * a crash changes nothing.
    *
-   * @throws HistoryException that is {@code STALE} if another process has moved the bookmark
+   * @throws HistoryException that is {@code STALE} if another process has stored any since
    */
   public void keep(List<Result> results, String nextBookmark) {
     Map<Identity, Result> latest = new LinkedHashMap<>();
@@ -77,14 +83,18 @@ public final class ResultKeeper {
     int start = 0;
     do {
       int end = Math.min(all.size(), start + RESULTS_AT_ONCE);
-      KeepRequest.Builder request =
-          encrypt(all.subList(start, end))
-              .setAfter(bookmark)
-              .setBookmark(end == all.size() ? nextBookmark : bookmark);
-      owner.service().call(HistoryRoute.KEEP, request.build());
+      // Without a mark, a writer that lags could put an earlier revision between two of these
+      // pages.
+      String next =
+          end == all.size() ? nextBookmark : UUID.randomUUID().toString() + AFTER_MARK + bookmark();
+      owner
+          .service()
+          .call(
+              HistoryRoute.KEEP,
+              encrypt(all.subList(start, end)).setAfter(stored).setBookmark(next).build());
+      stored = next;
       start = end;
     } while (start < all.size());
-    bookmark = nextBookmark;
   }
 
   /**

@@ -15,6 +15,7 @@ import java.util.function.Function;
  */
 public final class Database implements AutoCloseable {
   private static final int CONNECTIONS = 8;
+  private static final int FIRST_ATTEMPTS = 5;
 
   private final Dialect dialect;
   private final HikariDataSource pool;
@@ -36,7 +37,7 @@ public final class Database implements AutoCloseable {
     config.setMinimumIdle(1);
     dialect.settings().forEach(config::addDataSourceProperty);
     try {
-      pool = new HikariDataSource(config);
+      pool = connect(config, dialect);
     } catch (RuntimeException e) {
       String reason =
           e instanceof HikariPool.PoolInitializationException && e.getCause() != null
@@ -80,6 +81,18 @@ public final class Database implements AutoCloseable {
   @Override
   public void close() {
     pool.close();
+  }
+
+  private static HikariDataSource connect(HikariConfig config, Dialect dialect) {
+    for (int attempt = 1; ; attempt++) {
+      try {
+        return new HikariDataSource(config);
+      } catch (HikariPool.PoolInitializationException e) {
+        if (attempt == FIRST_ATTEMPTS || !dialect.isBusy(e.getCause())) {
+          throw e;
+        }
+      }
+    }
   }
 
   /** The pool rolls back what is given back unfinished. */

@@ -1,13 +1,17 @@
 package io.secstream.history.internal.store;
 
 import io.secstream.protocol.internal.history.HistoryException.Problem;
+import java.sql.SQLException;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** What differs between the databases. */
 enum Dialect {
   SQLITE,
   POSTGRESQL;
+
+  private static final int SQLITE_BUSY = 5;
 
   static Dialect of(String url) {
     if (url.startsWith("jdbc:sqlite:")
@@ -52,10 +56,19 @@ enum Dialect {
         : Optional.of("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY");
   }
 
-  String countHeadTables() {
+  /** What keeps two services from both making the tables. In SQLite, making the first does. */
+  Optional<String> schemaLock() {
     return this == SQLITE
-        ? "SELECT COUNT(*) FROM sqlite_master WHERE name = 'history_head'"
-        : "SELECT COUNT(to_regclass('history_head'))";
+        ? Optional.empty()
+        : Optional.of(
+            "DO $$ BEGIN PERFORM pg_advisory_xact_lock(hashtext('history_head')); END $$");
+  }
+
+  /** Whether a first connection failed only since another was turning the log on. */
+  boolean isBusy(@Nullable Throwable failure) {
+    return this == SQLITE
+        && failure instanceof SQLException refusal
+        && refusal.getErrorCode() == SQLITE_BUSY;
   }
 
   /** Fills in the types of a definition. */

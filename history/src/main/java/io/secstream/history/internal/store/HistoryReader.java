@@ -39,6 +39,12 @@ public record HistoryReader(Database database, String app) {
               inventory.addParts(part.toWire().addAllExtents(part.extents(transaction)));
             }
           }
+          long malformed = notes.count(HistoryWriter.MALFORMED);
+          if (malformed > 0) {
+            inventory.addWarnings(
+                "the history topic has had malformed readings, %d in all, which are not stored"
+                    .formatted(malformed));
+          }
           return inventory.addAllWarnings(notes.text(HistoryWriter.LOSS).lines().toList()).build();
         });
   }

@@ -3,6 +3,7 @@ package io.secstream.history.internal.store;
 import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.ByteString;
+import io.secstream.history.internal.form.PartForm;
 import io.secstream.history.internal.form.TokenRekeying;
 import io.secstream.protocol.internal.history.HistoryException.Problem;
 import io.secstream.protocol.internal.wire.EncryptedReading;
@@ -11,6 +12,7 @@ import io.secstream.protocol.internal.wire.Inventory;
 import io.secstream.protocol.internal.wire.KeepRequest;
 import io.secstream.protocol.internal.wire.KeptField;
 import io.secstream.protocol.internal.wire.KeptResult;
+import io.secstream.protocol.internal.wire.OrderNode;
 import io.secstream.protocol.internal.wire.OrderReply;
 import io.secstream.protocol.internal.wire.OrderRequest;
 import io.secstream.protocol.internal.wire.Part;
@@ -19,6 +21,7 @@ import io.secstream.protocol.internal.wire.RekeyRequest;
 import java.nio.ByteBuffer;
 import java.time.Clock;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
@@ -39,33 +42,48 @@ public record HistoryWriter(Database database, String app, Clock clock) {
 
   static final String RESULTS_BOOKMARK = "results-bookmark";
 
-  /** Stores the readings that it does not have, if the bookmark is still at {@code after}. */
+  /** The record of how many readings did not fit their parts. */
+  static final String MALFORMED = "malformed";
+
+  /**
+   * Stores the readings that it does not have, if the bookmark is still at {@code after}. A
+   * malformed one is only counted, since it would hold up all later ones for good.
+   */
   public long store(List<HistoryBatch> batches, String after, String bookmark) {
+    Map<Part, PartForm> forms = new HashMap<>();
     Map<Part, List<PartWriter.Identified>> byPart = new LinkedHashMap<>();
     for (HistoryBatch batch : batches) {
-      batch
-          .getReadingsList()
-          .forEach(
-              reading ->
-                  entriesOf(batch.getPart(), byPart)
-                      .add(new PartWriter.Identified(identityOf(reading), reading)));
+      PartForm form = forms.computeIfAbsent(batch.getPart(), PartForm::of);
+      List<PartWriter.Identified> entries = entriesOf(batch.getPart(), byPart);
+      batch.getReadingsList().stream()
+          .filter(form::fits)
+          .forEach(reading -> entries.add(new PartWriter.Identified(identityOf(reading), reading)));
     }
+    long malformed =
+        batches.stream().mapToLong(HistoryBatch::getReadingsCount).sum()
+            - byPart.values().stream().mapToLong(List::size).sum();
     return database.write(
         transaction -> {
-          new Notes(transaction, app).advance(READINGS_BOOKMARK, after, bookmark);
+          Notes notes = new Notes(transaction, app);
+          notes.advance(READINGS_BOOKMARK, after, bookmark);
+          if (malformed > 0) {
+            notes.put(MALFORMED, Long.toString(notes.count(MALFORMED) + malformed));
+          }
           return add(new Shelves(transaction, app), byPart);
         });
   }
 
   public long keep(KeepRequest request) {
+    Map<Part, PartForm> forms = new HashMap<>();
     Map<List<Object>, KeptResult> latest = new LinkedHashMap<>();
     for (KeptResult result : request.getResultsList()) {
       if (Integer.compareUnsigned(result.getPart(), request.getPartsCount()) >= 0
           || !request.getParts(result.getPart()).hasResults()) {
         throw Problem.INVALID.because("a result names no part of results");
       }
-      latest.put(
-          List.of(request.getParts(result.getPart()).getShelf(), result.getIdentity()), result);
+      Part part = request.getParts(result.getPart());
+      forms.computeIfAbsent(part, PartForm::of).require(result.getEntry());
+      latest.put(List.of(part.getShelf(), result.getIdentity()), result);
     }
     return database.write(
         transaction -> {
@@ -145,33 +163,42 @@ public record HistoryWriter(Database database, String app, Clock clock) {
         });
   }
 
-  /** It writes only when a column first gets an order, or one of another kind. */
+  /**
+   * It writes only when a column first gets an order, or one of another kind. A part that has gone
+   * has an empty order, as it has no entries in a selection.
+   */
   public OrderReply order(OrderRequest request) {
     if (request.getIndex() != KeptField.Index.OPE && request.getIndex() != KeptField.Index.MOPE) {
       throw Problem.INVALID.because("an order is under OPE or mOPE");
     }
-    Function<Transaction, Order> find =
+    Function<Transaction, Optional<Order>> find =
         transaction -> orderOf(transaction, request.getPart(), request.getColumn());
+    OrderReply empty =
+        OrderReply.newBuilder()
+            .addAllNodes(
+                Collections.nCopies(request.getPathsCount(), OrderNode.getDefaultInstance()))
+            .build();
+    Function<Transaction, OrderReply> begin =
+        transaction -> {
+          Optional<Order> order = find.apply(transaction);
+          order.ifPresent(found -> found.become(request.getIndex()));
+          return order.map(found -> found.answer(request)).orElse(empty);
+        };
     return database
         .read(
             transaction ->
-                Optional.of(find.apply(transaction))
+                find.apply(transaction)
                     .filter(order -> order.isOfKind(request.getIndex()))
                     .map(order -> order.answer(request)))
-        .orElseGet(
-            () ->
-                database.write(
-                    transaction -> {
-                      Order order = find.apply(transaction);
-                      order.become(request.getIndex());
-                      return order.answer(request);
-                    }));
+        .orElseGet(() -> database.write(begin));
   }
 
   public OrderReply place(PlaceRequest request) {
     return database.write(
         transaction ->
-            orderOf(transaction, request.getPart(), request.getOrder().getColumn()).place(request));
+            orderOf(transaction, request.getPart(), request.getOrder().getColumn())
+                .map(order -> order.place(request))
+                .orElse(OrderReply.getDefaultInstance()));
   }
 
   /** Replaces one of the app's small records by what a function makes of it, and returns that. */
@@ -194,8 +221,8 @@ public record HistoryWriter(Database database, String app, Clock clock) {
     return added;
   }
 
-  private Order orderOf(Transaction transaction, long part, int column) {
-    return Order.of(transaction, new Shelves(transaction, app).require(part), column);
+  private Optional<Order> orderOf(Transaction transaction, long part, int column) {
+    return new Shelves(transaction, app).find(part).map(row -> Order.of(transaction, row, column));
   }
 
   private static List<PartWriter.Identified> entriesOf(

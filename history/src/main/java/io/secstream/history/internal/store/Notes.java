@@ -19,6 +19,11 @@ record Notes(Transaction transaction, String app) {
     return get(name).toStringUtf8();
   }
 
+  long count(String name) {
+    String digits = text(name);
+    return digits.isEmpty() ? 0 : Long.parseLong(digits);
+  }
+
   void put(String name, ByteString content) {
     transaction.update(
         "INSERT INTO history_notes VALUES (?, ?, ?) ON CONFLICT (app, name) DO UPDATE SET content = excluded.content",

@@ -6,6 +6,7 @@ import io.secstream.protocol.internal.wire.OrderReply;
 import io.secstream.protocol.internal.wire.OrderRequest;
 import io.secstream.protocol.internal.wire.PlaceRequest;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 
@@ -79,8 +80,9 @@ record Order(Terms terms) {
 
   /** Forgets the values that no entry has any longer. */
   void prune() {
-    if (terms.prune() && isOfKind(KeptField.Index.MOPE)) {
-      new OrderTree(terms).rebuild("");
+    List<String> freed = terms.prune();
+    if (!freed.isEmpty() && isOfKind(KeptField.Index.MOPE)) {
+      new OrderTree(terms).closeGaps(freed);
       renew(KeptField.Index.MOPE);
     }
   }

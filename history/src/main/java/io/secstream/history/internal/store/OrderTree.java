@@ -67,8 +67,20 @@ record OrderTree(Terms terms) {
         });
   }
 
+  /** Rebuilds the subtree of each node that has lost a value. Most of those are small. */
+  void closeGaps(List<String> freedCodes) {
+    String last = null;
+    for (String path :
+        freedCodes.stream().map(code -> code.substring(0, code.length() - 1)).sorted().toList()) {
+      if (last == null || !path.startsWith(last)) {
+        rebuild(path);
+        last = path;
+      }
+    }
+  }
+
   /** Lays a subtree out as low as it can be. */
-  void rebuild(String path) {
+  private void rebuild(String path) {
     Map<Long, String> codes = new HashMap<>();
     layOut(
         terms

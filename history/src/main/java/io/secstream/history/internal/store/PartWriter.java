@@ -26,9 +26,12 @@ final class PartWriter {
     this.form = PartForm.of(part.part());
   }
 
-  /** Passes over those that the shelf has, under whichever key, and returns how many it stored. */
+  /**
+   * Passes over those that the shelf has, under whichever key, and returns how many it stored. All
+   * must {@linkplain PartForm#fits fit}.
+   */
   int add(List<Identified> entries, long nowMillis) {
-    entries.forEach(entry -> form.require(entry.reading()));
+
     List<EntryRow> rows =
         entries.stream()
             .map(entry -> new EntryRow(transaction.newId(), part.id(), nowMillis, entry.reading()))

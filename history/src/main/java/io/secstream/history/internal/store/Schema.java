@@ -5,9 +5,10 @@ import java.util.List;
 
 /** The tables, and their version. docs/formats.md describes them. */
 final class Schema {
+  private static final String HEAD =
+      "CREATE TABLE IF NOT EXISTS history_head (version INTEGER NOT NULL, next_id BIGINT NOT NULL)";
   private static final List<String> TABLES =
       List.of(
-          "CREATE TABLE history_head (version INTEGER NOT NULL, next_id BIGINT NOT NULL)",
           """
           CREATE TABLE history_notes (app TEXT NOT NULL, name TEXT NOT NULL, content $BYTES NOT NULL,
             PRIMARY KEY (app, name))""",
@@ -42,7 +43,9 @@ final class Schema {
 
   /** Makes them or checks their version, and returns that. */
   static int prepare(Transaction transaction, Dialect dialect) {
-    if (transaction.number(dialect.countHeadTables()) == 0) {
+    dialect.schemaLock().ifPresent(transaction::update);
+    transaction.update(HEAD);
+    if (transaction.number("SELECT COUNT(*) FROM history_head") == 0) {
       TABLES.forEach(table -> transaction.update(dialect.define(table)));
       transaction.update(
           "INSERT INTO history_head VALUES (?, 1)", Format.HISTORY_DATABASE.version());

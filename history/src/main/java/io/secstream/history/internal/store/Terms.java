@@ -61,13 +61,17 @@ record Terms(Transaction transaction, long part, int place) {
         row -> List.of(row.pane(), row.id(), part, place));
   }
 
-  /** Deletes the terms that no entry has, and says if there were any. */
-  boolean prune() {
-    return transaction.update(
-            "DELETE FROM history_terms WHERE part = ? AND place = ? AND NOT EXISTS (SELECT 1 FROM history_postings WHERE term = history_terms.id)",
+  /** Deletes the terms that no entry has, and gives the places in the order that they had. */
+  List<String> prune() {
+    return transaction
+        .list(
+            "DELETE FROM history_terms WHERE part = ? AND place = ? AND NOT EXISTS (SELECT 1 FROM history_postings WHERE term = history_terms.id) RETURNING COALESCE(code, '')",
+            row -> row.getString(1),
             part,
             place)
-        > 0;
+        .stream()
+        .filter(code -> !code.equals(OUT_OF_ORDER))
+        .toList();
   }
 
   /** Empty if it has none yet. */
