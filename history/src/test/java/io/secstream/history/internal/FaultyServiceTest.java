@@ -19,6 +19,7 @@ import io.secstream.protocol.internal.wire.SummedGroups;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -121,7 +122,8 @@ class FaultyServiceTest {
   /** Through a relay that changes the real service's answers on one route. */
   private static void ask(HistoryRoute<?, ?> route, Change change) throws IOException {
     HttpClient client = HttpClient.newHttpClient();
-    HttpServer relay = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    HttpServer relay =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     relay.createContext(
         "/",
         call ->
