@@ -38,6 +38,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.errors.InterruptException;
 
 /** One app with a key manager, a history service and a SQLite database of its own. */
@@ -130,11 +131,10 @@ final class Archive implements AutoCloseable {
                 .mapToObj(Reading::number)
                 .map(reading -> fleet.draft(contract, contract.inFieldOrder(reading.fields())))
                 .toList();
-        encrypt(drafts).stream().map(StreamRecords::of).forEach(producer::send);
+        write(encrypt(drafts).stream().map(StreamRecords::of).toList(), producer);
       }
       long end = Reading.number(readings).time().plus(Duration.ofHours(1)).toEpochMilli();
-      StreamRecords.watermark(contract.topic(), deployment.ingressKey(), end)
-          .forEach(producer::send);
+      write(StreamRecords.watermark(contract.topic(), deployment.ingressKey(), end), producer);
     }
     try (StageOffsets offsets = new StageOffsets(testbed.kafka(), deployment.plan())) {
       if (!offsets.awaitProcessed(STANDSTILL)) {
@@ -190,5 +190,13 @@ final class Archive implements AutoCloseable {
         .parallelStream()
         .flatMap(some -> Draft.encrypt(some).stream())
         .toList();
+  }
+
+  /** A send that fails is not awaited: it shows as a wrong answer. */
+  private static void write(
+      List<ProducerRecord<byte[], byte[]>> records, Producer<byte[], byte[]> producer) {
+    for (ProducerRecord<byte[], byte[]> record : records) {
+      var unused = producer.send(record);
+    }
   }
 }
