@@ -33,6 +33,8 @@ final class RestoreCommand implements Runnable {
     damaged.ifPresent(aside -> access.print("The damaged store is now " + aside + "."));
     access.print(
         "Restored the key store in " + store.path() + ".",
-        "Start 'secstream keys serve'. It first reads later revocations and epochs from its ledger in Kafka.");
+        withoutLedger
+            ? "Start 'secstream keys serve', and then repeat each revocation and destruction since the backup."
+            : "Start 'secstream keys serve'. It first reads later revocations and epochs from its ledger in Kafka.");
   }
 }
