@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Each reason for which the service cannot start is named, with the setting that mends it. */
+/** How the service starts and stops, and why it cannot start. */
 @Timeout(120)
 class HistoryServeTest {
   @TempDir Path directory;
@@ -79,7 +79,23 @@ class HistoryServeTest {
         .doesNotContain("hunter2");
   }
 
+  @Test
+  void itStartsWhileKafkaIsAwayAndSaysWhenItHasStopped() throws Exception {
+    String url;
+    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      url = "http://127.0.0.1:" + free.getLocalPort();
+    }
+    try (Child service = new Child(directory, "history", "serve", "--config", config("url", url))) {
+      service.await(() -> service.printed().contains(url));
+      assertThat(service.interrupt().expect(130).err()).contains("has stopped");
+    }
+  }
+
   private Call serve(String... keysAndValues) throws IOException {
+    return Call.of("history", "serve", "--config", config(keysAndValues));
+  }
+
+  private Path config(String... keysAndValues) throws IOException {
     Map<String, String> history =
         new HashMap<>(Map.of("url", "http://" + address, "signers", "signers.pem"));
     for (int i = 0; i < keysAndValues.length; i += 2) {
@@ -90,6 +106,6 @@ class HistoryServeTest {
         .writeValue(
             config.toFile(),
             Map.of("kafka", Map.of("bootstrap.servers", address), "history", history));
-    return Call.of("history", "serve", "--config", config);
+    return config;
   }
 }

@@ -28,12 +28,20 @@ final class HistoryServeCommand implements Runnable {
   @Override
   public void run() {
     ClusterConfig cluster = config.load();
-    HistorySettings history = cluster.history();
+    try (Foreground foreground = new Foreground()) {
+      // Within it, since the process may end as soon as the foreground is left.
+      try {
+        serve(cluster.history(), cluster.kafka());
+      } catch (InterruptedException e) {
+        Foreground.tell(command.commandLine().getErr(), "The history service has stopped");
+      }
+    }
+  }
+
+  private void serve(HistorySettings history, KafkaAccess kafka) throws InterruptedException {
     HistoryServer.Settings settings = settingsOf(history);
-    KafkaAccess kafka = cluster.kafka();
     Clock clock = Clock.systemUTC();
-    try (Foreground foreground = new Foreground();
-        Database database = history.database().open();
+    try (Database database = history.database().open();
         KafkaIntake intake = new KafkaIntake(kafka, database, clock);
         HistoryServer server = new HistoryServer(database, intake, settings, clock)) {
       StandardOutput.deliver(
@@ -41,8 +49,6 @@ final class HistoryServeCommand implements Runnable {
               .formatted(history.address().url(), history.database()),
           command.commandLine().getOut());
       server.join();
-    } catch (InterruptedException e) {
-      Foreground.tell(command.commandLine().getErr(), "The history service has stopped");
     }
   }
 
