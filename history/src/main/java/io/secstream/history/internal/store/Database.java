@@ -6,6 +6,9 @@ import com.zaxxer.hikari.pool.HikariPool;
 import io.secstream.protocol.internal.history.HistoryException.Problem;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
 
@@ -16,12 +19,16 @@ import java.util.function.Function;
 public final class Database implements AutoCloseable {
   private static final int CONNECTIONS = 8;
   private static final int FIRST_ATTEMPTS = 5;
+  private static final int STREAMS = CONNECTIONS - 2;
+  private static final Duration STREAM_WAIT = Duration.ofSeconds(30);
 
   private final Dialect dialect;
   private final HikariDataSource pool;
 
   /** SQLite would have writers poll, and so starve a short one behind a run of long ones. */
   private final ReentrantLock writing = new ReentrantLock(true);
+
+  private final Semaphore streaming = new Semaphore(STREAMS, true);
 
   /**
    * Makes the tables if there are none. The JDBC URL may hold a password, so no message quotes it.
@@ -62,6 +69,21 @@ public final class Database implements AutoCloseable {
         });
   }
 
+  /** A read that goes at its caller's pace. Stalled ones leave connections for all other work. */
+  <T> T stream(Function<Transaction, T> work) {
+    if (!awaitTurnToStream()) {
+      throw Problem.UNAVAILABLE.because(
+          "the history service is busy with "
+              + STREAMS
+              + " long queries; try again, or run another copy of it");
+    }
+    try {
+      return read(work);
+    } finally {
+      streaming.release();
+    }
+  }
+
   /** All of the work is stored, or none. */
   <T> T write(Function<Transaction, T> work) {
     writing.lock();
@@ -81,6 +103,15 @@ public final class Database implements AutoCloseable {
   @Override
   public void close() {
     pool.close();
+  }
+
+  private boolean awaitTurnToStream() {
+    try {
+      return streaming.tryAcquire(STREAM_WAIT.toMillis(), TimeUnit.MILLISECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
+    }
   }
 
   private static HikariDataSource connect(HikariConfig config, Dialect dialect) {

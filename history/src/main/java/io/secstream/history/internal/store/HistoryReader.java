@@ -55,7 +55,7 @@ public record HistoryReader(Database database, String app) {
    * @param answers gives what takes a part's answers, and may refuse too
    */
   public void select(SelectRequest request, Function<Part, Consumer<Found>> answers) {
-    database.read(
+    database.stream(
         transaction -> {
           Map<Long, PartRow> unnamed = new HashMap<>();
           new Shelves(transaction, app)
