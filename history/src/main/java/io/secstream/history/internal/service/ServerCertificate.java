@@ -4,6 +4,7 @@ import io.secstream.protocol.internal.history.HistoryException.Problem;
 import io.secstream.protocol.internal.tls.Tls;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
@@ -38,8 +39,12 @@ public record ServerCertificate(Path chain, Path key) {
       return Tls.context(
           keys.generatePrivate(new PKCS8EncodedKeySpec(privateKey())), certificates, List.of());
     } catch (IOException | GeneralSecurityException | DecoderException e) {
+      String reason =
+          e instanceof FileSystemException unread
+              ? "cannot read " + unread.getFile()
+              : e.getMessage();
       throw Problem.INVALID.because(
-          "cannot use the certificate %s and the key %s: %s".formatted(chain, key, e), e);
+          "cannot use the certificate %s and the key %s: %s".formatted(chain, key, reason), e);
     }
   }
 
