@@ -6,7 +6,7 @@ import io.secstream.protocol.internal.result.Result;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.stream.Collectors;
 
 /** Compares history's rows with the plain database's. */
@@ -22,13 +22,17 @@ final class Answers {
     return rows;
   }
 
-  static void require(String what, List<Result> rows, Set<List<String>> expected) {
-    Set<List<String>> given =
+  static void require(String what, List<Result> rows, List<List<String>> expected) {
+    List<List<String>> given =
         rows.stream()
             .map(row -> row.values().stream().map(value -> value.toText(ZoneOffset.UTC)).toList())
-            .collect(Collectors.toSet());
-    if (rows.size() != expected.size() || !given.equals(expected)) {
+            .toList();
+    if (!counted(given).equals(counted(expected))) {
       throw new RunFailedException("history's answer to " + what + " is not the plain one");
     }
+  }
+
+  private static Map<List<String>, Long> counted(List<List<String>> rows) {
+    return rows.stream().collect(Collectors.groupingBy(row -> row, Collectors.counting()));
   }
 }

@@ -9,9 +9,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 
 /** The same readings in the clear, in SQLite: the baseline, and what each answer must equal. */
 final class PlainTable implements AutoCloseable {
@@ -34,14 +32,14 @@ final class PlainTable implements AutoCloseable {
     connection.commit();
   }
 
-  Set<List<String>> answer(Question question) {
+  List<List<String>> answer(Question question) {
     return answer(question.sql(readings, time -> Long.toString(time.toEpochMilli())));
   }
 
-  Set<List<String>> answer(String sql) {
+  List<List<String>> answer(String sql) {
     try (Statement statement = connection.createStatement();
         ResultSet found = statement.executeQuery(sql)) {
-      Set<List<String>> rows = new HashSet<>();
+      List<List<String>> rows = new ArrayList<>();
       while (found.next()) {
         List<String> row = new ArrayList<>();
         for (int column = 1; column <= found.getMetaData().getColumnCount(); column++) {

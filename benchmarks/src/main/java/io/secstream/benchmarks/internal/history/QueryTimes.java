@@ -10,7 +10,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /** Asks archives of several sizes in turn, so that none has a warmer JVM than another. */
 final class QueryTimes {
@@ -28,7 +27,7 @@ final class QueryTimes {
 
   /** The first warm-up also fetches the keys, and makes any order codes. */
   void measure(Question question, int warmUps, int runs) {
-    Map<Archive, Set<List<String>>> expected = new HashMap<>();
+    Map<Archive, List<List<String>>> expected = new HashMap<>();
     for (Archive archive : owners.keySet()) {
       expected.put(archive, archive.plain().answer(question));
       for (int run = 0; run < Math.min(runs, HistoryBenchmark.SLOW_RUNS); run++) {

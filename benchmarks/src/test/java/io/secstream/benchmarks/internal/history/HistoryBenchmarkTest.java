@@ -10,7 +10,6 @@ import io.secstream.protocol.internal.result.Result;
 import io.secstream.protocol.internal.value.Value;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
@@ -40,10 +39,10 @@ class HistoryBenchmarkTest {
   void aWrongAnswerEndsTheRun() {
     Result row = new Result("rows", 0, List.of(), 0, List.of(Value.from(7)), null);
 
-    Answers.require("seven", List.of(row), Set.of(List.of("7")));
-    assertThatThrownBy(() -> Answers.require("eight", List.of(row), Set.of(List.of("8"))))
+    Answers.require("seven", List.of(row), List.of(List.of("7")));
+    assertThatThrownBy(() -> Answers.require("eight", List.of(row), List.of(List.of("8"))))
         .hasMessageContaining("answer to eight");
-    assertThatThrownBy(() -> Answers.require("twice", List.of(row, row), Set.of(List.of("7"))))
+    assertThatThrownBy(() -> Answers.require("twice", List.of(row, row), List.of(List.of("7"))))
         .hasMessageContaining("answer to twice");
   }
 }

@@ -122,7 +122,7 @@ final class Doorkeeper {
       return keys;
     } catch (IOException | DecoderException e) {
       throw Problem.FAILED.because(
-          "the history service cannot read its signers (" + e + "); check history.signers", e);
+          "the history service cannot read " + signers + " as PEM; check history.signers", e);
     }
   }
 }

@@ -55,8 +55,7 @@ public record HistoryAddress(URI url, @Nullable Path authority) {
     try {
       return client.sslContext(Tls.context(certificatesIn(authority)));
     } catch (IOException e) {
-      throw Problem.INVALID.because(
-          "cannot read %s (%s); check the path".formatted(authority, e), e);
+      throw Problem.INVALID.because("cannot read " + authority + "; check the path", e);
     } catch (GeneralSecurityException e) {
       throw Problem.INVALID.because(
           "%s holds no certificate, or a damaged one; give a PEM file in UTF-8, with lines from -----BEGIN CERTIFICATE-----"
