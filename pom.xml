@@ -55,6 +55,8 @@
     <skip.system.tests>false</skip.system.tests>
     <skipTests>${skip.library.tests}</skipTests>
     <fuzz.duration>3s</fuzz.duration>
+    <!-- Surefire's. Most tests are brief, so the optimizing compiler nearly doubles their processor time. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
     <errorprone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.*</errorprone.flags>
   </properties>
 

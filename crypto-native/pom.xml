@@ -11,6 +11,11 @@
   <artifactId>secstream-crypto</artifactId>
   <description>The cryptosystems: a C big-number kernel, its binding and the Java schemes.</description>
 
+  <properties>
+    <!-- These tests compare with BigInteger, whose intrinsics need the optimizing compiler. -->
+    <argLine/>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>net.java.dev.jna</groupId>

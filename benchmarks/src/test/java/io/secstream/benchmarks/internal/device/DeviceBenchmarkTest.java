@@ -9,11 +9,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The benchmark at a toy size, with a short Paillier key. It decrypts all that it measures. */
 class DeviceBenchmarkTest {
   @Test
+  @Tag("long")
   void everyBackEndIsReportedAndTheM3StaysWithinItsBudgets() {
     Set<Subject> subjects = EnumSet.of(Subject.PAILLIER, Subject.SAHE, Subject.SIV, Subject.GCM);
 

@@ -11,11 +11,13 @@ import io.secstream.protocol.internal.value.Value;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The benchmark at a toy size. It checks each answer, so finishing shows them right. */
 class HistoryBenchmarkTest {
   @Test
+  @Tag("long")
   void everyQuestionIsTimedAtEachSize() {
     BenchmarkReport report = new HistoryBenchmark(List.of(480, 600), 1, 3).run(message -> {});
 

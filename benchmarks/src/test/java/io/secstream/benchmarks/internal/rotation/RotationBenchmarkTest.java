@@ -9,11 +9,13 @@ import io.secstream.cli.internal.bench.BenchmarkReport.Figure;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The benchmark at a toy size. It checks each sum and bundle, so finishing shows them right. */
 class RotationBenchmarkTest {
   @Test
+  @Tag("long")
   void streamsAndFleetsGoThroughRealRotations() {
     BenchmarkReport report =
         new RotationBenchmark(

@@ -11,6 +11,7 @@ import io.secstream.protocol.internal.plan.Scheme;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -19,6 +20,7 @@ import org.junit.jupiter.api.Test;
  */
 class ScaleBenchmarkTest {
   @Test
+  @Tag("long")
   void twoFleetsAreSummedAndTheLargerOnesCostsMeasured() {
     BenchmarkReport report =
         new ScaleBenchmark(

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -26,6 +27,7 @@ class RunEndingTest {
   }
 
   @Test
+  @Tag("long")
   void runOutlivesAnOverlappingOneThatIsInterrupted() throws Exception {
     String app = AppFixtures.jar(directory) + "Totals";
     try (Child lasting = new Child(directory, "run", app, input);
@@ -110,6 +112,7 @@ class RunEndingTest {
   }
 
   @Test
+  @Tag("long")
   void brokerThatCannotWriteFailsTheRunAndFreesTheSpace() throws Exception {
     Files.writeString(
         directory.resolve("many.csv"), "meter,ts,kw\n" + "a,1700000000,1\n".repeat(20_000));
