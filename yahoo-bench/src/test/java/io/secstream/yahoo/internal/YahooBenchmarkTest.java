@@ -27,6 +27,7 @@ class YahooBenchmarkTest {
 
   /** They run side by side, since they mostly wait. */
   @Test
+  @Tag("long")
   void allContestantsPassTheCheckWhichAWrongCountFails() {
     try (Testbed testbed = new Testbed()) {
       Arena arena = new Arena(testbed, WINDOW);

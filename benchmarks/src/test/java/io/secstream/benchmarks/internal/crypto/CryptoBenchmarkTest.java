@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -28,6 +29,7 @@ class CryptoBenchmarkTest {
   }
 
   @Test
+  @Tag("long")
   void everySchemeAndBackEndIsReportedAndHeuOnlyIfItRan() {
     BenchmarkReport report =
         new CryptoBenchmark(2, new Stopwatch(INSTANT, false), new Heu(System.getenv()))

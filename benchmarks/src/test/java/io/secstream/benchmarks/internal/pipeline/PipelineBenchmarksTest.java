@@ -35,6 +35,7 @@ class PipelineBenchmarksTest {
   }
 
   @Test
+  @Tag("long")
   void theBaselineAndTheAppAgreeWithPlainArithmetic() {
     MeterLoad acrossAPriceChange = new MeterLoad(5, Duration.ofSeconds(5));
     try (Arena arena = new Arena(OrdinaryTopology.Aim.LATENCY)) {
@@ -51,6 +52,7 @@ class PipelineBenchmarksTest {
   }
 
   @Test
+  @Tag("long")
   void everyWindowHasADelay() {
     try (Arena arena = new Arena(OrdinaryTopology.Aim.LATENCY)) {
       List<Duration> delays =

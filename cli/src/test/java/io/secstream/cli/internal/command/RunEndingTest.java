@@ -59,6 +59,7 @@ class RunEndingTest {
   }
 
   @Test
+  @Tag("long")
   void nextRunRemovesWhatAKilledOneLeftAndAHeaderAloneIsNoError() throws Exception {
     try (Child killed = new Child(directory, "run", "smart-meter", "--input=readings=/dev/stdin")) {
       killed.awaitStep("Reading the input");

@@ -18,6 +18,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -37,6 +38,7 @@ class ServerCrashTest {
   private Operator operator;
 
   @Test
+  @Tag("long")
   void aServerKilledInEachPhaseResumesAndLosesNoKey() throws Exception {
     try (EmbeddedCluster cluster = EmbeddedCluster.start(directory.resolve("cluster"));
         Operator started =
